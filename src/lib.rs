@@ -1,0 +1,34 @@
+//! A batch Sudoku solver that gives each SIMD lane its own puzzle.
+//!
+//! ```
+//! use lanedoku::{Outcome, Puzzle};
+//!
+//! let puzzle: Puzzle =
+//!     "...972.85..2...6.4......3...8..9..5.45.2.3.76.7..6..1...6......9.5...2..82.614...".parse()?;
+//! for outcome in lanedoku::solve_batch(&[puzzle]) {
+//!     match outcome {
+//!         Outcome::Solved(solution) => println!("{solution}"),
+//!         other => println!("{other:?}"),
+//!     }
+//! }
+//! # Ok::<(), lanedoku::ParsePuzzleError>(())
+//! ```
+//!
+//! The fastest instruction set is chosen at run time. The default `cli` feature builds the
+//! `lanedoku` command; `default-features = false` leaves out its dependencies.
+
+// Each module imports only from those above it.
+mod puzzle;
+
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+mod solver;
+
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+mod generate;
+
+mod parallel;
+
+mod api;
+
+pub use api::{BoardError, count, generate, solve, solve_batch, solve_board};
+pub use puzzle::{Outcome, ParsePuzzleError, Puzzle, Solution};

@@ -1,0 +1,28 @@
+//! Spreads puzzles that are already in memory over the current rayon pool.
+
+use rayon::prelude::*;
+
+use crate::puzzle::Puzzle;
+use crate::solver::{Engine, Found, Goal, solve_each};
+
+/// Several pieces for each thread even out the load; large pieces keep the lanes full.
+fn piece_length(items: usize) -> usize {
+    (items / (rayon::current_num_threads() * 4)).clamp(16, 2048)
+}
+
+/// What `keep` makes of each puzzle's answer, in order.
+pub fn solve_all<T: Clone + Send>(
+    engine: Engine,
+    goal: Goal,
+    puzzles: &[Puzzle],
+    keep: impl Fn(&Found) -> T + Sync,
+) -> Vec<T> {
+    let mut results = vec![keep(&Found::NOTHING); puzzles.len()];
+    let length = piece_length(puzzles.len());
+    results.par_chunks_mut(length).zip(puzzles.par_chunks(length)).for_each(
+        |(results, puzzles)| {
+            solve_each(engine, goal, puzzles, |index, found| results[index] = keep(found));
+        },
+    );
+    results
+}

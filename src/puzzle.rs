@@ -1,0 +1,182 @@
+//! Puzzles, solutions and outcomes.
+
+use std::fmt;
+use std::str::FromStr;
+
+/// Cells in a grid.
+pub(crate) const CELLS: usize = 81;
+
+/// A grid in row order: 1 to 9, or 0 for a blank.
+pub(crate) type Digits = [u8; CELLS];
+
+/// The row (0 to 8), column (9 to 17) and box (18 to 26) that hold `cell`.
+pub(crate) const fn units_of(cell: usize) -> [usize; 3] {
+    [cell / 9, 9 + cell % 9, 18 + cell / 27 * 3 + cell % 9 / 3]
+}
+
+/// The cell at `place` in a unit, numbered as in [`units_of`].
+pub(crate) const fn cell_in(unit: usize, place: usize) -> usize {
+    let index = unit % 9;
+    match unit / 9 {
+        0 => index * 9 + place,
+        1 => place * 9 + index,
+        _ => index / 3 * 27 + index % 3 * 3 + place / 3 * 9 + place % 3,
+    }
+}
+
+/// Whether `byte` stands for an empty cell.
+pub(crate) const fn is_blank(byte: u8) -> bool {
+    (byte == b'.') | (byte == b'0') | (byte == b'_') | (byte == b'*') | (byte == b'-')
+}
+
+/// Whether `byte` stands for a cell, filled or empty.
+pub(crate) const fn is_cell(byte: u8) -> bool {
+    (byte.wrapping_sub(b'1') < 9) | is_blank(byte)
+}
+
+/// The digit that a cell character stands for, or 0 for a blank.
+pub(crate) fn digit_of(byte: u8) -> Option<u8> {
+    is_cell(byte).then(|| if is_blank(byte) { 0 } else { byte - b'0' })
+}
+
+/// A 9x9 grid of clues and blanks. It need not have a solution.
+///
+/// It parses from 81 characters in row order: `1` to `9`, and `.`, `0`, `_`, `*` or `-` for a
+/// blank. It displays with dots.
+///
+/// ```
+/// use lanedoku::Puzzle;
+///
+/// let puzzle: Puzzle = format!("12{}", "0".repeat(79)).parse()?;
+/// assert_eq!(puzzle.digits()[..3], [1, 2, 0]);
+/// assert!(puzzle.to_string().starts_with("12..."));
+/// # Ok::<(), lanedoku::ParsePuzzleError>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Puzzle(pub(crate) Digits);
+
+impl Puzzle {
+    /// The cells in row order, with 0 for a blank.
+    pub fn digits(&self) -> [u8; 81] {
+        self.0
+    }
+
+    /// Reads exactly 81 cell characters.
+    #[inline]
+    pub(crate) fn from_ascii(text: &[u8]) -> Option<Self> {
+        // The copy is what gets checked and used, since mapped bytes can change under us.
+        let mut digits: Digits = text.try_into().ok()?;
+        let mut valid = true;
+        for byte in &mut digits {
+            valid &= is_cell(*byte);
+            let digit = byte.wrapping_sub(b'0');
+            *byte = if digit <= 9 { digit } else { 0 };
+        }
+        valid.then_some(Self(digits))
+    }
+
+    /// The 81 characters, with dots for blanks.
+    #[inline]
+    pub(crate) fn to_ascii(self) -> [u8; CELLS] {
+        let mut text = self.0;
+        for byte in &mut text {
+            *byte = if *byte == 0 { b'.' } else { b'0' + *byte };
+        }
+        text
+    }
+}
+
+impl FromStr for Puzzle {
+    type Err = ParsePuzzleError;
+
+    /// Ignores white space before and after the cells.
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let text = text.trim();
+        Self::from_ascii(text.as_bytes()).ok_or_else(|| {
+            let stranger = |&(_, c): &(usize, char)| !u8::try_from(c).is_ok_and(is_cell);
+            match text.chars().enumerate().find(stranger) {
+                Some((index, found)) => ParsePuzzleError::Character { index, found },
+                None => ParsePuzzleError::Length { found: text.len() },
+            }
+        })
+    }
+}
+
+/// Why some text is not a [`Puzzle`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ParsePuzzleError {
+    /// There are too few or too many cells.
+    #[error("found {found} cells, expected 81")]
+    #[non_exhaustive]
+    Length {
+        /// How many there are.
+        found: usize,
+    },
+    /// A character is neither a digit nor a blank.
+    #[error("found {found:?} at cell {}, expected 1-9 or a blank (. 0 _ * -)", index + 1)]
+    #[non_exhaustive]
+    Character {
+        /// Its place among the cells, from 0.
+        index: usize,
+        /// The character.
+        found: char,
+    },
+}
+
+/// A filled grid that obeys the rules. It displays as 81 digits.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Solution(pub(crate) Digits);
+
+impl Solution {
+    /// The cells in row order, each from 1 to 9.
+    pub fn digits(&self) -> [u8; 81] {
+        self.0
+    }
+}
+
+impl fmt::Display for Puzzle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&String::from_utf8_lossy(&self.to_ascii()))
+    }
+}
+
+impl fmt::Display for Solution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&Puzzle(self.0), f)
+    }
+}
+
+impl fmt::Debug for Puzzle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Puzzle({self})")
+    }
+}
+
+impl fmt::Debug for Solution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Solution({self})")
+    }
+}
+
+/// What solving a puzzle proved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The puzzle has this solution and no other.
+    Solved(Solution),
+    /// The puzzle has two or more solutions.
+    Multiple,
+    /// The puzzle has no solution.
+    Unsolvable,
+}
+
+impl Outcome {
+    /// The solution, if the puzzle has exactly one.
+    pub fn solution(self) -> Option<Solution> {
+        match self {
+            Self::Solved(solution) => Some(solution),
+            Self::Multiple | Self::Unsolvable => None,
+        }
+    }
+}

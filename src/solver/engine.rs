@@ -1,0 +1,111 @@
+//! Chooses an engine at run time.
+
+use super::query::Feed;
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+use super::simd::neon;
+use super::simd::portable::Portable;
+#[cfg(target_arch = "x86_64")]
+use super::simd::{avx2, avx512, sse2};
+use super::smallest::Smallest;
+use super::{backtrack, lanes};
+
+/// An engine that this processor can run: each variant holds the proof.
+#[derive(Clone, Copy, Debug)]
+pub enum Engine {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Cpu),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Cpu),
+    #[cfg(target_arch = "x86_64")]
+    Sse2(sse2::Cpu),
+    #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+    Neon(neon::Cpu),
+    Portable,
+    Backtrack,
+}
+
+impl Engine {
+    /// The engines that this processor has, fastest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let engines = [
+            #[cfg(target_arch = "x86_64")]
+            avx512::Cpu::detect().map(Self::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Cpu::detect().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            sse2::Cpu::detect().map(Self::Sse2),
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            neon::Cpu::detect().map(Self::Neon),
+            Some(Self::Portable),
+            Some(Self::Backtrack),
+        ];
+        engines.into_iter().flatten()
+    }
+
+    pub fn fastest() -> Self {
+        Self::available().next().unwrap_or(Self::Portable)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "avx512",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Sse2(_) => "sse2",
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Self::Neon(_) => "neon",
+            Self::Portable => "portable",
+            Self::Backtrack => "backtrack",
+        }
+    }
+
+    /// Answers queries until the feed has none and all are answered.
+    pub fn run(self, feed: &mut dyn Feed) {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(cpu) => lanes::run::<avx512::Avx512>(cpu, feed),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(cpu) => lanes::run::<avx2::Avx2>(cpu, feed),
+            #[cfg(target_arch = "x86_64")]
+            Self::Sse2(cpu) => lanes::run::<sse2::Sse2>(cpu, feed),
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Self::Neon(cpu) => lanes::run::<neon::Neon>(cpu, feed),
+            Self::Portable => lanes::run::<Portable>((), feed),
+            Self::Backtrack => backtrack::run(feed),
+        }
+    }
+}
+
+/// What to find out about each puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// How many solutions it has, up to this limit of at least 1.
+    Count(u64),
+    /// Its smallest solution.
+    Smallest,
+}
+
+impl Goal {
+    pub const ANY: Self = Self::Count(1);
+    pub const UNIQUE: Self = Self::Count(2);
+
+    /// The limit that the feed's queries must carry.
+    pub fn limit(self) -> u64 {
+        match self {
+            Self::Count(limit) => limit,
+            Self::Smallest => 1,
+        }
+    }
+
+    /// Runs `engine` on `feed` towards this goal.
+    pub fn pursue(self, engine: Engine, feed: &mut dyn Feed) {
+        // Backtracking finds the smallest solution first anyway.
+        if self == Self::Smallest && !matches!(engine, Engine::Backtrack) {
+            engine.run(&mut Smallest::new(feed));
+        } else {
+            engine.run(feed);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! The working grid, in its two arrangements.
+//!
+//! For the rules, vector `c` holds cell `c` of every lane. For moving one lane's node in or out,
+//! each run of eight vectors is transposed, which puts eight of a lane's cells side by side.
+
+use super::query::{ALL_DIGITS, Candidates, Query, only};
+use super::simd::{Octet, Vector, lane_of, octets, octets_mut};
+use crate::puzzle::{CELLS, Digits};
+
+/// Runs of eight cells. The last cell is left over, and is never transposed.
+const RUNS: usize = CELLS / 8;
+const LAST_CELL: usize = CELLS - 1;
+
+/// One point of a search: the candidates of every cell.
+#[derive(Clone, Copy)]
+#[repr(C, align(16))]
+pub struct Node(pub [Candidates; CELLS]);
+
+impl Node {
+    pub const EMPTY: Self = Self([0; CELLS]);
+
+    /// Where the search for `query` starts.
+    #[inline(always)]
+    pub fn root(query: &Query<'_>) -> Self {
+        let mut node = Self::EMPTY;
+        for (candidates, &digit) in node.0.iter_mut().zip(&query.puzzle.0) {
+            *candidates = if digit == 0 { ALL_DIGITS } else { only(digit & 15) };
+        }
+        if let Some((cell, digits)) = query.restriction {
+            node.0[cell] &= digits;
+        }
+        node
+    }
+
+    /// Writes out a node that has one candidate in each cell.
+    #[inline(always)]
+    pub fn write_digits(&self, digits: &mut Digits) {
+        for (digit, candidate) in digits.iter_mut().zip(&self.0) {
+            *digit = (candidate.wrapping_sub(1) as u8).count_ones() as u8 + 1;
+        }
+    }
+}
+
+/// The current node of every lane.
+pub struct Grid<V: Vector>(pub [V; CELLS]);
+
+impl<V: Vector> Grid<V> {
+    /// Switches from either arrangement to the other.
+    #[inline(always)]
+    pub fn transpose(&mut self) {
+        for run in self.0.as_chunks_mut::<8>().0 {
+            *run = riffle(riffle(riffle(*run)));
+        }
+    }
+
+    /// Where a lane's part of a run lies, among the octets of the transposed grid.
+    #[inline(always)]
+    fn octet_index(lane: usize, run: usize) -> usize {
+        (run * 8 + lane % 8) * (V::LANES / 8) + lane % V::LANES / 8
+    }
+
+    /// Copies a lane's node out of the transposed grid.
+    #[inline(always)]
+    pub fn read(&self, lane: usize, node: &mut Node) {
+        let runs: &mut [Octet] = node.0.as_chunks_mut().0;
+        for (index, run) in runs.iter_mut().enumerate() {
+            *run = octets(&self.0)[Self::octet_index(lane, index)];
+        }
+        node.0[LAST_CELL] = lane_of(&self.0[LAST_CELL], lane);
+    }
+
+    /// Replaces a lane's node in the transposed grid.
+    #[inline(always)]
+    pub fn write(&mut self, lane: usize, node: &Node) {
+        let runs: &[Octet] = node.0.as_chunks().0;
+        for (index, run) in runs.iter().enumerate() {
+            octets_mut(&mut self.0)[Self::octet_index(lane, index)] = *run;
+        }
+        *self.cell_mut(lane, LAST_CELL) = node.0[LAST_CELL];
+    }
+
+    /// One cell of a lane's node in the transposed grid.
+    #[inline(always)]
+    pub fn cell_mut(&mut self, lane: usize, cell: usize) -> &mut Candidates {
+        let index = if cell < RUNS * 8 {
+            Self::octet_index(lane, cell / 8) * 8 + cell % 8
+        } else {
+            LAST_CELL * V::LANES + lane % V::LANES
+        };
+        &mut octets_mut(&mut self.0).as_flattened_mut()[index]
+    }
+}
+
+/// A perfect shuffle of 64 values. Three of them transpose an 8x8 block.
+#[inline(always)]
+fn riffle<V: Vector>(run: [V; 8]) -> [V; 8] {
+    let [a, b] = run[0].interleave(run[4]);
+    let [c, d] = run[1].interleave(run[5]);
+    let [e, f] = run[2].interleave(run[6]);
+    let [g, h] = run[3].interleave(run[7]);
+    [a, b, c, d, e, f, g, h]
+}
+
+/// Builds `[f(0), f(1), f(2)]` in place. A closure could lose the instruction set.
+macro_rules! three {
+    (|$index:ident| $value:expr) => {
+        [
+            {
+                let $index: usize = 0;
+                $value
+            },
+            {
+                let $index: usize = 1;
+                $value
+            },
+            {
+                let $index: usize = 2;
+                $value
+            },
+        ]
+    };
+}
+pub(super) use three;
+
+/// The cell at a row and column of the box at a band and stack.
+#[inline(always)]
+pub const fn cell_at(band: usize, stack: usize, row: usize, column: usize) -> usize {
+    band * 27 + stack * 3 + row * 9 + column
+}

@@ -1,0 +1,78 @@
+//! 16 lanes on AVX2.
+
+use std::arch::x86_64::*;
+
+use super::{LaneSet, Vector, intrinsics, operators};
+
+/// Proof that the processor has AVX2, and the scalar bit instructions that came with it.
+#[derive(Clone, Copy, Debug)]
+pub struct Cpu(());
+
+impl Cpu {
+    pub fn detect() -> Option<Self> {
+        let present = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt");
+        present.then_some(Self(()))
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Avx2(__m256i);
+
+operators!(Avx2: _mm256_and_si256, _mm256_or_si256, _mm256_add_epi16, _mm256_sub_epi16);
+
+// SAFETY: `__m256i` is 32 bytes of plain data.
+unsafe impl Vector for Avx2 {
+    const LANES: usize = 16;
+    type Cpu = Cpu;
+    type Mask = Self;
+
+    #[inline(always)]
+    fn enter<R>(_: Cpu, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        #[inline(never)]
+        fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `Cpu::detect` checked each of these features.
+        unsafe { with_avx2(work) }
+    }
+
+    intrinsics! {
+        fn splat(_: Cpu, value: u16) -> Self { Self(_mm256_set1_epi16(value as i16)) }
+        fn without(self, other: Self) -> Self { Self(_mm256_andnot_si256(other.0, self.0)) }
+        fn min(self, other: Self) -> Self { Self(_mm256_min_epi16(self.0, other.0)) }
+        fn shift_left<const BITS: i32>(self) -> Self { Self(_mm256_slli_epi16::<BITS>(self.0)) }
+        fn count_ones(self) -> Self {
+            // A look-up goes by each byte's low nibble, so the first one counts bit 8 too.
+            let table = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+            let ends = (self & Self(_mm256_set1_epi16(0x10f))).look_up(Cpu(()), &table);
+            let middle = Self(_mm256_srli_epi16::<4>(self.0)).look_up(Cpu(()), &table);
+            Self(_mm256_maddubs_epi16((ends + middle).0, _mm256_set1_epi8(1)))
+        }
+        fn look_up(self, _: Cpu, table: &[u8; 16]) -> Self {
+            let table = _mm256_broadcastsi128_si256(_mm_loadu_si128(table.as_ptr().cast()));
+            Self(_mm256_shuffle_epi8(table, self.0))
+        }
+        fn interleave(self, other: Self) -> [Self; 2] {
+            let (a, b) = (self.0, other.0);
+            [Self(_mm256_unpacklo_epi16(a, b)), Self(_mm256_unpackhi_epi16(a, b))]
+        }
+        fn equals(self, other: Self) -> Self { Self(_mm256_cmpeq_epi16(self.0, other.0)) }
+        fn exceeds(self, other: Self) -> Self { Self(_mm256_cmpgt_epi16(self.0, other.0)) }
+        fn is_disjoint(self, other: Self) -> Self {
+            (self & other).equals(Self(_mm256_setzero_si256()))
+        }
+        fn only_where(self, mask: Self) -> Self { Self(_mm256_and_si256(self.0, mask.0)) }
+        fn select(mask: Self, yes: Self, no: Self) -> Self {
+            Self(_mm256_blendv_epi8(no.0, yes.0, mask.0))
+        }
+        fn lanes_where(mask: Self) -> LaneSet {
+            let (low, high) = (_mm256_castsi256_si128(mask.0), _mm256_extracti128_si256::<1>(mask.0));
+            _mm_movemask_epi8(_mm_packs_epi16(low, high)) as LaneSet
+        }
+    }
+}

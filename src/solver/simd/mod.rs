@@ -1,0 +1,151 @@
+//! The vector operations that the lane engine is written over.
+
+#[cfg(target_arch = "x86_64")]
+pub mod avx2;
+#[cfg(target_arch = "x86_64")]
+pub mod avx512;
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+pub mod neon;
+pub mod portable;
+#[cfg(target_arch = "x86_64")]
+pub mod sse2;
+
+use std::ops::{Add, BitAnd, BitOr, Sub};
+
+/// The most lanes that any vector has.
+pub const MAX_LANES: usize = 32;
+
+/// One bit for each lane.
+pub type LaneSet = u32;
+
+/// Eight adjacent lanes: the unit that every instruction set can shuffle and copy cheaply.
+pub type Octet = [u16; 8];
+
+/// A vector of 16-bit lanes. Addition and subtraction wrap.
+///
+/// A vector can only be made from a [`Vector::Cpu`], so holding either proves that the processor
+/// has the instructions.
+///
+/// # Safety
+///
+/// The type must be laid out as `[u16; LANES]`, `LANES` must be a multiple of 8, and every bit
+/// pattern must be a valid value.
+pub unsafe trait Vector:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Add<Output = Self> + Sub<Output = Self>
+{
+    const LANES: usize;
+    /// Proof that the processor was checked.
+    type Cpu: Copy;
+    /// A truth value for each lane.
+    type Mask: Copy;
+
+    /// Calls `work` in a function compiled for this instruction set. The closure, and all vector
+    /// code that it calls, must be `#[inline(always)]`, or each operation becomes a call.
+    #[inline(never)]
+    fn enter<R>(_: Self::Cpu, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    fn splat(cpu: Self::Cpu, value: u16) -> Self;
+    /// `self & !other`.
+    fn without(self, other: Self) -> Self;
+    /// For values below 2^15.
+    fn min(self, other: Self) -> Self;
+    fn shift_left<const BITS: i32>(self) -> Self;
+    /// For values below 2^9.
+    fn count_ones(self) -> Self;
+    /// `table[self]`, for values below 16. Entry 0 must be 0.
+    #[inline(always)]
+    fn look_up(self, cpu: Self::Cpu, table: &[u8; 16]) -> Self {
+        let mut result = Self::splat(cpu, 0);
+        for (index, &entry) in (0..).zip(table) {
+            let here = self.equals(Self::splat(cpu, index));
+            result = result | Self::splat(cpu, entry.into()).only_where(here);
+        }
+        result
+    }
+    /// Within each octet, alternates lanes of `self` and `other`: the low halves, then the high.
+    fn interleave(self, other: Self) -> [Self; 2];
+
+    fn equals(self, other: Self) -> Self::Mask;
+    /// For values below 2^15.
+    fn exceeds(self, other: Self) -> Self::Mask;
+    /// Where `self & other` is zero.
+    fn is_disjoint(self, other: Self) -> Self::Mask;
+    /// `self` where `mask` holds, else zero.
+    fn only_where(self, mask: Self::Mask) -> Self;
+    fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
+    fn lanes_where(mask: Self::Mask) -> LaneSet;
+
+    /// `self & digits` where that is not zero, else `self`.
+    #[inline(always)]
+    fn narrowed_to(self, digits: Self) -> Self {
+        (self & digits) | self.only_where(self.is_disjoint(digits))
+    }
+}
+
+/// The lanes of `vectors`, eight at a time.
+#[inline(always)]
+pub fn octets<V: Vector>(vectors: &[V]) -> &[Octet] {
+    // SAFETY: `Vector` promises that each value is `LANES / 8` octets with no padding.
+    unsafe { std::slice::from_raw_parts(vectors.as_ptr().cast(), vectors.len() * (V::LANES / 8)) }
+}
+
+/// The lanes of `vectors`, eight at a time, for writing.
+#[inline(always)]
+pub fn octets_mut<V: Vector>(vectors: &mut [V]) -> &mut [Octet] {
+    let count = vectors.len() * (V::LANES / 8);
+    // SAFETY: as in `octets`; `Vector` also promises that any bits are a valid value.
+    unsafe { std::slice::from_raw_parts_mut(vectors.as_mut_ptr().cast(), count) }
+}
+
+/// One lane of a vector.
+#[inline(always)]
+pub fn lane_of<V: Vector>(vector: &V, lane: usize) -> u16 {
+    octets(std::slice::from_ref(vector)).as_flattened()[lane % V::LANES]
+}
+
+/// The lanes in a set, lowest first.
+#[inline(always)]
+pub fn each_lane(mut lanes: LaneSet) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (lanes != 0).then_some(lanes.trailing_zeros() as usize % MAX_LANES);
+        lanes &= lanes.wrapping_sub(1);
+        lane
+    })
+}
+
+/// Defines always-inlined methods whose bodies call intrinsics of the vector's instruction set.
+macro_rules! intrinsics {
+    ($(
+        fn $name:ident $(<const $constant:ident: i32>)? ($($parameter:tt)*) -> $result:ty
+        $body:block
+    )*) => {$(
+        #[inline(always)]
+        fn $name $(<const $constant: i32>)? ($($parameter)*) -> $result {
+            // SAFETY: each method takes a `Cpu`, or a vector or mask that came from one, and
+            // `Cpu::detect` makes one only on a processor with these instructions.
+            unsafe { $body }
+        }
+    )*};
+}
+
+/// Implements `&`, `|`, `+` and `-` for a vector, from one function for each.
+macro_rules! operators {
+    ($vector:ty: $and:expr, $or:expr, $add:expr, $sub:expr) => {
+        operators!(@one $vector, BitAnd, bitand, $and);
+        operators!(@one $vector, BitOr, bitor, $or);
+        operators!(@one $vector, Add, add, $add);
+        operators!(@one $vector, Sub, sub, $sub);
+    };
+    (@one $vector:ty, $operator:ident, $method:ident, $function:expr) => {
+        impl std::ops::$operator for $vector {
+            type Output = Self;
+            intrinsics! {
+                fn $method(self, other: Self) -> Self { Self($function(self.0, other.0)) }
+            }
+        }
+    };
+}
+
+use {intrinsics, operators};

@@ -1,0 +1,175 @@
+//! Every lane engine against the backtracking oracle.
+
+use std::io::Write;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::query::{Feed, Tag};
+use super::*;
+use crate::generate::{Drafts, Kind, Recipe, disguise};
+use crate::puzzle::Puzzle;
+
+/// Just under, at and over each lane count, and enough to refill every lane.
+const BATCH_SIZES: [u64; 12] = [0, 1, 7, 8, 9, 15, 16, 17, 31, 32, 33, 70];
+
+fn lane_engines() -> impl Iterator<Item = Engine> {
+    Engine::available().filter(|engine| !matches!(engine, Engine::Backtrack))
+}
+
+fn answers(engine: Engine, goal: Goal, puzzles: &[Puzzle]) -> Vec<Found> {
+    let mut answers = vec![None; puzzles.len()];
+    solve_each(engine, goal, puzzles, |index, found| {
+        assert!(answers[index].replace(*found).is_none(), "answered twice");
+    });
+    answers.into_iter().map(|found| found.expect("every puzzle is answered")).collect()
+}
+
+/// Puzzles of all four kinds in turn, made without a lane engine.
+fn mixed_puzzles(seed: u64, count: u64, clues: usize) -> Vec<Puzzle> {
+    let kinds = [Kind::Unique, Kind::Multiple, Kind::Unsolvable, Kind::Clash];
+    let make = |number: u64| {
+        let recipe = Recipe { kind: kinds[(seed ^ number) as usize % 4], clues: Some(clues) };
+        complete(Engine::Backtrack, Goal::ANY, Drafts::new(recipe, seed, number..number + 1))
+    };
+    (0..count).flat_map(|number| make(number).into_puzzles()).collect()
+}
+
+fn solves(puzzle: &Puzzle, found: &Found) -> bool {
+    let full = Puzzle(found.first);
+    puzzle.0.iter().zip(full.0).all(|(&clue, digit)| digit != 0 && (clue == 0 || clue == digit))
+        && backtrack::search(&Query::new(&full, 1)).solutions == 1
+}
+
+#[test]
+fn the_engines_under_test_are_shown() {
+    let names: Vec<_> = lane_engines().map(Engine::name).collect();
+    // Written past the harness's capture, so that a passing run shows it too.
+    writeln!(std::io::stderr(), "lane engines under test: {}", names.join(", ")).unwrap();
+    assert!(names.contains(&"portable"));
+    assert_eq!(names.contains(&"sse2"), cfg!(target_arch = "x86_64"));
+    assert_eq!(names.contains(&"neon"), cfg!(target_arch = "aarch64"));
+}
+
+proptest! {
+    #![proptest_config(Config {
+        cases: 4,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    })]
+
+    #[test]
+    fn lanes_agree_with_backtracking(seed: u64, clues in 30..45_usize, limit in 3..300_u64) {
+        for size in BATCH_SIZES {
+            let puzzles = mixed_puzzles(seed.wrapping_add(size), size, clues);
+            for goal in [Goal::ANY, Goal::UNIQUE, Goal::Count(limit), Goal::Smallest] {
+                let expected = answers(Engine::Backtrack, goal, &puzzles);
+                for engine in lane_engines() {
+                    let actual = answers(engine, goal, &puzzles);
+                    for ((puzzle, actual), expected) in puzzles.iter().zip(&actual).zip(&expected) {
+                        let case = format!("{} {goal:?} {puzzle}", engine.name());
+                        prop_assert_eq!(actual.solutions, expected.solutions, "{}", case);
+                        prop_assert!(actual.solutions == 0 || solves(puzzle, actual), "{}", case);
+                        if goal == Goal::Smallest {
+                            prop_assert_eq!(actual.outcome(), expected.outcome(), "{}", case);
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn every_pair_of_clashing_clues_is_unsolvable() {
+    let mut puzzles = Vec::new();
+    for unit in 0..27 {
+        for (first, second) in (0..9).flat_map(|a| (0..a).map(move |b| (a, b))) {
+            let mut puzzle = Puzzle([0; 81]);
+            let digit = (puzzles.len() % 9 + 1) as u8;
+            puzzle.0[crate::puzzle::cell_in(unit, first)] = digit;
+            puzzle.0[crate::puzzle::cell_in(unit, second)] = digit;
+            puzzles.push(puzzle);
+        }
+    }
+    for engine in lane_engines() {
+        for found in answers(engine, Goal::UNIQUE, &puzzles) {
+            assert_eq!((found.solutions, found.guesses), (0, 0), "{}", engine.name());
+        }
+    }
+}
+
+#[test]
+fn a_full_grid_with_any_one_digit_changed_is_unsolvable() {
+    let full = mixed_puzzles(0, 1, 81)[0];
+    let changed = |(cell, step): (usize, u8)| {
+        let mut puzzle = full;
+        puzzle.0[cell] = (puzzle.0[cell] + step) % 9 + 1;
+        puzzle
+    };
+    let puzzles: Vec<_> =
+        (0..81).flat_map(|cell| (0..8).map(move |step| (cell, step))).map(changed).collect();
+    for engine in lane_engines() {
+        assert_eq!(answers(engine, Goal::UNIQUE, &[full])[0].solutions, 1);
+        assert!(answers(engine, Goal::UNIQUE, &puzzles).iter().all(|found| found.solutions == 0));
+    }
+}
+
+#[test]
+fn the_empty_grid_has_the_known_smallest_solution() {
+    let smallest =
+        "123456789456789123789123456214365897365897214897214365531642978642978531978531642";
+    for engine in Engine::available() {
+        let found = answers(engine, Goal::Smallest, &[Puzzle([0; 81])])[0];
+        assert_eq!(Puzzle(found.first).to_string(), smallest, "{}", engine.name());
+    }
+}
+
+#[test]
+fn four_digits_for_one_triad_are_refuted_at_once() {
+    // Digits 1 to 4 can only go in the first row of the first box.
+    let trap: Puzzle = format!("{:.<81}", "............12.34....34.12.").parse().unwrap();
+    let puzzles: Vec<_> = (0..100).map(|number| disguise(&[trap], 1, number)).collect();
+    for engine in lane_engines() {
+        for found in answers(engine, Goal::UNIQUE, &puzzles) {
+            assert_eq!(found.solutions, 0);
+            assert!(found.guesses < 50, "{} guesses on {}", found.guesses, engine.name());
+        }
+    }
+}
+
+/// Has a puzzle ready only at every third call, so lanes keep sharing and giving back branches.
+struct Trickle<'a> {
+    puzzles: &'a [Puzzle],
+    calls: usize,
+    counts: Vec<u64>,
+}
+
+impl Feed for Trickle<'_> {
+    fn pull(&mut self) -> Option<(Tag, Query<'_>)> {
+        self.calls += 1;
+        let next = self.counts.len();
+        let puzzle = self.puzzles.get(next).filter(|_| self.calls % 3 == 0)?;
+        self.counts.push(u64::MAX);
+        Some((next as Tag, Query::new(puzzle, 500)))
+    }
+
+    fn push(&mut self, tag: Tag, found: &Found) {
+        self.counts[tag as usize] = found.solutions;
+    }
+}
+
+#[test]
+fn counts_are_exact_when_the_feed_stutters() {
+    let puzzles = mixed_puzzles(5, 60, 31);
+    let expected = answers(Engine::Backtrack, Goal::Count(500), &puzzles);
+    let expected: Vec<_> = expected.iter().map(|found| found.solutions).collect();
+    for engine in lane_engines() {
+        let mut feed = Trickle { puzzles: &puzzles, calls: 0, counts: Vec::new() };
+        while feed.counts.len() < puzzles.len() {
+            engine.run(&mut feed);
+        }
+        assert_eq!(feed.counts, expected, "{}", engine.name());
+    }
+}
