@@ -30,5 +30,31 @@ mod parallel;
 
 mod api;
 
+#[cfg(feature = "cli")]
+mod check;
+
+#[cfg(feature = "cli")]
+mod input;
+
+#[cfg(feature = "cli")]
+mod output;
+
+#[cfg(feature = "cli")]
+mod batch;
+
+#[cfg(feature = "cli")]
+mod bench;
+
+#[cfg(feature = "cli")]
+mod cli;
+
 pub use api::{BoardError, count, generate, solve, solve_batch, solve_board};
 pub use puzzle::{Outcome, ParsePuzzleError, Puzzle, Solution};
+
+/// The `lanedoku` command's entry point. It is not part of the library's interface.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main as __main;
+#[cfg(all(feature = "cli", fuzzing))]
+#[doc(hidden)]
+pub use input::invariants::check_any_bytes as __fuzz_readers;

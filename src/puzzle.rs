@@ -61,6 +61,13 @@ impl Puzzle {
         self.0
     }
 
+    /// Whether no cell is blank.
+    #[cfg(feature = "cli")]
+    #[inline]
+    pub(crate) fn is_full(&self) -> bool {
+        self.0.iter().fold(true, |full, &digit| full & (digit != 0))
+    }
+
     /// Reads exactly 81 cell characters.
     #[inline]
     pub(crate) fn from_ascii(text: &[u8]) -> Option<Self> {

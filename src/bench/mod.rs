@@ -1,0 +1,13 @@
+//! Times our engines and other solvers in turns, after checking their answers.
+
+mod chart;
+mod command;
+mod measure;
+mod report;
+mod table;
+
+pub use chart::chart;
+pub use command::Peer;
+pub use measure::{Contestant, Plan};
+pub use report::{Report, VERSION};
+pub use table::table;

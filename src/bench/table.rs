@@ -1,0 +1,67 @@
+//! A benchmark as text.
+
+use super::report::{Corpus, Report, Row, Summary, three_figures};
+
+pub fn table(report: &Report, baseline: Option<&Report>) -> String {
+    let mut lines = vec![format!("CPU: {}", report.conditions())];
+    lines.extend(baseline.map(|baseline| format!("baseline: {}", baseline.conditions())));
+    for row in report.files.iter().take(1).flat_map(|corpus| &corpus.rows) {
+        lines.extend(row.command.as_ref().map(|command| format!("{}: {command}", row.name)));
+    }
+    for corpus in &report.files {
+        lines.push(format!("\n{}: {} puzzles", corpus.name, corpus.puzzles));
+        let width = corpus.rows.iter().map(|row| row.name.len()).fold(6, usize::max);
+        let line = |name: &str, cells: &[String]| {
+            cells.iter().fold(format!("{name:width$}"), |line, cell| format!("{line}  {cell:>12}"))
+        };
+        let mut heading =
+            vec!["threads", "solver alone", "median", "spread", "puzzles/s", "time ratio"];
+        heading.extend(baseline.map(|_| "time change"));
+        lines.push(line("solver", &heading.into_iter().map(String::from).collect::<Vec<_>>()));
+        for row in &corpus.rows {
+            let failure =
+                || vec![format!("no figure: {}", row.failure.as_deref().unwrap_or_default())];
+            lines.push(line(&row.name, &figures(corpus, row, baseline).unwrap_or_else(failure)));
+        }
+    }
+    lines.join("\n") + "\n"
+}
+
+fn figures(corpus: &Corpus, row: &Row, baseline: Option<&Report>) -> Option<Vec<String>> {
+    let whole = row.whole()?;
+    let or_dash = |cell: Option<String>| cell.unwrap_or("-".into());
+    let mut cells = vec![
+        or_dash(row.threads.map(|threads| threads.to_string())),
+        or_dash(Summary::of(&row.solver_seconds).map(|alone| duration(alone.median))),
+        duration(whole.median),
+        format!("{:.1}%", (whole.worst - whole.best) / whole.median * 100.0),
+        corpus.rate(whole.median),
+        format!("{}x", three_figures(whole.median / corpus.reference()?.median)),
+    ];
+    cells.extend(baseline.map(|baseline| {
+        let before = seconds_per_puzzle(baseline, &corpus.name, &row.name);
+        let change = |before: f64| (whole.median / corpus.puzzles as f64 / before - 1.0) * 100.0;
+        before.map_or("no baseline".into(), |before| format!("{:+.1}%", change(before)))
+    }));
+    Some(cells)
+}
+
+/// A corpus is known by its file name, wherever the file was.
+fn seconds_per_puzzle(report: &Report, corpus: &str, row: &str) -> Option<f64> {
+    let file_name = |name| std::path::Path::new(name).file_name();
+    let exact = report.files.iter().find(|other| other.name == corpus);
+    let corpus = exact.or_else(|| {
+        report.files.iter().find(|other| file_name(other.name.as_str()) == file_name(corpus))
+    })?;
+    Some(
+        corpus.rows.iter().find(|other| other.name == row)?.whole()?.median / corpus.puzzles as f64,
+    )
+}
+
+fn duration(seconds: f64) -> String {
+    match seconds {
+        1.0.. => format!("{} s", three_figures(seconds)),
+        0.001.. => format!("{} ms", three_figures(seconds * 1e3)),
+        _ => format!("{} us", three_figures(seconds * 1e6)),
+    }
+}

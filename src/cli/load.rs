@@ -1,0 +1,50 @@
+//! Reads whole files into memory, for the commands that need them there.
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::de::DeserializeOwned;
+
+use crate::input::{Content, Inputs, ReadOptions, Source};
+use crate::puzzle::Puzzle;
+
+/// Far more than any that we write, and a stop to reading a puzzle file named by mistake.
+const LARGEST_SAVED_FILE: usize = 256 << 20;
+
+/// Up to `most` puzzles, and at least one. An invalid record among them is an error.
+pub fn puzzles(source: &Source, options: ReadOptions, most: u64) -> Result<Vec<Puzzle>> {
+    let mut puzzles = Vec::new();
+    for chunk in Inputs::new(vec![source.clone()], options, 1)? {
+        let mut chunk = chunk?;
+        chunk.parse();
+        for entry in &chunk.entries {
+            match &entry.content {
+                Content::Puzzle(puzzle) => puzzles.push(*puzzle),
+                Content::Invalid(cause) => {
+                    bail!("{}: invalid: {cause}", chunk.origin.place(entry.line)?)
+                }
+                Content::Header | Content::Note => {}
+            }
+            if puzzles.len() as u64 >= most.max(1) {
+                return Ok(puzzles);
+            }
+        }
+    }
+    ensure!(!puzzles.is_empty(), "{source}: found no puzzle");
+    Ok(puzzles)
+}
+
+/// A JSON file that this release or an earlier one wrote. `what` names its kind.
+pub fn saved<T: DeserializeOwned>(source: &Source, what: &str, newest_version: u32) -> Result<T> {
+    let read = || {
+        let mut bytes = source.open(0, false)?.bytes;
+        let text = bytes.peek(LARGEST_SAVED_FILE)?;
+        let wrong_kind = || format!("it is not {what}");
+        let json: serde_json::Value = serde_json::from_slice(text).with_context(wrong_kind)?;
+        let version = json["version"].as_u64().with_context(wrong_kind)?;
+        ensure!(
+            version <= newest_version.into(),
+            "its format is version {version}, which needs a newer lanedoku"
+        );
+        serde_json::from_value(json).with_context(wrong_kind)
+    };
+    read().with_context(|| source.to_string())
+}

@@ -1,0 +1,42 @@
+//! `lanedoku stats`.
+
+use anyhow::Result;
+
+use super::console::Console;
+use super::options::{Writing, sources};
+use super::{load, run};
+use crate::batch::statistics::{Statistics, VERSION};
+use crate::input::Source;
+use crate::output::{Output, commit, refuse_overlap};
+
+/// Merge the statistics of a run's shards; a missing or repeated shard is an error
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  lanedoku stats parts/*.json -o run.json")]
+pub struct Arguments {
+    /// The files that --stats wrote, one for each shard, in any order
+    #[arg(value_name = "FILE")]
+    files: Vec<Source>,
+
+    #[command(flatten)]
+    writing: Writing,
+}
+
+impl Arguments {
+    pub fn run(self, console: &mut Console) -> Result<()> {
+        let sources = sources(self.files)?;
+        refuse_overlap(&sources, [&*self.writing.output])?;
+        let read = |source: &Source| {
+            Ok((source.to_string(), load::saved(source, "a statistics file", VERSION)?))
+        };
+        let whole = Statistics::merge(sources.iter().map(read).collect::<Result<_>>()?)?;
+        let mut output = Output::create(&self.writing.output)?;
+        output.write_json(&whole)?;
+        commit([output])?;
+        if !self.writing.quiet {
+            console.say(run::summary(&whole));
+        }
+        Ok(())
+    }
+}

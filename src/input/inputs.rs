@@ -1,0 +1,120 @@
+//! All of a run's inputs, as one series of chunks.
+
+use std::ops::Range;
+
+use anyhow::{Context, Result, bail};
+
+use super::chunk::Chunk;
+use super::columns::Choice;
+use super::reader::Reader;
+use super::shard::Shard;
+use super::source::Source;
+
+/// Large chunks cost less to hand over; small ones spread a short input over every thread.
+const CHUNK_SIZES: Range<u64> = 2 << 10..256 << 10;
+
+#[derive(Clone, Default)]
+pub struct ReadOptions {
+    pub column: Option<Choice>,
+    pub shard: Option<Shard>,
+    pub no_mmap: bool,
+}
+
+pub struct Inputs {
+    sources: Vec<Source>,
+    /// Each input's length, if it is a regular file.
+    lengths: Vec<Option<u64>>,
+    /// Each input's part in the shard, if there is one.
+    ranges: Option<Vec<Range<u64>>>,
+    options: ReadOptions,
+    threads: u64,
+    unopened: Range<usize>,
+    reader: Option<Reader>,
+    last_size: u64,
+}
+
+impl Inputs {
+    /// Checks that every input can be read, so that a typing mistake shows before the work.
+    pub fn new(sources: Vec<Source>, options: ReadOptions, threads: usize) -> Result<Self> {
+        let check = |source: &Source| source.check().with_context(|| source.to_string());
+        let lengths: Vec<_> = sources.iter().map(check).collect::<Result<_>>()?;
+        let mut ranges = None;
+        if let Some(shard) = options.shard {
+            if let Some(index) = lengths.iter().position(Option::is_none) {
+                bail!("{}: --shard cannot split a pipe; name a regular file", sources[index]);
+            }
+            ranges = Some(shard.ranges(&lengths.iter().flatten().copied().collect::<Vec<_>>()));
+        }
+        let unopened = 0..sources.len();
+        Ok(Self {
+            sources,
+            lengths,
+            ranges,
+            options,
+            threads: threads as u64,
+            unopened,
+            reader: None,
+            last_size: 0,
+        })
+    }
+
+    /// Each input, with its length if it is a regular file.
+    pub fn files(&self) -> impl Iterator<Item = (&Source, Option<u64>)> {
+        self.sources.iter().zip(self.lengths.iter().copied())
+    }
+
+    /// Whether the first byte of all is among those to be read. It is so for exactly one shard.
+    pub fn starts_at_the_start(&self) -> bool {
+        let first = self.lengths.iter().position(|&length| length != Some(0));
+        self.ranges.as_ref().zip(first).is_none_or(|(ranges, first)| ranges[first].contains(&0))
+    }
+
+    /// What the chunks' progress adds up to, if that is known.
+    pub fn total_progress(&self) -> Option<u64> {
+        match &self.ranges {
+            Some(ranges) => Some(ranges.iter().map(|range| range.end - range.start).sum()),
+            None => self.lengths.iter().copied().sum(),
+        }
+    }
+
+    fn open(&self, index: usize) -> Result<Reader> {
+        let (source, map) = (&self.sources[index], !self.options.no_mmap);
+        let reader =
+            Reader::new(source, index, source.open(0, map)?, self.options.column.as_ref())?;
+        match &self.ranges {
+            Some(ranges) => reader.narrowed(ranges[index].clone(), map),
+            None => Ok(reader),
+        }
+    }
+
+    /// Chunks shrink towards a known end. With no end in sight, they start small and grow.
+    fn chunk_size(&mut self, remaining: Option<u64>) -> usize {
+        let size = match remaining {
+            Some(remaining) => remaining / (self.threads * 4),
+            None => self.last_size + self.last_size / (self.threads * 2) + 1,
+        };
+        self.last_size = size.clamp(CHUNK_SIZES.start, CHUNK_SIZES.end);
+        self.last_size as usize
+    }
+
+    fn next_chunk(&mut self) -> Result<Option<Chunk>> {
+        loop {
+            if let Some(mut reader) = self.reader.take()
+                && let Some(chunk) = reader.next_chunk(self.chunk_size(reader.remaining()))?
+            {
+                self.reader = Some(reader);
+                return Ok(Some(chunk));
+            }
+            let Some(index) = self.unopened.next() else { return Ok(None) };
+            self.reader = Some(self.open(index).with_context(|| self.sources[index].to_string())?);
+        }
+    }
+}
+
+impl Iterator for Inputs {
+    type Item = Result<Chunk>;
+
+    fn next(&mut self) -> Option<Result<Chunk>> {
+        self.next_chunk().transpose()
+    }
+}

@@ -1,0 +1,5 @@
+//! The `lanedoku` command.
+
+fn main() -> std::process::ExitCode {
+    lanedoku::__main()
+}

@@ -1,0 +1,128 @@
+//! Writes a file beside its target, and renames it only when it is complete.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use flate2::write::GzEncoder;
+
+use super::interrupt::{self, Guard, Litter};
+use super::target::Target;
+
+/// Low levels: digits gain little from higher ones, and the writer must keep up.
+const GZIP_LEVEL: u32 = 2;
+const ZSTD_LEVEL: i32 = 1;
+
+enum Encoder {
+    Plain(Box<dyn Write>),
+    Gzip(Box<GzEncoder<File>>),
+    Zstd(zstd::Encoder<'static, File>),
+}
+
+/// A temporary file, which is removed unless it takes its target's place.
+struct Replacement {
+    temporary: PathBuf,
+    target: PathBuf,
+    _guard: Guard,
+}
+
+/// Dropping it without [`commit`] leaves the old file as it was.
+pub struct Output {
+    failure: String,
+    encoder: Encoder,
+    replacement: Option<Replacement>,
+}
+
+impl Output {
+    /// `-` is standard output. Names that end in `.gz` or `.zst` are compressed.
+    pub fn create(name: &Path) -> Result<Self> {
+        let failure = format!(
+            "cannot write {}",
+            if name == "-" { "standard output".as_ref() } else { name }.display()
+        );
+        let open = || {
+            let (file, replacement) = match Target::of(name)? {
+                Target::StandardOutput => {
+                    return Ok((Encoder::Plain(Box::new(io::stdout())), None));
+                }
+                Target::Direct => (File::options().append(true).open(name)?, None),
+                Target::Replace(target) => {
+                    create_beside(target).map(|(file, it)| (file, Some(it)))?
+                }
+            };
+            io::Result::Ok((encode(file, name)?, replacement))
+        };
+        let (encoder, replacement) = open().with_context(|| failure.clone())?;
+        Ok(Self { failure, encoder, replacement })
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        let written = match &mut self.encoder {
+            Encoder::Plain(writer) => writer.write_all(bytes),
+            Encoder::Gzip(writer) => writer.write_all(bytes),
+            Encoder::Zstd(writer) => writer.write_all(bytes),
+        };
+        written.with_context(|| self.failure.clone())
+    }
+
+    pub fn write_json(&mut self, value: &impl serde::Serialize) -> Result<()> {
+        self.write((serde_json::to_string_pretty(value)? + "\n").as_bytes())
+    }
+}
+
+/// Finishes every output, and only then puts any in its place.
+pub fn commit(outputs: impl IntoIterator<Item = Output>) -> Result<()> {
+    let mut replacements = Vec::new();
+    for Output { failure, encoder, replacement } in outputs {
+        let finished = match encoder {
+            Encoder::Plain(mut writer) => writer.flush(),
+            Encoder::Gzip(writer) => writer.finish().map(drop),
+            Encoder::Zstd(writer) => writer.finish().map(drop),
+        };
+        finished.with_context(|| failure.clone())?;
+        replacements.extend(replacement.map(|replacement| (replacement, failure)));
+    }
+    interrupt::unless_interrupted(|| {
+        replacements.iter().try_for_each(|(Replacement { temporary, target, .. }, failure)| {
+            fs::rename(temporary, target).with_context(|| failure.clone())
+        })
+    })
+}
+
+fn encode(file: File, name: &Path) -> io::Result<Encoder> {
+    Ok(match name.extension().map(|ending| ending.to_ascii_lowercase()) {
+        Some(ending) if ending == "gz" => {
+            Encoder::Gzip(Box::new(GzEncoder::new(file, flate2::Compression::new(GZIP_LEVEL))))
+        }
+        Some(ending) if ending == "zst" => {
+            let mut encoder = zstd::Encoder::new(file, ZSTD_LEVEL)?;
+            encoder.include_checksum(true)?;
+            Encoder::Zstd(encoder)
+        }
+        _ => Encoder::Plain(Box::new(file)),
+    })
+}
+
+fn create_beside(target: PathBuf) -> io::Result<(File, Replacement)> {
+    // A rename would get round the old file's write protection, so test it.
+    let old_permissions = match File::options().write(true).open(&target) {
+        Ok(old) => Some(old.metadata()?.permissions()),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        Err(error) => return Err(error),
+    };
+    let ((file, temporary), guard) = interrupt::guarded(|| {
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(".lanedoku-").suffix(".tmp");
+        // Opened by us, so that it gets the permissions of any new file rather than 0600.
+        let made =
+            builder.make_in(target.parent().unwrap_or(&target), |path| File::create_new(path))?;
+        let (file, path) = made.keep()?;
+        Ok(((file, path.clone()), Litter::File(path)))
+    })?;
+    if let Some(permissions) = old_permissions {
+        // Some file systems have no permissions to set.
+        let _ = file.set_permissions(permissions);
+    }
+    Ok((file, Replacement { temporary, target, _guard: guard }))
+}

@@ -1,0 +1,117 @@
+//! Cleans up after SIGINT and SIGTERM, then dies of the signal as the shell expects.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Something that must not outlive the process.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Litter {
+    File(PathBuf),
+    Directory(PathBuf),
+    /// A child that leads a process group of its own.
+    ProcessGroup(u32),
+}
+
+impl Litter {
+    /// Errors are ignored: it may be gone already, and nothing more could be done.
+    fn remove(&self) {
+        match self {
+            Self::File(path) => drop(std::fs::remove_file(path)),
+            Self::Directory(path) => drop(std::fs::remove_dir_all(path)),
+            Self::ProcessGroup(leader) => platform::kill_group(*leader),
+        }
+    }
+}
+
+static LITTER: Mutex<Vec<Litter>> = Mutex::new(Vec::new());
+
+fn litter() -> MutexGuard<'static, Vec<Litter>> {
+    LITTER.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Removes its litter when dropped, or on a signal.
+pub struct Guard(Litter);
+
+impl Drop for Guard {
+    fn drop(&mut self) {
+        let mut litter = litter();
+        self.0.remove();
+        litter.retain(|other| *other != self.0);
+    }
+}
+
+/// Makes something and guards it, with no gap for a signal in between.
+pub fn guarded<T>(make: impl FnOnce() -> io::Result<(T, Litter)>) -> io::Result<(T, Guard)> {
+    platform::watch_signals()?;
+    let mut litter = litter();
+    let (made, item) = make()?;
+    litter.push(item.clone());
+    Ok((made, Guard(item)))
+}
+
+/// Does `work` whole, unless a signal has already come.
+///
+/// Ctrl-C also ends the program that feeds a pipe, and that must not pass for the end of input.
+pub fn unless_interrupted<T>(work: impl FnOnce() -> T) -> T {
+    let litter = litter();
+    platform::die_if_signalled(&litter);
+    work()
+}
+
+#[cfg(unix)]
+mod platform {
+    use std::io;
+    use std::sync::atomic::{AtomicUsize, Ordering};
+    use std::sync::{Arc, LazyLock, OnceLock};
+
+    use rustix::process::{Pid, Signal, kill_process_group};
+    use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+
+    use super::Litter;
+
+    /// The signal that came, or 0.
+    static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+
+    pub fn watch_signals() -> io::Result<()> {
+        static WATCHING: OnceLock<io::Result<()>> = OnceLock::new();
+        let watching = WATCHING.get_or_init(|| {
+            // Handled, a file size limit is a failed write like any other.
+            signal_hook::flag::register(SIGXFSZ, Arc::default())?;
+            for signal in [SIGINT, SIGTERM] {
+                signal_hook::flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize)?;
+            }
+            let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+            let watch = move || signals.forever().for_each(|_| die_if_signalled(&super::litter()));
+            std::thread::Builder::new().spawn(watch).map(drop)
+        });
+        watching.as_ref().map(|&()| ()).map_err(|error| error.kind().into())
+    }
+
+    pub fn die_if_signalled(litter: &[Litter]) {
+        let signal = SIGNAL.load(Ordering::SeqCst) as i32;
+        if signal != 0 {
+            litter.iter().rev().for_each(Litter::remove);
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+            std::process::exit(128 + signal);
+        }
+    }
+
+    pub fn kill_group(leader: u32) {
+        if let Some(leader) = Pid::from_raw(leader as i32) {
+            let _ = kill_process_group(leader, Signal::KILL);
+        }
+    }
+}
+
+/// Elsewhere an interrupted run leaves its temporary file, and the old output, behind.
+#[cfg(not(unix))]
+mod platform {
+    pub fn watch_signals() -> std::io::Result<()> {
+        Ok(())
+    }
+
+    pub fn die_if_signalled(_: &[super::Litter]) {}
+
+    pub fn kill_group(_: u32) {}
+}
