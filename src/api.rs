@@ -2,7 +2,7 @@
 
 use crate::generate::{Drafts, Recipe};
 use crate::parallel;
-use crate::puzzle::{CELLS, Outcome, Puzzle};
+use crate::puzzle::{Outcome, Puzzle};
 use crate::solver::{Engine, Found, Goal, complete, solve_each};
 
 fn search(puzzle: &Puzzle, goal: Goal) -> Found {
@@ -122,7 +122,7 @@ pub enum BoardError {
 /// ```
 pub fn solve_board(board: &mut [[char; 9]; 9]) -> Result<(), BoardError> {
     let cells = board.as_flattened_mut();
-    let mut puzzle = Puzzle([0; CELLS]);
+    let mut puzzle = Puzzle::BLANK;
     for (cell, &found) in cells.iter().enumerate() {
         let error = BoardError::Character { row: cell / 9, column: cell % 9, found };
         puzzle.0[cell] = u8::try_from(found).ok().and_then(crate::puzzle::digit_of).ok_or(error)?;

@@ -56,6 +56,8 @@ pub(crate) fn digit_of(byte: u8) -> Option<u8> {
 pub struct Puzzle(pub(crate) Digits);
 
 impl Puzzle {
+    pub(crate) const BLANK: Self = Self([0; CELLS]);
+
     /// The cells in row order, with 0 for a blank.
     pub fn digits(&self) -> [u8; 81] {
         self.0
@@ -69,17 +71,25 @@ impl Puzzle {
     }
 
     /// Reads exactly 81 cell characters.
-    #[inline]
     pub(crate) fn from_ascii(text: &[u8]) -> Option<Self> {
-        // The copy is what gets checked and used, since mapped bytes can change under us.
-        let mut digits: Digits = text.try_into().ok()?;
-        let mut valid = true;
-        for byte in &mut digits {
-            valid &= is_cell(*byte);
+        let text: &[u8; CELLS] = text.try_into().ok()?;
+        let mut puzzle = Self::BLANK;
+        (puzzle.read_common(text) || text.iter().all(|&byte| is_cell(byte))).then_some(puzzle)
+    }
+
+    /// Takes the digits of `text`, and blanks for all else. Returns whether all else was dots.
+    ///
+    /// It works in place because moving a fresh puzzle stalls on the stores that made it. Every
+    /// cell ends up from 0 to 9 even if mapped text changes meanwhile.
+    #[inline(always)]
+    pub(crate) fn read_common(&mut self, text: &[u8; CELLS]) -> bool {
+        let mut strangers = 0;
+        for (cell, &byte) in self.0.iter_mut().zip(text) {
             let digit = byte.wrapping_sub(b'0');
-            *byte = if digit <= 9 { digit } else { 0 };
+            *cell = if digit <= 9 { digit } else { 0 };
+            strangers |= if digit <= 9 { 0 } else { byte ^ b'.' };
         }
-        valid.then_some(Self(digits))
+        strangers == 0
     }
 
     /// The 81 characters, with dots for blanks.

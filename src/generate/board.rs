@@ -1,38 +1,38 @@
 //! A grid without clashes that knows the digits in each of its units.
 
 use super::random::Random;
-use crate::puzzle::{CELLS, Puzzle, cell_in, units_of};
+use crate::puzzle::{CELLS, Puzzle, units_of};
 use crate::solver::{ALL_DIGITS, Candidates, only};
 
+/// One bit for each cell.
+type CellSet = u128;
+
 /// Each cell's units, and each unit's cells, worked out once.
-const UNITS: [[u8; 3]; CELLS] = {
-    let mut table = [[0; 3]; CELLS];
-    let mut cell = 0;
-    while cell < CELLS {
-        let [row, column, block] = units_of(cell);
-        table[cell] = [row as u8, column as u8, block as u8];
-        cell += 1;
-    }
-    table
-};
-const MEMBERS: [[u8; 9]; 27] = {
-    let mut table = [[0; 9]; 27];
+static TABLES: ([[usize; 3]; CELLS], [CellSet; 27]) = {
+    let (mut units, mut members) = ([[0; 3]; CELLS], [0; 27]);
     let mut index = 0;
-    while index < 27 * 9 {
-        table[index / 9][index % 9] = cell_in(index / 9, index % 9) as u8;
+    while index < CELLS * 3 {
+        let cell = index / 3;
+        units[cell] = units_of(cell);
+        members[units[cell][index % 3]] |= 1 << cell;
         index += 1;
     }
-    table
+    (units, members)
 };
+static UNITS: &[[usize; 3]; CELLS] = &TABLES.0;
+static MEMBERS: &[CellSet; 27] = &TABLES.1;
 
 #[derive(Clone, Copy)]
 pub struct Board {
     pub puzzle: Puzzle,
     used: [Candidates; 27],
+    /// By digit, the cells that hold it. Digit 0 has the blanks.
+    places: [CellSet; 10],
 }
 
 impl Board {
-    pub const EMPTY: Self = Self { puzzle: Puzzle([0; CELLS]), used: [0; 27] };
+    pub const EMPTY: Self =
+        Self { puzzle: Puzzle::BLANK, used: [0; 27], places: [!0, 0, 0, 0, 0, 0, 0, 0, 0, 0] };
 
     /// A random solved grid. It does not come from an engine, whose branch order may change.
     pub fn random_full(random: &mut Random) -> Self {
@@ -68,34 +68,42 @@ impl Board {
     /// Puts one of its [`Self::candidates`] in a blank cell.
     pub fn set(&mut self, cell: usize, digit: u8) {
         self.puzzle.0[cell] = digit;
+        self.swap_place(cell, digit);
         for unit in UNITS[cell] {
-            self.used[usize::from(unit)] |= only(digit);
+            self.used[unit] |= only(digit);
         }
     }
 
     pub fn clear(&mut self, cell: usize) {
         let digit = std::mem::take(&mut self.puzzle.0[cell]);
+        self.swap_place(cell, digit);
         for unit in UNITS[cell] {
-            self.used[usize::from(unit)] &= !only(digit);
+            self.used[unit] &= !only(digit);
         }
+    }
+
+    /// Moves a cell from the blanks to a digit's places, or back.
+    fn swap_place(&mut self, cell: usize, digit: u8) {
+        self.places[0] ^= 1 << cell;
+        self.places[usize::from(digit)] ^= 1 << cell;
     }
 
     /// The digits that clash with no clue in a blank cell.
     pub fn candidates(&self, cell: usize) -> Candidates {
-        UNITS[cell].iter().fold(ALL_DIGITS, |free, &unit| free & !self.used[usize::from(unit)])
+        UNITS[cell].iter().fold(ALL_DIGITS, |free, &unit| free & !self.used[unit])
     }
 
     /// Whether the clues plainly put `digit` in this blank cell: a naked or hidden single.
     pub fn forces(&self, cell: usize, digit: u8) -> bool {
-        let elsewhere = |&unit: &u8| {
-            let others = MEMBERS[usize::from(unit)].iter().map(|&other| usize::from(other));
-            others.fold(0, |places, other| {
-                let open = other != cell && self.puzzle.0[other] == 0;
-                places | if open { self.candidates(other) } else { 0 }
-            })
-        };
-        self.candidates(cell) == only(digit)
-            || UNITS[cell].iter().any(|unit| elsewhere(unit) & only(digit) == 0)
+        let mut elsewhere = self.places[0] & !(1 << cell);
+        let mut clues = self.places[usize::from(digit)];
+        while clues != 0 {
+            let units = UNITS[clues.trailing_zeros() as usize];
+            elsewhere = units.iter().fold(elsewhere, |cells, &unit| cells & !MEMBERS[unit]);
+            clues &= clues - 1;
+        }
+        let is_naked = self.candidates(cell) == only(digit);
+        UNITS[cell].iter().fold(is_naked, |forced, &unit| forced | (elsewhere & MEMBERS[unit] == 0))
     }
 
     /// In a full grid, four cells in two rows of a band whose two digits could swap.

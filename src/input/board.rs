@@ -116,7 +116,7 @@ fn read_rows(rows: &[Value<'_>]) -> Result<Puzzle, String> {
 }
 
 fn read_cells<'a>(texts: impl Iterator<Item = &'a [u8]>) -> Result<Puzzle, String> {
-    let mut puzzle = Puzzle([0; CELLS]);
+    let mut puzzle = Puzzle::BLANK;
     for (cell, text) in texts.enumerate() {
         let digit = match cells::unwrapped(text) {
             b"" | b"null" | b"None" => Some(0),

@@ -47,6 +47,9 @@ pub fn unwrapped(field: &[u8]) -> &[u8] {
 
 /// 81 cells, perhaps with a remark after them, or nine lines of nine.
 pub fn read(field: &[u8]) -> Option<Puzzle> {
+    if field.len() == CELLS {
+        return Puzzle::from_ascii(field);
+    }
     let field = unwrapped(field);
     let (cells, rest) = field.split_at_checked(CELLS)?;
     let ends_well = rest.first().is_none_or(|&byte| is_separator(byte));

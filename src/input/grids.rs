@@ -9,7 +9,7 @@ use super::bytes::Bytes;
 use super::grid_rows::{GridLine, Row, RowStyle};
 use super::lines::{RECORD_LIMIT, RECORD_VIEW, line_end, too_long};
 use super::record::{Content, Gathered, LineError};
-use crate::puzzle::{CELLS, Puzzle};
+use crate::puzzle::Puzzle;
 
 const TITLE_WEIGHT: u32 = 1000;
 
@@ -232,7 +232,7 @@ fn assemble(rows: &[PendingRow]) -> Result<Puzzle, String> {
     if rows.len() != 9 {
         return Err(format!("found a grid of {} rows, expected 9", rows.len()));
     }
-    let mut puzzle = Puzzle([0; CELLS]);
+    let mut puzzle = Puzzle::BLANK;
     for (digits, row) in puzzle.0.as_chunks_mut().0.iter_mut().zip(rows) {
         *digits = *row.cells.as_ref().map_err(|cause| format!("on line {}, {cause}", row.line))?;
     }

@@ -7,7 +7,7 @@ use super::preamble::Preamble;
 use super::record::{Content, Entry};
 use super::table::Table;
 use super::text::{is_comment, is_empty_row, quoted};
-use crate::puzzle::CELLS;
+use crate::puzzle::{CELLS, Puzzle};
 
 pub enum Layout {
     /// Lines with fields, or bare lines.
@@ -68,18 +68,21 @@ impl Layout {
     pub fn parse_rows(&self, text: &[u8], offset: u64, mut line: u64, entries: &mut Vec<Entry>) {
         let table = self.table();
         let quoting = table.filter(|table| table.may_span_lines(text));
-        let plain = table.filter(|_| quoting.is_none());
+        let plain = table.filter(|table| quoting.is_none() && table.column == 0);
         let mut start = 0;
         while start < text.len() {
-            if let Some(puzzle) = plain.and_then(|table| table.leading_puzzle(&text[start..])) {
-                let LineEnd { end, next } = line_end(text, start + CELLS);
-                entries.push(Entry {
-                    line,
-                    span: start as u32..end as u32,
-                    content: Content::Puzzle(puzzle),
-                });
-                (start, line) = (next, line + 1);
-                continue;
+            if let Some(table) = plain {
+                entries.push(Entry { line, span: 0..0, content: Content::Puzzle(Puzzle::BLANK) });
+                if let Some(Entry { span, content: Content::Puzzle(puzzle), .. }) =
+                    entries.last_mut()
+                    && table.read_leading(&text[start..], puzzle)
+                {
+                    let LineEnd { end, next } = line_end(text, start + CELLS);
+                    *span = start as u32..end as u32;
+                    (start, line) = (next, line + 1);
+                    continue;
+                }
+                entries.pop();
             }
             let LineEnd { end, next } =
                 quoting.map_or_else(|| line_end(text, start), |table| table.row_end(text, start));

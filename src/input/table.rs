@@ -9,7 +9,7 @@ use super::cells;
 use super::fields::{closing_quote, fields, padding};
 use super::lines::{LineEnd, RECORD_VIEW, line_end, lines};
 use super::text::is_comment;
-use crate::puzzle::{CELLS, Puzzle};
+use crate::puzzle::Puzzle;
 
 #[derive(Clone)]
 pub struct Table {
@@ -32,14 +32,13 @@ impl Table {
         fields(row, self.separator)
     }
 
-    /// The fast path: an unquoted row that starts with its puzzle.
-    #[inline]
-    pub fn leading_puzzle(&self, text: &[u8]) -> Option<Puzzle> {
-        let &after = text.get(CELLS)?;
-        let ends_field = after == b'\n' || after == self.separator || after == b'\r';
-        let puzzle =
-            Puzzle::from_ascii(&text[..CELLS]).filter(|_| self.column == 0 && ends_field)?;
-        (self.solution_column.is_none() || !puzzle.is_full()).then_some(puzzle)
+    /// The fast path, for an unquoted row that starts with its puzzle in digits and dots.
+    #[inline(always)]
+    pub fn read_leading(&self, text: &[u8], puzzle: &mut Puzzle) -> bool {
+        let Some((cells, &[after, ..])) = text.split_first_chunk() else { return false };
+        (after == b'\n' || after == self.separator || after == b'\r')
+            && puzzle.read_common(cells)
+            && (self.solution_column.is_none() || !puzzle.is_full())
     }
 
     pub fn read(&self, row: &[u8]) -> Result<Puzzle, String> {

@@ -64,7 +64,7 @@ impl Renderer {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn write(&self, out: &mut Vec<u8>, line: u64, answer: Answer<'_>) {
         match self.format {
             Format::Line | Format::Append => self.write_result(out, answer),
@@ -79,7 +79,7 @@ impl Renderer {
         out.push(b'\n');
     }
 
-    #[inline]
+    #[inline(always)]
     fn write_result(&self, out: &mut Vec<u8>, answer: Answer<'_>) {
         match answer {
             Ok((_, found)) if self.counts => write_number(out, found.solutions),
@@ -110,6 +110,7 @@ impl Renderer {
         }
     }
 
+    #[inline(never)]
     fn write_csv(&self, out: &mut Vec<u8>, answer: Answer<'_>) {
         if let Ok((puzzle, _)) = answer {
             out.extend_from_slice(&puzzle.to_ascii());
@@ -128,6 +129,7 @@ impl Renderer {
         }
     }
 
+    #[inline(never)]
     fn write_json(&self, out: &mut Vec<u8>, line: u64, answer: Answer<'_>) {
         out.extend_from_slice(b"{\"line\":");
         write_number(out, line);
@@ -179,7 +181,11 @@ fn guesses(answer: Answer<'_>) -> u64 {
 
 #[inline]
 fn write_digits(out: &mut Vec<u8>, found: &Found) {
-    out.extend(found.first.iter().map(|digit| b'0' | digit));
+    let start = out.len();
+    out.extend_from_slice(&[0; CELLS]);
+    for (byte, digit) in out[start..][..CELLS].iter_mut().zip(&found.first) {
+        *byte = b'0' | digit;
+    }
 }
 
 fn write_number(out: &mut Vec<u8>, number: u64) {

@@ -3,7 +3,7 @@
 //! For the rules, vector `c` holds cell `c` of every lane. For moving one lane's node in or out,
 //! each run of eight vectors is transposed, which puts eight of a lane's cells side by side.
 
-use super::query::{ALL_DIGITS, Candidates, Query, only};
+use super::query::{Candidates, Query, candidates_of, digit_of};
 use super::simd::{Octet, Vector, lane_of, octets, octets_mut};
 use crate::puzzle::{CELLS, Digits};
 
@@ -18,27 +18,6 @@ pub struct Node(pub [Candidates; CELLS]);
 
 impl Node {
     pub const EMPTY: Self = Self([0; CELLS]);
-
-    /// Where the search for `query` starts.
-    #[inline(always)]
-    pub fn root(query: &Query<'_>) -> Self {
-        let mut node = Self::EMPTY;
-        for (candidates, &digit) in node.0.iter_mut().zip(&query.puzzle.0) {
-            *candidates = if digit == 0 { ALL_DIGITS } else { only(digit & 15) };
-        }
-        if let Some((cell, digits)) = query.restriction {
-            node.0[cell] &= digits;
-        }
-        node
-    }
-
-    /// Writes out a node that has one candidate in each cell.
-    #[inline(always)]
-    pub fn write_digits(&self, digits: &mut Digits) {
-        for (digit, candidate) in digits.iter_mut().zip(&self.0) {
-            *digit = (candidate.wrapping_sub(1) as u8).count_ones() as u8 + 1;
-        }
-    }
 }
 
 /// The current node of every lane.
@@ -77,6 +56,31 @@ impl<V: Vector> Grid<V> {
             octets_mut(&mut self.0)[Self::octet_index(lane, index)] = *run;
         }
         *self.cell_mut(lane, LAST_CELL) = node.0[LAST_CELL];
+    }
+
+    /// Puts the start of `query`'s search in a lane of the transposed grid.
+    #[inline(always)]
+    pub fn write_query(&mut self, cpu: V::Cpu, lane: usize, query: &Query<'_>) {
+        for (pair, digits) in query.puzzle.0.as_chunks().0.iter().enumerate() {
+            let [first, second] = V::to_candidates(cpu, digits);
+            octets_mut(&mut self.0)[Self::octet_index(lane, pair * 2)] = first;
+            octets_mut(&mut self.0)[Self::octet_index(lane, pair * 2 + 1)] = second;
+        }
+        *self.cell_mut(lane, LAST_CELL) = candidates_of(query.puzzle.0[LAST_CELL]);
+        if let Some((cell, digits)) = query.restriction {
+            *self.cell_mut(lane, cell) &= digits;
+        }
+    }
+
+    /// Copies a solved lane's digits out of the transposed grid.
+    #[inline(always)]
+    pub fn read_solution(&self, cpu: V::Cpu, lane: usize, solution: &mut Digits) {
+        for (pair, digits) in solution.as_chunks_mut().0.iter_mut().enumerate() {
+            let first = octets(&self.0)[Self::octet_index(lane, pair * 2)];
+            let second = octets(&self.0)[Self::octet_index(lane, pair * 2 + 1)];
+            *digits = V::to_digits(cpu, [first, second]);
+        }
+        solution[LAST_CELL] = digit_of(lane_of(&self.0[LAST_CELL], lane));
     }
 
     /// One cell of a lane's node in the transposed grid.

@@ -82,7 +82,7 @@ impl<V: Vector> Lanes<V> {
     fn refill(&mut self, feed: &mut dyn Feed) {
         for lane in each_lane(self.idle()) {
             let Some((tag, query)) = feed.pull() else { return self.share_branches() };
-            self.kernel.grid.write(lane, &Node::root(&query));
+            self.kernel.grid.write_query(self.kernel.cpu, lane, &query);
             let index = self.vacancies.trailing_zeros() as usize % MAX_LANES;
             self.vacancies &= !(1 << index);
             let search = &mut self.searches[index];
@@ -158,9 +158,7 @@ impl<V: Vector> Lanes<V> {
         let index = self.lanes[lane].search;
         let search = &mut self.searches[index];
         if search.found.solutions == 0 {
-            let mut node = Node::EMPTY;
-            self.kernel.grid.read(lane, &mut node);
-            node.write_digits(&mut search.found.first);
+            self.kernel.grid.read_solution(self.kernel.cpu, lane, &mut search.found.first);
         }
         search.found.solutions += 1;
         if search.found.solutions >= search.limit {

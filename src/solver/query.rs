@@ -13,6 +13,18 @@ pub const fn only(digit: u8) -> Candidates {
     (1 << digit) >> 1
 }
 
+/// A cell's candidates before any rule is applied.
+#[inline(always)]
+pub const fn candidates_of(digit: u8) -> Candidates {
+    if digit == 0 { ALL_DIGITS } else { only(digit) }
+}
+
+/// The digit of a cell that has one candidate.
+#[inline(always)]
+pub const fn digit_of(candidate: Candidates) -> u8 {
+    candidate.trailing_zeros() as u8 + 1
+}
+
 /// A request to count a puzzle's solutions.
 #[derive(Clone, Copy)]
 pub struct Query<'a> {

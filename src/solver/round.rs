@@ -30,7 +30,7 @@ pub struct Verdicts {
 
 /// The vector state of the engine. Between rounds the grid is transposed.
 pub struct Kernel<V: Vector> {
-    cpu: V::Cpu,
+    pub cpu: V::Cpu,
     pub grid: Grid<V>,
     triads: Triads<V>,
     pub survey: Survey<V>,

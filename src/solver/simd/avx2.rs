@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{LaneSet, Vector, intrinsics, operators};
+use super::{LaneSet, Octet, Vector, intrinsics, operators};
 
 /// Proof that the processor has AVX2, and the scalar bit instructions that came with it.
 #[derive(Clone, Copy, Debug)]
@@ -56,6 +56,24 @@ unsafe impl Vector for Avx2 {
         fn look_up(self, _: Cpu, table: &[u8; 16]) -> Self {
             let table = _mm256_broadcastsi128_si256(_mm_loadu_si128(table.as_ptr().cast()));
             Self(_mm256_shuffle_epi8(table, self.0))
+        }
+        fn to_candidates(_: Cpu, digits: &[u8; 16]) -> [Octet; 2] {
+            let digits = _mm_loadu_si128(digits.as_ptr().cast());
+            let low = _mm_setr_epi8(-1, 1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0);
+            let high = _mm_setr_epi8(1, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0);
+            let (low, high) = (_mm_shuffle_epi8(low, digits), _mm_shuffle_epi8(high, digits));
+            let cells = [_mm_unpacklo_epi8(low, high), _mm_unpackhi_epi8(low, high)];
+            std::mem::transmute::<[__m128i; 2], [Octet; 2]>(cells)
+        }
+        fn to_digits(_: Cpu, cells: [Octet; 2]) -> [u8; 16] {
+            // Times this de Bruijn sequence, each single bit leaves a different top nibble.
+            let [first, second] = std::mem::transmute::<[Octet; 2], [__m128i; 2]>(cells);
+            let sequence = _mm_set1_epi16(0x09af);
+            let first = _mm_srli_epi16::<12>(_mm_mullo_epi16(first, sequence));
+            let second = _mm_srli_epi16::<12>(_mm_mullo_epi16(second, sequence));
+            let table = _mm_setr_epi8(1, 2, 3, 6, 4, 0, 7, 0, 0, 5, 9, 0, 0, 8, 0, 0);
+            let digits = _mm_shuffle_epi8(table, _mm_packus_epi16(first, second));
+            std::mem::transmute::<__m128i, [u8; 16]>(digits)
         }
         fn interleave(self, other: Self) -> [Self; 2] {
             let (a, b) = (self.0, other.0);

@@ -2,16 +2,17 @@
 
 use std::arch::x86_64::*;
 
-use super::{LaneSet, Vector, intrinsics, operators};
+use super::avx2::{self, Avx2};
+use super::{LaneSet, Octet, Vector, intrinsics, operators};
 
 /// Proof that the processor has AVX-512BW and VL.
 #[derive(Clone, Copy, Debug)]
-pub struct Cpu(());
+pub struct Cpu(avx2::Cpu);
 
 impl Cpu {
     pub fn detect() -> Option<Self> {
         let present = is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vl");
-        super::avx2::Cpu::detect().and(present.then_some(Self(())))
+        avx2::Cpu::detect().filter(|_| present).map(Self)
     }
 }
 
@@ -57,6 +58,16 @@ unsafe impl Vector for Avx512 {
     #[inline(always)]
     fn narrowed_to(self, digits: Self) -> Self {
         Self::select(self.is_disjoint(digits), self, self & digits)
+    }
+
+    #[inline(always)]
+    fn to_candidates(cpu: Cpu, digits: &[u8; 16]) -> [Octet; 2] {
+        Avx2::to_candidates(cpu.0, digits)
+    }
+
+    #[inline(always)]
+    fn to_digits(cpu: Cpu, cells: [Octet; 2]) -> [u8; 16] {
+        Avx2::to_digits(cpu.0, cells)
     }
 
     intrinsics! {

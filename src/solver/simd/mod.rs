@@ -12,6 +12,8 @@ pub mod sse2;
 
 use std::ops::{Add, BitAnd, BitOr, Sub};
 
+use super::query::{candidates_of, digit_of};
+
 /// The most lanes that any vector has.
 pub const MAX_LANES: usize = 32;
 
@@ -76,6 +78,18 @@ pub unsafe trait Vector:
     fn only_where(self, mask: Self::Mask) -> Self;
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
     fn lanes_where(mask: Self::Mask) -> LaneSet;
+
+    /// [`candidates_of`] each of 16 digits.
+    #[inline(always)]
+    fn to_candidates(_: Self::Cpu, digits: &[u8; 16]) -> [Octet; 2] {
+        [0, 8].map(|start| std::array::from_fn(|index| candidates_of(digits[start + index])))
+    }
+
+    /// The [`digit_of`] each of 16 solved cells.
+    #[inline(always)]
+    fn to_digits(_: Self::Cpu, cells: [Octet; 2]) -> [u8; 16] {
+        std::array::from_fn(|index| digit_of(cells[index / 8][index % 8]))
+    }
 
     /// `self & digits` where that is not zero, else `self`.
     #[inline(always)]
