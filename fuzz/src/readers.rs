@@ -1,0 +1,5 @@
+//! Feeds any bytes to the readers. `docs/design.md` says how to run it.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| lanedoku::__fuzz_readers(data));

@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# Runs `lanedoku solve` or `count` as a Slurm job array, then joins the parts in a dependent job.
+#
+#   slurm-run.sh SHARDS OUTPUT solve|count FILE... [OPTION]...
+#
+# Writes OUTPUT and OUTPUT.stats.json, with parts and logs in OUTPUT.parts. Run the same command
+# again to redo only the missing shards. LANEDOKU names the executable; sbatch reads SBATCH_*.
+set -euo pipefail
+
+role=submit
+case ${1-} in --task | --join) role=${1#--} && shift ;; esac
+if [[ $# -lt 4 || ! $1 =~ ^[1-9][0-9]*$ || ! $3 =~ ^(solve|count)$ ]]; then
+    echo "usage: ${0##*/} SHARDS OUTPUT solve|count FILE... [OPTION]..." >&2
+    exit 2
+fi
+shards=$1 output=$2
+shift 2
+lanedoku=${LANEDOKU:-lanedoku}
+parts=$output.parts
+# A part keeps the output's ending, so that it is compressed alike.
+part=part-${output##*/}
+
+task() {
+    local shard=$SLURM_ARRAY_TASK_ID
+    # Status 1 is a complete run in which some puzzle was not solved.
+    "$lanedoku" "$@" --shard "$shard/$shards" -o "$parts/$shard.$part" --stats "$parts/$shard.json" ||
+        [[ $? -eq 1 ]]
+}
+
+join() {
+    local shard statistics=()
+    for ((shard = 1; shard <= shards; shard++)); do statistics+=("$parts/$shard.json"); done
+    "$lanedoku" stats "${statistics[@]}" -o "$parts/all.json"
+    for ((shard = 1; shard <= shards; shard++)); do cat "$parts/$shard.$part"; done >"$parts/all"
+    mv "$parts/all" "$output"
+    mv "$parts/all.json" "$output.stats.json"
+}
+
+# The shard count, the arguments, and the size and age of each that is a file.
+describe_run() {
+    local argument
+    for argument in "$shards" "$@"; do
+        if [[ -f $argument ]]; then stat -L -c '%n %s %Y' "$argument"; else printf '%s\n' "$argument"; fi
+    done
+}
+
+submit() {
+    local shard array missing=() after=()
+    mkdir -p "$parts"
+    [[ -e $parts/run ]] || describe_run "$@" >"$parts/run"
+    if ! describe_run "$@" | cmp -s - "$parts/run"; then
+        echo "$parts is from another command or an older input; remove it to start again" >&2
+        exit 2
+    fi
+    # A shard's statistics are renamed into place after its results.
+    for ((shard = 1; shard <= shards; shard++)); do
+        [[ -e $parts/$shard.json && -e $parts/$shard.$part ]] || missing+=("$shard")
+    done
+    if ((${#missing[@]})); then
+        array=$(IFS=, && sbatch --parsable --job-name=lanedoku --array="${missing[*]}" \
+            --output="$parts/%a.log" "$0" --task "$shards" "$output" "$@")
+        after=(--dependency="afterok:${array%;*}" --kill-on-invalid-dep=yes)
+        echo "job ${array%;*}: shards ${missing[*]} of $shards"
+    fi
+    sbatch --job-name=lanedoku-join "${after[@]}" --output="$parts/join.log" \
+        "$0" --join "$shards" "$output" "$@"
+}
+
+"$role" "$@"

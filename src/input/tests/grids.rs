@@ -1,0 +1,127 @@
+use super::*;
+
+type RowWriter = fn(&str) -> String;
+
+const BARE: RowWriter = |row| row.replace('.', "0");
+const DASHED: RowWriter = |row| row.replace('.', "-");
+const SPACED: RowWriter = |row| spread(row, String::from, " ");
+const BOXED: RowWriter = |row| {
+    let groups = row.as_bytes().chunks(3).map(|group| SPACED(str::from_utf8(group).unwrap()));
+    format!("| {} |", groups.collect::<Vec<_>>().join(" | "))
+};
+const DRAWN: RowWriter = |row| BOXED(row).replace('|', "│");
+const CSV: RowWriter = |row| spread(row, |cell| cell.to_string().replace('.', ""), ",");
+const TSV: RowWriter = |row| CSV(row).replace(',', "\t");
+const MARKDOWN: RowWriter = |row| format!("| {} |", CSV(row).replace(',', " | "));
+
+/// How rows are written, and what stands before a grid, between its bands and after it.
+type Style = (RowWriter, &'static str, &'static str, &'static str);
+
+const SEPARATED: [Style; 13] = [
+    (BARE, "Grid 0N\n", "", ""),
+    (BARE, "N\n", "", "\n"),
+    (BARE, "# puzzle N\n", "", ""),
+    (DASHED, "", "", "\n"),
+    (SPACED, "", "\n", "\n\n"),
+    (SPACED, "", "------+-------+------\n", "=====================\n"),
+    (
+        BOXED,
+        "+-------+-------+-------+\n",
+        "+-------+-------+-------+\n",
+        "+-------+-------+-------+\n",
+    ),
+    (BOXED, "Puzzle N (hard)\n*-----------*\n", "|---+---+---|\n", "*-----------*\n\n"),
+    (DRAWN, "┌───────┐\n", "├───────┤\n", "└───────┘\n"),
+    (CSV, "", "", "\n"),
+    (CSV, "Grid N,,,,,,,,\n", "", ""),
+    (TSV, "", "", "\n"),
+    (MARKDOWN, "|---|---|---|---|---|---|---|---|---|\n", "", "\n"),
+];
+const UNSEPARATED: [Style; 4] =
+    [(BARE, "", "", ""), (CSV, "", "", ""), (SPACED, "", "\n", "\n"), (CSV, "", "", ",,,,,,,,\n")];
+
+/// `edit` may change the rows of each grid.
+fn grids((row, before, between, after): Style, edit: impl Fn(usize, &mut Vec<String>)) -> String {
+    let record = |index: usize, puzzle: &str| {
+        let mut rows = rows_of(puzzle).into_iter().map(String::from).collect();
+        edit(index, &mut rows);
+        let band = |rows: &[String]| rows.iter().map(|text| row(text) + "\n").collect::<String>();
+        let bands: Vec<_> = rows.chunks(3).map(band).collect();
+        before.replace('N', &(index + 1).to_string()) + &bands.join(between) + after
+    };
+    written(record, None)
+}
+
+#[test]
+fn every_style_is_read() {
+    for style in SEPARATED.into_iter().chain(UNSEPARATED) {
+        let text = grids(style, |_, _| {});
+        assert_reads(&text, None);
+        assert_reads(&text.replace('\n', "\r\n"), None);
+    }
+}
+
+#[test]
+fn a_row_of_blanks_is_a_row() {
+    for style in SEPARATED.into_iter().chain(UNSEPARATED) {
+        for row in [0, 4, 8] {
+            let read = records(grids(style, |_, rows| rows[row] = ".........".into()));
+            let is_blank = |puzzle: &Puzzle| puzzle.0[row * 9..][..9] == [0; 9];
+            assert!(
+                read.len() == 5 && read.iter().all(|puzzle| puzzle.as_ref().is_ok_and(is_blank)),
+                "{style:?} {read:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_damaged_row_spoils_only_its_grid() {
+    for style in SEPARATED.into_iter().chain(UNSEPARATED) {
+        for damage in ["12.45.78", "12.45.78..", "12.4x.789"] {
+            for (place, row) in [(0, 0), (2, 4), (4, 8)] {
+                let edit = |index, rows: &mut Vec<String>| {
+                    if index == place {
+                        rows[row] = damage.into();
+                    }
+                };
+                assert_reads(&grids(style, edit), Some(place));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_missing_or_extra_row_spoils_only_a_separated_grid() {
+    for style in SEPARATED {
+        for place in [0, 2, 4] {
+            let resized = |length| {
+                grids(style, |index, rows| {
+                    rows.resize(if index == place { length } else { 9 }, "1.3.5.7.9".into())
+                })
+            };
+            assert_reads(&resized(8), Some(place));
+            assert_reads(&resized(10), Some(place));
+        }
+    }
+}
+
+#[test]
+fn unseparated_rows_must_divide_by_nine() {
+    for style in &UNSEPARATED[..3] {
+        let text = grids(*style, |index, rows| rows.truncate(if index == 1 { 8 } else { 9 }));
+        assert!(refusal(text).starts_with("<stdin>:1: found 44 grid rows"));
+    }
+}
+
+#[test]
+fn text_in_place_of_a_row_makes_one_invalid_grid() {
+    for junk in ["oops", "300", "9E+08"] {
+        let edit = |index, rows: &mut Vec<String>| {
+            if index == 2 {
+                rows[4] = junk.into();
+            }
+        };
+        assert_reads(&grids(SEPARATED[0], edit), Some(2));
+    }
+}

@@ -1,0 +1,136 @@
+use super::*;
+
+type BoardWriter = fn(&str) -> String;
+
+fn nested(
+    puzzle: &str,
+    cell: impl Fn(char) -> String,
+    between_cells: &str,
+    between_rows: &str,
+) -> String {
+    let rows: Vec<_> = rows_of(puzzle)
+        .iter()
+        .map(|row| format!("[{}]", spread(row, &cell, between_cells)))
+        .collect();
+    format!("[{}]", rows.join(between_rows))
+}
+
+const PYTHON: BoardWriter = |puzzle| nested(puzzle, |cell| format!("'{cell}'"), ", ", ", ");
+const NUMBERS: BoardWriter = |puzzle| nested(&puzzle.replace('.', "0"), String::from, ",", ",");
+const TALL: BoardWriter = |puzzle| nested(puzzle, |cell| format!("\"{cell}\""), ",\n  ", ",\n");
+const NUMPY: BoardWriter = |puzzle| nested(&puzzle.replace('.', "0"), String::from, " ", "\n ");
+const NULLS: BoardWriter =
+    |puzzle| nested(puzzle, |cell| cell.to_string().replace('.', "null"), ",", ",");
+const ROWS: BoardWriter = |puzzle| format!("{:?}", rows_of(puzzle));
+const FLAT: BoardWriter =
+    |puzzle| format!("[{}]", spread(&puzzle.replace('.', "0"), String::from, ", "));
+const STRING: BoardWriter = |puzzle| format!("\"{puzzle}\"");
+
+/// The start, each record with `B` for its board and `S` for its solution, what joins them, the end.
+const DOCUMENTS: [(&str, &str, &str, &str); 11] = [
+    ("[", "B", ",", "]"),
+    ("puzzles = [\n", "  B", ",\n", ",\n]\n"),
+    ("[\n", "  {\n    \"id\": N,\n    \"solution\": \"S\",\n    \"board\":\n B\n  }", ",\n", "\n]"),
+    ("{\"tags\": [\"a\", \"b\"], \"puzzles\": [", "B", ", ", "], \"count\": 5}"),
+    ("{\"data\": {\"rows\": [", "{\"q\": B, \"a\": \"S\"}", ",", "]}}"),
+    ("{\"puzzle\": {", "\"N\": B", ",", "}, \"solution\": {\"0\": \"none\"}}"),
+    ("[", "[N, B, \"S\"]", ",", "]"),
+    ("", "{\"id\": N, \"solution\": \"S\", \"puzzle\": B}", "\n", "\n"),
+    ("", "{\"meta\": {\"note\": \"a \\\"]\\\" b\"}, \"task\": {\"grid\": B}}", "\n\n", ""),
+    ("# boards\nSome title\n", "{'puzzle': B}", "\n", "\n"),
+    ("const all = [", "B", ",\n", "];\n"),
+];
+const BOARDS_ALONE: [(&str, &str, &str, &str); 3] = [
+    ("", "B", "\n", "\n"),
+    ("", "gridN = B", "\n\n", ""),
+    ("", "board: list[list[str]] = np.array(B);", "\n", ""),
+];
+
+fn document(
+    (start, record, joint, end): (&str, &str, &str, &str),
+    board: BoardWriter,
+    damage: Option<(usize, &dyn Fn(&str) -> String)>,
+) -> String {
+    let record = |index: usize, puzzle: &str| {
+        let record =
+            record.replace('N', &index.to_string()).replace("\"S\"", &STRING(&samples()[index].1));
+        record.replace('B', &board(puzzle)) + if index < 4 { joint } else { end }
+    };
+    start.to_owned() + &written(record, damage)
+}
+
+fn each_document(check: impl Fn((&str, &str, &str, &str), BoardWriter)) {
+    for board in [PYTHON, NUMBERS, TALL, NUMPY, NULLS, ROWS, FLAT] {
+        DOCUMENTS.into_iter().chain(BOARDS_ALONE).for_each(|form| check(form, board));
+    }
+    DOCUMENTS.into_iter().for_each(|form| check(form, STRING));
+}
+
+#[test]
+fn every_document_is_read() {
+    each_document(|form, board| {
+        assert_reads(&document(form, board, None), None);
+        assert_reads(
+            &format!("\u{feff}{}", document(form, board, None).replace('\n', "\r\n")),
+            None,
+        );
+    });
+}
+
+#[test]
+fn one_damaged_board_is_invalid_in_its_place() {
+    let damages: [&dyn Fn(&str) -> String; 4] = [
+        &|puzzle| puzzle[..80].into(),
+        &|puzzle| puzzle[..72].into(),
+        &|puzzle| format!("{puzzle}5"),
+        &|puzzle| format!("{}x{}", &puzzle[..40], &puzzle[41..]),
+    ];
+    each_document(|form, board| {
+        for (place, damage) in
+            [0, 2, 4].into_iter().flat_map(|place| damages.map(|damage| (place, damage)))
+        {
+            assert_reads(&document(form, board, Some((place, damage))), Some(place));
+        }
+    });
+}
+
+#[test]
+fn a_line_that_is_cut_short_swallows_no_other() {
+    for record in ["B", "{\"puzzle\": B}"] {
+        for place in [0, 2, 4] {
+            let line = |index: usize, puzzle: &str| {
+                let line = record.replace('B', &NUMBERS(puzzle));
+                line[..if index == place { 50 } else { line.len() }].to_owned() + "\n"
+            };
+            assert_reads(&written(line, None), Some(place));
+        }
+    }
+}
+
+#[test]
+fn unmatched_brackets_in_a_document_stop_the_run() {
+    let text = document(DOCUMENTS[1], NUMBERS, None);
+    assert!(refusal(&text[..text.len() - 2]).starts_with("<stdin>:1: the list or object"));
+    assert!(refusal(text.replacen("]]", "]}", 1)).starts_with("<stdin>:2: found '}'"));
+}
+
+#[test]
+fn a_document_on_one_line_may_pass_the_limit_for_a_record() {
+    let boards = vec![NUMBERS(&puzzles()[0]); 20_000].join(",");
+    let read = records(format!("{{\"puzzles\": [{boards}], \"solutions\": [{boards}]}}"));
+    assert!(read.len() == 20_000 && read.iter().all(Result::is_ok));
+}
+
+#[test]
+fn a_field_of_a_table_may_hold_a_board() {
+    assert_reads(&written(|index, puzzle| format!("{index},\"{}\"\n", PYTHON(puzzle)), None), None);
+    assert_reads(
+        &written(|index, puzzle| format!("{index},\"{}\"\n", rows_of(puzzle).join("\n")), None),
+        None,
+    );
+}
+
+#[test]
+fn larger_boards_are_refused_by_name() {
+    assert!(refusal(format!("{:?}", [[0; 16]; 16])).contains("16x16"));
+}

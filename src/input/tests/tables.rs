@@ -1,0 +1,148 @@
+use super::*;
+
+/// Each is a heading and a row: `N` is a number, `P` the puzzle and `S` its solution.
+const TABLES: [(&str, &str); 22] = [
+    ("", "P"),
+    ("5\n", "P"),
+    ("My puzzles, set 2\n2024-01-15\n----------\n\n", "  P  "),
+    ("# comment\npuzzle\n", "\"P\""),
+    ("quizzes,solutions\n", "P,S"),
+    ("", "P,S"),
+    ("", "S,P"),
+    ("solution,puzzle\n", "S,P"),
+    ("id,puzzle,solution,clues\n", "N,P,S,24"),
+    ("source,question,answer,rating\n", "\"forum, page N\",P,S,1.5"),
+    (",puzzle,solution\n", "N,P,S"),
+    (",0,1\n", "N,P,S"),
+    ("Title,,\n,,\nnr,givens_text,full\n", "N,P,S\n,,"),
+    ("\"id\";\"puzzle\";\"solution\"\n", "\"N\";\"P\";\"S\""),
+    ("sep=;\nid;puzzle\n", "N;=\"P\""),
+    ("id\tpuzzle\tnote\n", "N\tP\ta remark"),
+    ("", "0a1b2c3d4e5N P  7.2"),
+    ("", "P:1:S"),
+    ("id | puzzle | solution\n", "N | P | S"),
+    ("", "id N: P, S"),
+    ("note,puzzle,solution\n", "\"two\nlines, \"\"quoted\"\"\",P,S"),
+    ("puzzle,note\n", "P,\"ends with a line break\n\""),
+];
+
+fn table(heading: &str, row: &str, damage: Option<(usize, &dyn Fn(&str) -> String)>) -> String {
+    let record = |index: usize, puzzle: &str| {
+        let row = row.replace('N', &index.to_string()).replace('S', &samples()[index].1);
+        row.replace('P', puzzle) + "\n"
+    };
+    heading.to_owned() + &written(record, damage)
+}
+
+#[test]
+fn every_table_is_read_with_every_line_end() {
+    for (heading, row) in TABLES {
+        let text = table(heading, row, None);
+        for end in ["\n", "\r\n", "\r"] {
+            assert_reads(&text.replace('\n', end), None);
+            assert_reads(&format!("\u{feff}{}", text.trim_end().replace('\n', end)), None);
+        }
+    }
+}
+
+#[test]
+fn every_blank_is_read() {
+    for blank in ["0", "_", "*", "-"] {
+        assert_reads(&written(|_, puzzle| puzzle.replace('.', blank) + "\n", None), None);
+    }
+}
+
+#[test]
+fn one_damaged_record_is_invalid_in_its_place() {
+    let damages: [&dyn Fn(&str) -> String; 10] = [
+        &|puzzle| puzzle[..80].into(),
+        &|puzzle| puzzle[..30].into(),
+        &|_| "..3.7".into(),
+        &|puzzle| format!("{puzzle}5"),
+        &|puzzle| format!("{}x{}", &puzzle[..40], &puzzle[41..]),
+        &|puzzle| format!("{}é{}", &puzzle[..40], &puzzle[41..]),
+        &|puzzle| format!("#{}", &puzzle[1..]),
+        &|_| "4.3002E+78".into(),
+        &|_| "#NAME?".into(),
+        &|puzzle| format!("7{}", puzzle[3..].replace('.', "0")),
+    ];
+    for (heading, row) in TABLES {
+        for damage in damages {
+            for place in [0, 2, 4] {
+                assert_reads(&table(heading, row, Some((place, damage))), Some(place));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_lost_puzzle_never_falls_through_to_its_solution() {
+    for place in [0, 2, 4] {
+        for (heading, row) in
+            [("", "P,S"), ("", "P S"), ("", "S,P"), ("id,puzzle,solution\n", "N,P,S")]
+        {
+            assert_reads(&table(heading, row, Some((place, &|_| String::new()))), Some(place));
+        }
+    }
+    let solution = &samples()[0].1;
+    for text in [format!("4.3002E+78,{solution}"), format!("puzzle,solution\n,{solution}")] {
+        assert!(matches!(records(&text)[..], [Err(_)]), "{text}");
+    }
+}
+
+#[test]
+fn a_stray_quote_swallows_no_record() {
+    let note =
+        |index: usize, puzzle: &str| format!("{puzzle},{}\n", ["a", "\"b", "c", "d\"", "e"][index]);
+    assert_reads(&written(note, None), None);
+    let unclosed = |index: usize, puzzle: &str| match index {
+        1 => format!("\"{}\n", &puzzle[..40]),
+        _ => format!("\"{puzzle}\",\"note\"\n"),
+    };
+    assert_reads(&written(unclosed, None), Some(1));
+}
+
+#[test]
+fn files_joined_by_cat_are_read_whole() {
+    for (heading, row) in TABLES {
+        let text = format!("\u{feff}{}", table(heading, row, None));
+        let twice = records(text.repeat(2));
+        assert!(twice.len() == 10 && twice.iter().all(Result::is_ok), "{text}\n{twice:?}");
+    }
+}
+
+#[test]
+fn causes_say_what_was_found_and_expected() {
+    let puzzle = &puzzles()[0];
+    let cause = |line: &str| records(format!("{puzzle}\n{line}\n"))[1].clone().unwrap_err();
+    assert!(cause(&puzzle[..80]).starts_with("found 80 cells"));
+    assert!(cause(&format!("12\x1b{}", &puzzle[3..])).starts_with("found '\\x1b' at cell 3"));
+    assert!(cause("4.3002E+78").contains("a spreadsheet turned the puzzle into a number"));
+    assert!(cause(&"4".repeat(79)).contains("stripped leading zeros"));
+}
+
+#[test]
+fn other_things_are_refused_by_name() {
+    let cases: [(Vec<u8>, &str); 10] = [
+        ("1.D....4.A58....".repeat(16).into(), "16x16"),
+        ("1 0 13 0 0 0 0 4 0 10 5 8 0 0 0 0\n".repeat(16).into(), "16x16"),
+        ("1.D....4.A58....\n".repeat(16).into(), "16x16"),
+        ("123.56.89".repeat(81).into(), "pencil-mark"),
+        (b"PAR1\x15\x04".into(), "Parquet"),
+        (b"name,age\nAda,36\n".into(), "no puzzle"),
+        (b"<!DOCTYPE html>\n<html>".into(), "HTML"),
+        (puzzles()[0].bytes().flat_map(|byte| [byte, 0]).collect(), "UTF-16"),
+        (format!("#1,{}\n", puzzles()[0]).into(), "starts with `#`"),
+        (vec![b'1'; 3 << 20], "1 MiB"),
+    ];
+    for (text, name) in cases {
+        assert!(refusal(&text).contains(name), "{name}: {}", refusal(&text));
+    }
+}
+
+#[test]
+fn the_size_limit_is_exact() {
+    let line = |length: usize| format!("{0}\n{0},{1}\r\n", puzzles()[0], "x".repeat(length - 82));
+    assert_eq!(records(line(1 << 20)).len(), 2);
+    assert!(refusal(line((1 << 20) + 1)).starts_with("<stdin>:2: the line or record is too long"));
+}

@@ -1,0 +1,81 @@
+//! `bench`: peers, their failures, and saved runs.
+
+use crate::support::*;
+
+fn with_puzzles() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("easy.txt", data("easy").replace('.', "0"));
+    sandbox
+}
+
+fn peer(name: &str, arguments: &str) -> String {
+    let command = format!("{name}={} {arguments}", shlex::try_quote(LANEDOKU).unwrap());
+    format!("--peer {}", shlex::try_quote(&command).unwrap())
+}
+
+#[test]
+fn every_solver_gets_its_samples() {
+    let sandbox = with_puzzles();
+    let peers =
+        peer("filter", "solve -f csv") + " " + &peer("files", "solve {input} --output={output}");
+    let options =
+        "--first 50 --runs 3 -j 1,2 --engine portable,backtrack --json b.json --plot b.svg";
+    let table = sandbox.run(&format!("bench easy.txt {options} {peers}")).exits(0);
+    assert!(
+        table.contains("--solution unique")
+            && table.contains("solve -f csv")
+            && table.contains("1.00x")
+    );
+
+    let corpus = &sandbox.json("b.json")["files"][0];
+    assert_eq!(corpus["puzzles"], 50);
+    let samples = |key: &str| -> Vec<_> {
+        corpus["rows"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|row| row[key].as_array().unwrap().len())
+            .collect()
+    };
+    assert_eq!(samples("command_seconds"), [3; 6]);
+    assert_eq!(samples("solver_seconds"), [3, 3, 3, 3, 0, 0]);
+    let chart = sandbox.read("b.svg");
+    assert_eq!(
+        [chart.matches("class=\"ours\"").count(), chart.matches("class=\"peer\"").count()],
+        [4, 2]
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failing_peer_gets_a_cause_and_no_figure() {
+    let sandbox = with_puzzles();
+    for (command, cause) in [
+        ("cat", "wrong answer for puzzle 1: wrong-verdict"),
+        ("true", "wrong answer for puzzle 1: missing"),
+        ("sh -c \"echo oops >&2; exit 1\"", "crashed or failed (exit status: 1): oops"),
+        ("sleep 60", "timed out after 2 s"),
+        ("./absent", "cannot run ./absent"),
+    ] {
+        let arguments = format!(
+            "bench easy.txt --first 5 --runs 1 --timeout 2 --json b.json --peer 'bad={command}'"
+        );
+        let table = sandbox.run(&arguments).exits(1);
+        assert!(table.contains(&format!("no figure: {cause}")), "{table}");
+        assert_eq!(
+            sandbox.json("b.json")["files"][0]["rows"][1]["command_seconds"],
+            serde_json::json!([])
+        );
+    }
+}
+
+#[test]
+fn a_released_benchmark_still_serves_as_a_baseline() {
+    let sandbox = with_puzzles();
+    std::fs::copy(in_repository("tests/released/bench-v1.json"), sandbox.path("old.json")).unwrap();
+    let table = sandbox
+        .run("bench easy.txt --runs 1 --engine portable -j 1,2 --baseline old.json")
+        .exits(0);
+    let rows: Vec<_> = table.lines().filter(|line| line.starts_with("lanedoku portable")).collect();
+    assert!(rows[0].ends_with('%') && rows[1].ends_with("no baseline"), "{table}");
+}

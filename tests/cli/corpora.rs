@@ -1,0 +1,55 @@
+//! Public corpora, which are not in the repository. `docs/design.md` says how to run these.
+
+use std::fs;
+use std::path::PathBuf;
+
+use crate::support::*;
+
+fn corpus(name: &str) -> PathBuf {
+    let folder = std::env::var_os("LANEDOKU_CORPORA").expect("LANEDOKU_CORPORA names the folder");
+    std::path::absolute(folder).unwrap().join(name)
+}
+
+fn run_on(name: &str, arguments: &str) -> Ran {
+    Sandbox::new().command(arguments).arg(corpus(name)).output().unwrap().into()
+}
+
+#[test]
+#[ignore = "needs LANEDOKU_CORPORA"]
+fn every_corpus_gives_its_known_answers() {
+    let (table, engines) = (fs::read_to_string(corpus("answers.tsv")).unwrap(), lane_engines());
+    assert!(table.lines().count() > 1);
+    for row in table.lines().skip(1) {
+        let [name, records, solved, _, _, hash] = row.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("unexpected row: {row}");
+        };
+        let bytes = fs::read(corpus(name)).unwrap();
+        for (engine, threads) in engines.iter().flat_map(|engine| [(engine, 1), (engine, 5)]) {
+            let arguments = format!("solve --engine {engine} -j{threads}");
+            for ran in [run_on(name, &arguments), Sandbox::new().pipe(&arguments, &bytes)] {
+                assert_eq!(
+                    sha256(&ran.exits(i32::from(records != solved))),
+                    hash,
+                    "{name}: {arguments}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs LANEDOKU_CORPORA"]
+fn published_files_give_their_published_results() {
+    run_on("as-published/16x16.txt", "solve").refuses("16x16 puzzles");
+    assert_eq!(
+        sha256(&run_on("as-published/codegolf-hard.txt", "solve -f append").exits(0)),
+        "b3df4de0e6f9d94b923ff2474db4da792c37e17ed4ad8dca2537fb4d65d35c83"
+    );
+    let published = fs::read_to_string(corpus("as-published/tdoku-counts.txt")).unwrap();
+    let counts: Vec<_> = published.lines().map(|line| line.split(':').nth(1).unwrap()).collect();
+    assert_eq!(counts.len(), 43);
+    assert_eq!(
+        run_on("as-published/tdoku-counts.txt", "count").exits(0).lines().collect::<Vec<_>>(),
+        counts
+    );
+}

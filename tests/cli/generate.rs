@@ -1,0 +1,75 @@
+//! `generate`: a seed's output is a promise.
+
+use crate::support::*;
+
+/// These hashes must never change.
+#[test]
+fn seeded_output_is_pinned() {
+    let golden = [
+        ("", "a74c398cf216db6db88dc408fb27c20bce22f798ee7e62a5436243b5cdc50926"),
+        ("--kind multiple", "e6a59edef03275d223ba043058517708d923c807c2968996874ce1bf4463f768"),
+        ("--kind unsolvable", "cbd1e0496d9e003ae593c8a9ae8210dd3a036ec3f546c6cc5927b166436a5b3d"),
+        ("--kind clash", "25499ce39bee3b33d444cf1683afd86f7cc5238a2eeef58cf2d3a257465aeda5"),
+        ("--clues 30", "1663737d0119edd302642cb2b5a71d7ae6b5ec6596868e611ea3da9dc5f9365b"),
+        (
+            "--kind multiple --clues 30",
+            "bf8c004b2466b0da512b81da74f437df345069d8487fa036dc3e33e850775ed4",
+        ),
+        (
+            "--kind unsolvable --clues 30",
+            "a41159384e27da41772cf45903fa1ab611e9bcad14cca553aadea91b0cf6f7e5",
+        ),
+        (
+            "--kind clash --clues 30",
+            "935f2ce36d45702a344fdce3ede31bfce18987bf3e586b852a6ab60454bcf092",
+        ),
+        ("--from sample.txt", "fd2acbfefe6d7a0e0ead937e12e370f053deeb2d1a1c2b58fd54086e669e2b3f"),
+    ];
+    let sandbox = Sandbox::new();
+    sandbox.write("sample.txt", data("sample"));
+    for (index, engine) in lane_engines().into_iter().enumerate() {
+        for (options, hash) in golden {
+            let arguments =
+                format!("generate 200 --seed 7 --engine {engine} -j{} {options}", index + 1);
+            assert_eq!(sha256(&sandbox.run(&arguments).exits(0)), hash, "{arguments}");
+        }
+    }
+}
+
+#[test]
+fn the_library_and_the_samples_follow_the_same_series() {
+    let series: String =
+        lanedoku::generate(2).take(50).map(|puzzle| format!("{puzzle}\n")).collect();
+    assert!(data("minimal").starts_with(&series));
+    assert_eq!(Sandbox::new().run("generate 50 --seed 2").exits(0), series);
+}
+
+#[test]
+fn a_drawn_seed_is_shown_and_repeats_the_run() {
+    let sandbox = Sandbox::new();
+    let ran = sandbox.run("generate 3 -q");
+    assert_eq!(sandbox.run(&format!("generate 3 --{}", ran.stderr)).exits(0), ran.exits(0));
+}
+
+#[test]
+fn csv_and_jsonl_are_what_solve_would_write() {
+    let sandbox = Sandbox::new();
+    for kind in ["unique", "multiple", "unsolvable", "clash"] {
+        let generate = format!("generate 30 --seed 5 --kind {kind}");
+        let puzzles = sandbox.run(&generate).exits(0);
+        for format in ["csv", "jsonl"] {
+            let solved = sandbox.pipe(&format!("solve -f {format}"), &puzzles).stdout;
+            assert_eq!(sandbox.run(&format!("{generate} -f {format}")).exits(0), solved);
+        }
+    }
+}
+
+#[test]
+fn requests_that_cannot_be_met_are_refused() {
+    let sandbox = Sandbox::new();
+    for options in ["--clues 16", "--clues 19", "--clues 82", "--kind multiple --clues 78"] {
+        sandbox.run(&format!("generate 1 {options}")).refuses("out of reach");
+    }
+    sandbox.run("generate 5 --from -").refuses("no puzzle");
+    sandbox.pipe("generate 5 --from -", one_of_each().join("\n")).refuses("<stdin>:4: invalid");
+}
