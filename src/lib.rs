@@ -58,3 +58,7 @@ pub use cli::main as __main;
 #[cfg(all(feature = "cli", fuzzing))]
 #[doc(hidden)]
 pub use input::invariants::check_any_bytes as __fuzz_readers;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

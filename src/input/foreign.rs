@@ -1,5 +1,6 @@
 //! Names files that are not 9x9 puzzles, so that they are refused and never misread.
 
+use super::columns::is_puzzle_name;
 use super::lines::lines;
 use super::text::{is_comment, is_empty_row, is_separator, quoted};
 
@@ -82,6 +83,11 @@ pub fn describe(sample: &[u8]) -> String {
         [b'<', ..] => "HTML or XML",
         [b'{' | b'[', ..] => "JSON or a list",
         line if line.starts_with(b"version https://git-lfs") => "a Git LFS pointer",
+        line if content_lines(sample).count() == 1
+            && line.split(|&byte| is_separator(byte)).any(is_puzzle_name) =>
+        {
+            return format!("only a header, {}", quoted(first_line));
+        }
         _ => "text",
     };
     format!(

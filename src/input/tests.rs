@@ -9,6 +9,9 @@ use super::invariants::read_all;
 use super::record::Content;
 use crate::puzzle::Puzzle;
 
+/// Which puzzle to change before it is written, and how.
+type Damage<'a> = Option<(usize, &'a dyn Fn(&str) -> String)>;
+
 /// A few puzzles and their solutions, as text.
 fn samples() -> Vec<(String, String)> {
     let puzzles = include_str!("../../data/minimal.txt").lines();
@@ -57,10 +60,7 @@ fn assert_reads(text: &str, damaged: Option<usize>) {
 }
 
 /// The sample puzzles, each written by `record`, with one of them changed by `damage` first.
-fn written(
-    record: impl Fn(usize, &str) -> String,
-    damage: Option<(usize, &dyn Fn(&str) -> String)>,
-) -> String {
+fn written(record: impl Fn(usize, &str) -> String, damage: Damage<'_>) -> String {
     let text = |(index, puzzle): (usize, &String)| match damage {
         Some((place, damage)) if place == index => record(index, &damage(puzzle)),
         _ => record(index, puzzle),

@@ -31,10 +31,13 @@ pub fn is_empty_row(line: &[u8]) -> bool {
     trim(line).iter().all(|&byte| is_separator(byte) || byte == b'"')
 }
 
-/// A line that starts with `#`, also inside the quotes that a spreadsheet may add. A spreadsheet's
-/// error value is no comment, nor is a puzzle whose first cell became `#`.
+/// A Markdown fence, or a line that starts with `#`, also inside a spreadsheet's quotes. A
+/// spreadsheet's error value is no comment, nor is a puzzle whose first cell became `#`.
 pub fn is_comment(line: &[u8]) -> bool {
     let line = trim(line);
+    if line.starts_with(b"```") {
+        return true;
+    }
     let Some(rest) = line.strip_prefix(b"\"").unwrap_or(line).strip_prefix(b"#") else {
         return false;
     };

@@ -45,7 +45,8 @@ fn solves(puzzle: &Puzzle, found: &Found) -> bool {
 fn the_engines_under_test_are_shown() {
     let names: Vec<_> = lane_engines().map(Engine::name).collect();
     // Written past the harness's capture, so that a passing run shows it too.
-    writeln!(std::io::stderr(), "lane engines under test: {}", names.join(", ")).unwrap();
+    let note = format!("lane engines under test: {}\n", names.join(", "));
+    std::io::stderr().write_all(note.as_bytes()).unwrap();
     assert!(names.contains(&"portable"));
     assert_eq!(names.contains(&"sse2"), cfg!(target_arch = "x86_64"));
     assert_eq!(names.contains(&"neon"), cfg!(target_arch = "aarch64"));
@@ -150,7 +151,7 @@ impl Feed for Trickle<'_> {
     fn pull(&mut self) -> Option<(Tag, Query<'_>)> {
         self.calls += 1;
         let next = self.counts.len();
-        let puzzle = self.puzzles.get(next).filter(|_| self.calls % 3 == 0)?;
+        let puzzle = self.puzzles.get(next).filter(|_| self.calls.is_multiple_of(3))?;
         self.counts.push(u64::MAX);
         Some((next as Tag, Query::new(puzzle, 500)))
     }

@@ -129,7 +129,8 @@ pub fn lane_engines() -> Vec<&'static str> {
         |engine: &&str| Sandbox::new().run(&format!("solve --engine {engine}")).code == Some(0);
     let engines: Vec<_> =
         ["avx512", "avx2", "sse2", "neon", "portable"].into_iter().filter(runs).collect();
-    writeln!(std::io::stderr(), "engines run through the command: {}", engines.join(", ")).unwrap();
+    let note = format!("engines run through the command: {}\n", engines.join(", "));
+    std::io::stderr().write_all(note.as_bytes()).unwrap();
     assert!(engines.contains(&"portable"));
     engines
 }

@@ -49,7 +49,7 @@ const BOARDS_ALONE: [(&str, &str, &str, &str); 3] = [
 fn document(
     (start, record, joint, end): (&str, &str, &str, &str),
     board: BoardWriter,
-    damage: Option<(usize, &dyn Fn(&str) -> String)>,
+    damage: Damage<'_>,
 ) -> String {
     let record = |index: usize, puzzle: &str| {
         let record =

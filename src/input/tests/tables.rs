@@ -26,7 +26,7 @@ const TABLES: [(&str, &str); 22] = [
     ("puzzle,note\n", "P,\"ends with a line break\n\""),
 ];
 
-fn table(heading: &str, row: &str, damage: Option<(usize, &dyn Fn(&str) -> String)>) -> String {
+fn table(heading: &str, row: &str, damage: Damage<'_>) -> String {
     let record = |index: usize, puzzle: &str| {
         let row = row.replace('N', &index.to_string()).replace('S', &samples()[index].1);
         row.replace('P', puzzle) + "\n"
@@ -43,6 +43,11 @@ fn every_table_is_read_with_every_line_end() {
             assert_reads(&format!("\u{feff}{}", text.trim_end().replace('\n', end)), None);
         }
     }
+}
+
+#[test]
+fn a_markdown_fence_is_no_record() {
+    assert_reads(&(table("```csv\npuzzle,solution\n", "P,S", None) + "```\n"), None);
 }
 
 #[test]
@@ -123,11 +128,12 @@ fn causes_say_what_was_found_and_expected() {
 
 #[test]
 fn other_things_are_refused_by_name() {
-    let cases: [(Vec<u8>, &str); 10] = [
+    let cases: [(Vec<u8>, &str); 11] = [
         ("1.D....4.A58....".repeat(16).into(), "16x16"),
         ("1 0 13 0 0 0 0 4 0 10 5 8 0 0 0 0\n".repeat(16).into(), "16x16"),
         ("1.D....4.A58....\n".repeat(16).into(), "16x16"),
         ("123.56.89".repeat(81).into(), "pencil-mark"),
+        (b"id,puzzle\n".into(), "only a header"),
         (b"PAR1\x15\x04".into(), "Parquet"),
         (b"name,age\nAda,36\n".into(), "no puzzle"),
         (b"<!DOCTYPE html>\n<html>".into(), "HTML"),
