@@ -85,6 +85,7 @@ pub fn run(words: &[OsString], input: &Path, output: &Path, timeout: Duration) -
     let seconds = start.elapsed().as_secs_f64();
     let log = fs::read(log)?;
     let last_line = log.trim_ascii().rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-    let complaint = last_line[..last_line.len().min(200)].escape_ascii().to_string();
+    let complaint = String::from_utf8_lossy(&last_line[..last_line.len().min(200)])
+        .replace(char::is_control, " ");
     Ok(Finished { seconds, status, complaint })
 }

@@ -133,11 +133,19 @@ impl Plan {
         // Solvers, ours among them, may exit with 1 when a puzzle has no unique solution.
         let is_verdict =
             finished.status.code() == Some(1) && arena.solutions.iter().any(|&count| count != 1);
-        if !finished.status.success() && !is_verdict {
+        let checked = arena.check_output();
+        let is_complete = finished.status.success() || (is_verdict && checked.is_ok());
+        if !is_complete {
             let gap = if finished.complaint.is_empty() { "" } else { ": " };
-            bail!("crashed or failed ({}){gap}{}", finished.status, finished.complaint);
+            let wrong = checked.err().filter(|_| is_verdict).map(|error| format!("; {error:#}"));
+            bail!(
+                "crashed or failed ({}){gap}{}{}",
+                finished.status,
+                finished.complaint,
+                wrong.unwrap_or_default()
+            );
         }
-        arena.check_output()?;
+        checked?;
         Ok(finished.seconds)
     }
 

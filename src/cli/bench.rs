@@ -108,9 +108,9 @@ impl Arguments {
 
         let report = Report::new(plan.solution, plan.runs, files);
         console.has_failed_record = report.has_failure();
-        output.write(table(&report, baseline.as_ref()).as_bytes())?;
+        output.write_report(&table(&report, baseline.as_ref()))?;
         json.iter_mut().try_for_each(|file| file.write_json(&report))?;
-        plot.iter_mut().try_for_each(|file| file.write(chart(&report).as_bytes()))?;
+        plot.iter_mut().try_for_each(|file| file.write_report(&chart(&report)))?;
         commit([output].into_iter().chain(json).chain(plot))
     }
 

@@ -12,12 +12,12 @@ mod solve;
 mod stats;
 mod verify;
 
-use std::io;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::output::is_closed_pipe;
 use console::Console;
 use options::NoInput;
 
@@ -84,8 +84,4 @@ pub fn main() -> ExitCode {
         }
         _ => ExitCode::from(u8::from(console.has_failed_record)),
     }
-}
-
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -1,122 +1,18 @@
-//! Reads what a solver or a data set claims about each puzzle.
+//! Reads a file of answers in step with its puzzles.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use super::board;
-use super::cells::Look;
+use super::bytes::Bytes;
+use super::chunk::Chunk;
+use super::claim::Claim;
 use super::columns::{is_known_name, mentions_solution};
-use super::json::{self, value_of_line};
-use super::layout::Layout;
-use super::lines::{RECORD_LIMIT, RECORD_VIEW, count_line_ends, line_end, too_long};
+use super::grid_rows::RowStyle;
+use super::lines::{RECORD_LIMIT, RECORD_VIEW, count_line_ends, line_end, lines, too_long};
 use super::record::Content;
 use super::source::Source;
 use super::table::Table;
 use super::text::{is_comment, is_count, is_separator, trim};
-use super::value::Value;
-use super::{Chunk, bytes::Bytes};
 use crate::puzzle::{CELLS, Puzzle};
-
-/// What an answer says of its puzzle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Claim {
-    /// A grid with no blank, not yet checked.
-    Solution(Puzzle),
-    Multiple,
-    Unsolvable,
-    Invalid,
-    /// Any other text: only that there is no unique solution.
-    NoUniqueSolution,
-    /// A data set's solution field that is cut or mangled.
-    Damaged,
-    /// There is no answer.
-    Missing,
-}
-
-impl Claim {
-    fn of_word(word: &[u8]) -> Option<Self> {
-        match word {
-            b"multiple" => Some(Self::Multiple),
-            b"unsolvable" => Some(Self::Unsolvable),
-            b"invalid" => Some(Self::Invalid),
-            _ => Puzzle::from_ascii(word).filter(Puzzle::is_full).map(Self::Solution),
-        }
-    }
-
-    /// A line's last solution or status word. JSON is read by its keys.
-    pub fn of_line(line: &[u8]) -> Self {
-        let by_value = || {
-            json::opening(line).and(value_of_line(line).ok()).map(|value| Self::of_value(&value))
-        };
-        let by_words = || {
-            let mut words =
-                line.rsplit(|&byte| is_separator(byte) || byte == b'"' || byte == b'\'');
-            words.find_map(|word| Self::of_word(trim(word)))
-        };
-        by_value().or_else(by_words).unwrap_or(Self::NoUniqueSolution)
-    }
-
-    fn of_value(value: &Value<'_>) -> Self {
-        let of_field = |field: &Value<'_>| match field {
-            Value::Text(word) => Self::of_word(word),
-            board => board::read(board).ok().filter(Puzzle::is_full).map(Self::Solution),
-        };
-        let claim = match value {
-            Value::Object(members) => {
-                let answers =
-                    members.iter().filter(|(key, _)| *key == b"status" || mentions_solution(key));
-                answers.rev().find_map(|(_, field)| of_field(field))
-            }
-            board => of_field(board),
-        };
-        claim.unwrap_or(Self::NoUniqueSolution)
-    }
-
-    /// What a data set's record says of itself, in its solution field or a status beside it.
-    pub fn of_record(layout: &Layout, record: &[u8]) -> Self {
-        let of_board = |board: Result<Puzzle, String>, look: Look| match (board, look) {
-            (Ok(grid), Look::Full) => Some(Self::Solution(grid)),
-            (_, Look::Other) => None,
-            _ => Some(Self::Damaged),
-        };
-        let verdict = |claim: Self| Some(claim).filter(|claim| !matches!(claim, Self::Solution(_)));
-        let claim = match layout {
-            Layout::Table(table, _) => {
-                let field =
-                    table.solution_column.and_then(|column| table.fields(record).nth(column));
-                let solution = field.and_then(|field| {
-                    Self::of_word(field)
-                        .or_else(|| of_board(board::read_field(field), board::look_of_field(field)))
-                });
-                solution
-                    .or_else(|| {
-                        table.fields(record).find_map(|field| verdict(Self::of_word(field)?))
-                    })
-                    .or(field.filter(|field| !field.is_empty()).map(|_| Self::NoUniqueSolution))
-                    .or(table.names.is_empty().then_some(Self::NoUniqueSolution))
-            }
-            Layout::ValueLines(selector, _) | Layout::Lists(selector) => {
-                value_of_line(record).ok().and_then(|record| {
-                    let field = selector.solution(&record);
-                    let solution =
-                        field.and_then(|field| of_board(board::read(field), board::look(field)));
-                    solution.or(verdict(Self::of_value(&record))
-                        .filter(|&claim| claim != Self::NoUniqueSolution))
-                })
-            }
-            Layout::Grids(_) => None,
-        };
-        claim.unwrap_or(Self::Missing)
-    }
-}
-
-/// Whether the layout's records carry their own solutions.
-pub fn has_own_solutions(layout: &Layout) -> bool {
-    match layout {
-        Layout::Table(table, _) => table.solution_column.is_some(),
-        Layout::ValueLines(selector, _) | Layout::Lists(selector) => selector.has_solution(),
-        Layout::Grids(_) => false,
-    }
-}
 
 /// A file with one answer on each line, read in step with its puzzles.
 pub struct AnswerFile {
@@ -129,9 +25,16 @@ pub struct AnswerFile {
 
 impl AnswerFile {
     pub fn open(source: &Source, map: bool) -> Result<Self> {
-        let opened =
-            source.check().and_then(|_| source.open(0, map)).with_context(|| source.to_string())?;
-        Ok(Self { source: source.clone(), bytes: opened.bytes, line: 1, has_begun: false })
+        let open = || {
+            source.check()?;
+            let mut bytes = source.open(0, map)?.bytes;
+            let first_lines: Vec<_> = lines(bytes.peek(4096)?).take(20).collect();
+            let (_, grid_rows) = RowStyle::detect(&first_lines);
+            ensure!(grid_rows < 9, "it holds grids of nine rows, expected one answer on each line");
+            Ok(bytes)
+        };
+        let bytes = open().with_context(|| source.to_string())?;
+        Ok(Self { source: source.clone(), bytes, line: 1, has_begun: false })
     }
 
     /// One claim for each entry of a parsed chunk; those for notes and headers mean nothing.
@@ -220,11 +123,12 @@ fn is_heading(row: &[u8]) -> bool {
     let names = |is_break: fn(&u8) -> bool| {
         row.split(is_break).map(super::cells::unwrapped).filter(|name| !name.is_empty())
     };
-    let fields = || names(|&byte| is_separator(byte) && byte != b' ');
-    let is_name = |field: &[u8]| field.len() < 40 && field[0].is_ascii_alphabetic();
+    let fields = || names(|byte| b",;\t|".contains(byte));
+    let is_word =
+        |field: &[u8]| field.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let is_answer_name = |field: &[u8]| is_word(field) && mentions_solution(field);
     let is_header = names(|&byte| is_separator(byte)).all(is_known_name)
-        || (fields().all(is_name) && fields().any(is_known_name))
-        || (fields().count() > 1 && fields().all(|field| is_name(field) && !field.contains(&b' ')));
+        || (fields().all(|field| field.len() < 40) && fields().any(is_answer_name));
     (is_count(trim(row)) && trim(row) != b"0")
         || (is_header && Claim::of_line(row) == Claim::NoUniqueSolution)
 }

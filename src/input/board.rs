@@ -8,19 +8,26 @@ use crate::puzzle::{CELLS, Puzzle, digit_of, is_cell};
 
 /// Reads a table's field, which may itself hold a list.
 pub fn read_field(field: &[u8]) -> Result<Puzzle, String> {
-    match list_in(field) {
-        Some(list) => read(&list),
-        None => cells::read(field).ok_or_else(|| cells::fault(field)),
-    }
+    with_list_in(field, read)
+        .unwrap_or_else(|| cells::read(field).ok_or_else(|| cells::fault(field)))
 }
 
 pub fn look_of_field(field: &[u8]) -> Look {
-    list_in(field).map_or_else(|| Look::of_text(field), |list| look(&list))
+    with_list_in(field, look).unwrap_or_else(|| Look::of_text(field))
 }
 
-fn list_in(field: &[u8]) -> Option<Value<'_>> {
-    let parsed = Some(field).filter(|field| field.starts_with(b"[")).map(value::parse)?;
-    (parsed.end == Ok(field.len())).then_some(parsed.value)
+fn with_list_in<T>(field: &[u8], work: fn(&Value<'_>) -> T) -> Option<T> {
+    if !field.starts_with(b"[") {
+        return None;
+    }
+    // CSV doubles the quotes in a field. A lone pair is only an empty string.
+    let mut quotes = field.split(|&byte| byte != b'"').map(<[u8]>::len).filter(|&run| run > 0);
+    let is_doubled = quotes.all(|run| run % 2 == 0)
+        && field.windows(3).any(|w| is_cell(w[0]) && &w[1..] == b"\"\"");
+    let undoubled = is_doubled.then(|| String::from_utf8_lossy(field).replace("\"\"", "\""));
+    let text = undoubled.as_ref().map_or(field, String::as_bytes);
+    let parsed = value::parse(text);
+    (parsed.end == Ok(text.len())).then(|| work(&parsed.value))
 }
 
 pub fn read(value: &Value<'_>) -> Result<Puzzle, String> {

@@ -2,7 +2,9 @@
 
 use super::foreign;
 use super::lines::lines;
-use super::text::{is_separator, is_spreadsheet_error, quoted, quoted_character, trim};
+use super::text::{
+    is_count, is_date, is_separator, is_spreadsheet_error, quoted, quoted_character, trim,
+};
 use crate::puzzle::{CELLS, Puzzle, is_cell};
 
 pub const EXPECTED_CELL: &str = "expected 1-9 or a blank (. 0 _ * -)";
@@ -112,9 +114,9 @@ fn is_huge_number(field: &[u8]) -> bool {
     let is_fraction = |digits: &[u8]| digits.iter().all(u8::is_ascii_digit);
     matches!(exponent, [b'+', b'4'..=b'8', b'0'..=b'9'] | [b'+', b'0', b'4'..=b'8', b'0'..=b'9'])
         && match &field[..at] {
-            [b'1'..=b'9'] => true,
             [b'1'..=b'9', b'.' | b',', digits @ ..] => is_fraction(digits),
-            _ => false,
+            // Splitting at a decimal comma leaves only the fraction.
+            digits => !digits.is_empty() && is_fraction(digits),
         }
 }
 
@@ -123,11 +125,19 @@ fn looks_damaged(field: &[u8]) -> bool {
     let count = |wanted: fn(u8) -> bool| field.iter().filter(|&&byte| wanted(byte)).count();
     let telling = count(|byte| byte.is_ascii_digit() || byte == b'.');
     let mostly_cells = field.len() >= 24 && count(is_cell) * 10 >= field.len() * 9;
-    let has_other_blanks =
-        field.len() == CELLS && count(|byte| byte.is_ascii_alphabetic()) + telling == CELLS;
     is_huge_number(field)
         || is_spreadsheet_error(field)
-        || (telling >= 15 && (mostly_cells || has_other_blanks))
+        || (telling >= 15 && (mostly_cells || has_other_blanks(field)))
+}
+
+/// Whether text is about as long as a puzzle, and has clues among blanks such as `x`, `?` or spaces.
+fn has_other_blanks(text: &[u8]) -> bool {
+    let mut letters = text.iter().filter(|byte| byte.is_ascii_alphabetic());
+    let first_letter = letters.next();
+    (50..=2 * CELLS).contains(&text.len())
+        && text.iter().filter(|byte| byte.is_ascii_digit()).count() >= 15
+        && !text.contains(&0)
+        && letters.all(|letter| Some(letter) == first_letter)
 }
 
 /// Whether a line has a puzzle anywhere in it, or what is left of one.
@@ -136,4 +146,14 @@ pub fn has_puzzle_remains(line: &[u8]) -> bool {
     let cells = || line.iter().filter(|byte| byte.is_ascii_digit() || **byte == b'.').count();
     line.split(is_break).any(|word| Look::of_text(word) != Look::Other)
         || (line.contains(&b']') && cells() >= 24)
+        || has_other_blanks(trim(line))
+        || is_grid_row(trim(line))
+}
+
+fn is_grid_row(line: &[u8]) -> bool {
+    let cells = || line.iter().filter(|&&byte| !is_separator(byte));
+    cells().count() == 9
+        && cells().all(|&byte| byte.is_ascii_digit() || byte == b'.')
+        && !is_count(line)
+        && !is_date(line)
 }

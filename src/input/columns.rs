@@ -30,6 +30,11 @@ pub fn is_puzzle_name(name: &[u8]) -> bool {
     is_one_of(name, &PUZZLE_NAMES)
 }
 
+/// Such as `puzzle_id` or `initial_board`.
+pub fn mentions_puzzle(name: &[u8]) -> bool {
+    has_word_of(name, &PUZZLE_NAMES)
+}
+
 /// Such as `solutions` or `solved_board`.
 pub fn mentions_solution(name: &[u8]) -> bool {
     has_word_of(name, &SOLUTION_NAMES)
@@ -109,19 +114,13 @@ fn likeliest_puzzle(columns: &[Column]) -> usize {
     let rows = columns.iter().map(Column::evidence).max().unwrap_or(0);
     let likeness = |&index: &usize| {
         let Column { name, unsolved, full, damaged } = &columns[index];
-        let mentioned = has_word_of(name, &PUZZLE_NAMES) && columns[index].evidence() > 0;
         let is_solution = mentions_solution(name);
-        let named = !is_solution && (is_puzzle_name(name) || mentioned);
-        let mostly_damaged = !is_solution && damaged * 2 >= rows.max(1);
-        (
-            *unsolved > 0 && !is_solution,
-            named,
-            *unsolved,
-            mostly_damaged,
-            *full,
-            *damaged,
-            Reverse(index),
-        )
+        let mentioned = mentions_puzzle(name) && !is_solution;
+        let named = mentioned && (is_puzzle_name(name) || columns[index].evidence() > 0);
+        let as_puzzles = |count: usize| if is_solution { 0 } else { count };
+        let mostly_damaged = as_puzzles(*damaged) * 2 >= rows.max(1);
+        let first_signs = (as_puzzles(*unsolved) > 0, named, *unsolved, mostly_damaged);
+        (first_signs, as_puzzles(*full), mentioned, *full, *damaged, Reverse(index))
     };
     (0..columns.len()).max_by_key(likeness).unwrap_or(0)
 }

@@ -4,8 +4,9 @@ use anyhow::{Result, bail};
 
 use super::board;
 use super::bytes::Bytes;
-use super::cells::has_puzzle_remains;
+use super::cells::{Look, has_puzzle_remains};
 use super::columns::Choice;
+use super::fields::fields;
 use super::foreign::{self, content_lines};
 use super::grid_rows::RowStyle;
 use super::grids::GridStyle;
@@ -46,7 +47,7 @@ pub fn detect(sample: &[u8], choice: Option<&Choice>) -> Result<Layout> {
         let lines: Vec<_> =
             lines(text).skip_while(|line| is_comment(line)).take(GRID_LINES_SAMPLED).collect();
         let (style, grid_rows) = RowStyle::detect(&lines);
-        if grid_rows >= 5 && grid_rows > survey.sound_rows * 9 {
+        if grid_rows >= 5 && grid_rows >= survey.sound_rows * 9 {
             if choice.is_some() {
                 bail!("it holds grids of nine rows, which have no column to choose");
             }
@@ -108,7 +109,17 @@ fn value_lines(text: &[u8], choice: Option<&Choice>) -> Result<Option<Layout>> {
 fn lists(sample: &[u8], choice: Option<&Choice>) -> Result<Option<Layout>> {
     let mut lines = content_lines(sample).take(RECORDS_SAMPLED);
     let first = lines.find(|line| opening(line).is_some() || has_puzzle_remains(line));
-    if first.and_then(opening).is_none() {
+    // Lists may also be the fields of a table.
+    let has_board_field = |line: &[u8]| {
+        b"\t;|".iter().any(|&separator| {
+            let fields: Vec<_> =
+                fields(line, separator).filter(|field| !field.is_empty()).take(2).collect();
+            fields.len() == 2
+                && fields[0].starts_with(b"[")
+                && board::look_of_field(fields[0]) != Look::Other
+        })
+    };
+    if first.and_then(opening).is_none() || first.is_some_and(has_board_field) {
         return Ok(None);
     }
     let (mut scanner, mut bytes, mut texts) =

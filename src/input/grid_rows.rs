@@ -99,17 +99,30 @@ impl RowStyle {
         if !is_row_of_blanks && cells.iter().all(|byte| b"-=_*.~".contains(byte)) {
             return GridLine::Rule { heavy: cells.contains(&b'=') };
         }
-        let strangers = cells.iter().filter(|&&byte| !is_cell(byte)).count();
         let is_status = matches!(trim(line), b"multiple" | b"unsolvable" | b"invalid");
         if is_status || (cells.len() > 40 && cells::has_puzzle_remains(line)) {
             GridLine::Whole(Err(cells::fault(line)))
         } else if is_count(&cells) && cells.len() < 8 && trim(line).starts_with(&cells) {
             GridLine::Number
-        } else if cells.len() - strangers >= 5 && strangers <= 1 && !is_date(&cells) {
+        } else if is_like_a_row(line, &cells) {
             GridLine::Row(read_row(line, cells.chunks(1)))
         } else {
             GridLine::Title
         }
+    }
+}
+
+/// Whether a line is a row, sound or not, rather than a title. `cells` is the line undecorated.
+fn is_like_a_row(line: &[u8], cells: &[u8]) -> bool {
+    let strangers: Vec<_> = cells.iter().filter(|&&byte| !is_cell(byte)).collect();
+    match strangers[..] {
+        [] => {
+            (cells.len() >= 5 && !is_date(cells))
+                || line.iter().filter(|&&byte| byte == b',').count() >= 8
+        }
+        [_] => cells.len() >= 8,
+        // A blank that we do not know, such as `x`.
+        [first, ..] => cells.len() == 9 && strangers.iter().all(|&other| other == first),
     }
 }
 

@@ -193,7 +193,11 @@ impl GridScanner {
             );
             return Err(LineError::at(self.run_line, cause));
         }
-        if self.fragment.len() + run.len() > 9 {
+        // Titles that start alike show two grids, however few their rows.
+        let title_start = |rows: &[PendingRow]| rows.first()?.notes.last()?.1.first().copied();
+        let has_own_title =
+            title_start(&run).is_some_and(|start| Some(start) == title_start(&self.fragment));
+        if has_own_title || self.fragment.len() + run.len() > 9 {
             emit(std::mem::take(&mut self.fragment), out);
         } else if let (true, Some(row)) =
             (self.title_between && !self.fragment.is_empty(), run.first_mut())

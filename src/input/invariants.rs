@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use anyhow::Result;
 
-use super::answers::Claim;
+use super::claim::Claim;
 use super::lines::lines;
 use super::reader::Reader;
 use super::record::Content;

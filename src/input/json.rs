@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::board;
 use super::cells::Look;
-use super::columns::{self, Choice, Column, is_puzzle_name, mentions_solution};
-use super::text::{quoted, quoted_character, trim};
+use super::columns::{self, Choice, Column, is_puzzle_name, mentions_puzzle, mentions_solution};
+use super::text::{is_count, quoted, quoted_character, trim};
 use super::value::{self, Stop, Value};
 use crate::puzzle::Puzzle;
 
@@ -69,7 +69,12 @@ impl Selector {
 
     /// Reads a line that should hold one whole record.
     pub fn read_line(&self, line: &[u8]) -> Result<Puzzle, String> {
-        self.read(&value_of_line(line)?)
+        match value_of_line(line)? {
+            list @ Value::List(_) if is_collection(&list, true) => {
+                Err("found several puzzles in one line, expected one as in the other lines".into())
+            }
+            record => self.read(&record),
+        }
     }
 }
 
@@ -123,28 +128,48 @@ pub fn holds_puzzle(value: &Value<'_>) -> bool {
     count_fields(value, |_, look| look != Look::Other) > 0
 }
 
+/// Whether a member holds solutions: it is named so, and is not mostly puzzles all the same, as
+/// the `results` of a web service may be.
+pub fn holds_solutions(key: &[u8], value: &Value<'_>) -> bool {
+    let count = |wanted| count_fields(value, |_, look| look == wanted);
+    mentions_solution(key) && count(Look::Unsolved) * 2 <= count(Look::Full)
+}
+
 /// Whether a value is a list or map of records, rather than one record.
 pub fn is_collection(value: &Value<'_>, in_list: bool) -> bool {
-    let several_puzzles = || {
+    let puzzles = |looks: &[Look]| {
         let is_solution = |path: &Path| path.iter().any(|key| mentions_solution(key));
-        count_fields(value, |path, look| look == Look::Unsolved && !is_solution(path)) >= 2
+        count_fields(value, |path, look| looks.contains(&look) && !is_solution(path))
     };
     match value {
         Value::Text(_) => false,
         Value::List(_) if board::look(value) != Look::Other => false,
         // Within a list, `[puzzle, solution]` is a row.
-        Value::List(_) if in_list => several_puzzles(),
+        Value::List(_) if in_list => puzzles(&[Look::Unsolved]) >= 2,
         Value::List(_) => holds_puzzle(value),
         Value::Object(members) => {
-            let mut others = members.iter().filter(|(key, _)| !mentions_solution(key));
-            let is_the_puzzle = |(key, member): &(&[u8], Value<'_>)| {
-                is_puzzle_name(key) && board::look(member) != Look::Other
+            let others = || members.iter().filter(|(key, member)| !holds_solutions(key, member));
+            let mut boards = others().filter(|(_, member)| board::look(member) != Look::Other);
+            let is_numbered =
+                || members.iter().all(|(key, _)| is_count(key)) && holds_puzzle(value);
+            let is_map = || is_numbered() || puzzles(&[Look::Unsolved, Look::Damaged]) >= 2;
+            let is_the_puzzle = |key: &[u8]| {
+                let rivals = members
+                    .iter()
+                    .filter(|(key, _)| mentions_puzzle(key) && !mentions_solution(key));
+                in_list || is_puzzle_name(key) || (mentions_puzzle(key) && rivals.count() == 1)
             };
-            !members.iter().any(is_the_puzzle)
-                && (others.any(|(_, member)| is_collection(member, false))
-                    || (!in_list && several_puzzles()))
+            !boards.any(|(key, _)| is_the_puzzle(key))
+                && (others().any(|(_, member)| is_collection(member, false))
+                    || (!in_list && is_map()))
         }
     }
+}
+
+/// Whether a collection is an object whose members are themselves puzzles.
+pub fn is_map_of_boards(collection: &Value<'_>) -> bool {
+    matches!(collection, Value::Object(members)
+        if members.iter().any(|(_, member)| board::look(member) != Look::Other))
 }
 
 fn count_fields(value: &Value<'_>, wanted: impl Fn(&Path, Look) -> bool) -> usize {

@@ -76,8 +76,9 @@ impl Layout {
                 if let Some(Entry { span, content: Content::Puzzle(puzzle), .. }) =
                     entries.last_mut()
                     && table.read_leading(&text[start..], puzzle)
+                    && let LineEnd { end, next } = line_end(text, start + CELLS)
+                    && !table.is_two_rows(&text[start..end])
                 {
-                    let LineEnd { end, next } = line_end(text, start + CELLS);
                     *span = start as u32..end as u32;
                     (start, line) = (next, line + 1);
                     continue;

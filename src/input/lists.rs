@@ -4,8 +4,9 @@ use anyhow::anyhow;
 
 use super::bytes::Bytes;
 use super::cells::has_puzzle_remains;
-use super::columns::mentions_solution;
-use super::json::{holds_puzzle, is_collection, opening, syntax_fault};
+use super::json::{
+    holds_puzzle, holds_solutions, is_collection, is_map_of_boards, opening, syntax_fault,
+};
 use super::lines::{RECORD_LIMIT, RECORD_VIEW, count_line_ends, line_end, too_long};
 use super::record::LineError;
 use super::text::{is_comment, is_empty_row, trim};
@@ -31,6 +32,8 @@ struct Container {
     line: u64,
     /// Whether it holds something other than puzzles, such as their solutions.
     ignored: bool,
+    /// Whether every member is a record, however damaged.
+    is_map_of_boards: bool,
 }
 
 pub struct ListScanner {
@@ -83,6 +86,9 @@ impl ListScanner {
         let text = &view[skipped..line.end];
         if line.end > RECORD_LIMIT {
             return Err(LineError::at(self.line, too_long()));
+        } else if matches!(trim(text), [b']' | b'}', ..]) {
+            let cause = anyhow!("found a closing bracket whose opening one is missing");
+            return Err(LineError::at(self.line, cause));
         } else if !is_comment(text) && (has_puzzle_remains(text) || trim(text) == b"null") {
             sink(self.line, text, Item::LooseRecord);
         } else if !is_empty_row(text) && !self.after_value {
@@ -129,12 +135,11 @@ impl ListScanner {
         let value::Parsed { value, end } = value::parse(view);
         let in_list = parent.is_some_and(|parent| parent.closing == b']');
         let is_record = match (&value, parent) {
-            (_, Some(parent)) if parent.ignored || mentions_solution(key) => false,
+            (_, Some(parent)) if parent.ignored || holds_solutions(key, &value) => false,
             _ if in_list || holds_puzzle(&value) => true,
-            // In a map of numbered puzzles, a numbered member is one, however damaged.
-            (_, Some(_)) => key.last().is_some_and(u8::is_ascii_digit),
+            (_, Some(parent)) => parent.is_map_of_boards,
             // A title such as `[easy]`.
-            (Value::List(items), None) => !matches!(items[..], [] | [Value::Text(_)]),
+            (Value::List(items), None) => !matches!(items[..], [Value::Text(_)]),
             (_, None) => true,
         };
         let enters =
@@ -143,7 +148,8 @@ impl ListScanner {
             && self.open.len() < MAX_NESTING
         {
             let closing = if opening == b'[' { b']' } else { b'}' };
-            self.open.push(Container { closing, line: self.line, ignored: !is_record });
+            let (ignored, is_map_of_boards) = (!is_record, is_map_of_boards(&value));
+            self.open.push(Container { closing, line: self.line, ignored, is_map_of_boards });
             return Ok(1);
         }
         let end = end.map_err(|stop| self.error(view, stop))?;

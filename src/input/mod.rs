@@ -32,6 +32,7 @@ mod table_detection;
 // Records and chunks.
 mod answers;
 mod chunk;
+mod claim;
 mod inputs;
 mod reader;
 mod record;
@@ -42,8 +43,9 @@ pub mod invariants;
 #[cfg(test)]
 mod tests;
 
-pub use answers::{AnswerFile, Claim, has_own_solutions};
+pub use answers::AnswerFile;
 pub use chunk::{Chunk, Origin};
+pub use claim::{Claim, has_own_solutions};
 pub use columns::Choice;
 pub use inputs::{Inputs, ReadOptions};
 pub use layout::Layout;

@@ -6,10 +6,11 @@ use memchr::memchr;
 
 use super::board;
 use super::cells;
+use super::columns::is_puzzle_name;
 use super::fields::{closing_quote, fields, padding};
 use super::lines::{LineEnd, RECORD_VIEW, line_end, lines};
 use super::text::is_comment;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{CELLS, Puzzle};
 
 #[derive(Clone)]
 pub struct Table {
@@ -17,6 +18,8 @@ pub struct Table {
     /// The puzzle's field and its solution's, from 0.
     pub column: usize,
     pub solution_column: Option<usize>,
+    /// Whether the user chose the puzzle's field, which may then hold solutions.
+    pub is_chosen: bool,
     /// How many fields the sample's sound rows had.
     pub widths: RangeInclusive<usize>,
     /// The header's fields, or nothing.
@@ -25,7 +28,14 @@ pub struct Table {
 
 impl Table {
     pub fn bare() -> Self {
-        Self { separator: b',', column: 0, solution_column: None, widths: 1..=1, names: Vec::new() }
+        Self {
+            separator: b',',
+            column: 0,
+            solution_column: None,
+            is_chosen: false,
+            widths: 1..=1,
+            names: Vec::new(),
+        }
     }
 
     pub fn fields<'a>(&self, row: &'a [u8]) -> impl Iterator<Item = &'a [u8]> + use<'a> {
@@ -38,32 +48,59 @@ impl Table {
         let Some((cells, &[after, ..])) = text.split_first_chunk() else { return false };
         (after == b'\n' || after == self.separator || after == b'\r')
             && puzzle.read_common(cells)
-            && (self.solution_column.is_none() || !puzzle.is_full())
+            && ((after == b'\n' && self.solution_column.is_none()) || !puzzle.is_full())
     }
 
     pub fn read(&self, row: &[u8]) -> Result<Puzzle, String> {
         let (width, number) = (|| self.fields(row).count(), self.column + 1);
-        let Some(field) = self.fields(row).nth(self.column) else {
-            return Err(format!(
-                "found {} field(s), expected the puzzle in field {number}",
-                width()
-            ));
+        let unsolved =
+            || self.fields(row).filter_map(cells::read).filter(|puzzle| !puzzle.is_full());
+        let missing =
+            || format!("found {} field(s), expected the puzzle in field {number}", width());
+        let puzzle =
+            match self.fields(row).nth(self.column).ok_or_else(missing).and_then(board::read_field)
+            {
+                Ok(puzzle) => puzzle,
+                // Between spaces, a name before the puzzle may have any number of words.
+                Err(cause) if self.separator == b' ' && self.column > 0 && !self.is_chosen => {
+                    return <[_; 1]>::try_from(Vec::from_iter(unsolved()))
+                        .map(|[puzzle]| puzzle)
+                        .or(Err(cause));
+                }
+                Err(cause) => return Err(cause),
+            };
+        let has_moved = || {
+            (self.solution_column.is_some() && !self.widths.contains(&width()))
+                || unsolved().next().is_some()
         };
-        let puzzle = board::read_field(field)?;
-        if self.solution_column.is_some() && puzzle.is_full() && !self.widths.contains(&width()) {
-            let (found, expected) = (width(), self.widths.end());
+        if puzzle.is_full() && !self.is_chosen && has_moved() {
             return Err(format!(
-                "found {found} field(s), expected {expected}: field {number} holds a solution"
+                "found a solution in field {number}, expected the puzzle: fields have moved"
             ));
+        }
+        if self.is_two_rows(row) {
+            return Err("found two records in one line, expected a line end between them".into());
         }
         Ok(puzzle)
     }
 
-    /// Whether the row has the same names as the header, however it is quoted.
+    /// Whether a solution runs into the next puzzle, as when `cat` meets no last line end.
+    #[inline]
+    pub fn is_two_rows(&self, row: &[u8]) -> bool {
+        let is_joint = |field: &[u8]| {
+            field.len() == 2 * CELLS && field.chunks(CELLS).all(|half| cells::read(half).is_some())
+        };
+        row.len() > 3 * CELLS && self.fields(row).any(is_joint)
+    }
+
+    /// Whether the row is the header again, however it is quoted, or another with the puzzle in
+    /// the same place.
     pub fn repeats_header(&self, row: &[u8]) -> bool {
         let mut fields = self.fields(row);
         let matches = |name: &Vec<u8>| fields.next().unwrap_or_default().eq_ignore_ascii_case(name);
-        !self.names.is_empty() && self.names.iter().all(matches)
+        !self.names.is_empty()
+            && (self.names.iter().all(matches)
+                || self.fields(row).nth(self.column).is_some_and(is_puzzle_name))
     }
 
     /// Whether rows in this text may span lines.

@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use super::board::look_of_field;
 use super::cells::{Look, has_puzzle_remains, unwrapped};
-use super::columns::{self, Choice, Column, is_known_name, is_puzzle_name};
+use super::columns::{self, Choice, Column, is_known_name, is_puzzle_name, mentions_puzzle};
+use super::foreign::content_lines;
 use super::lines::split_by;
 use super::preamble::Preamble;
 use super::table::Table;
@@ -76,7 +77,13 @@ impl Survey {
     fn tally(&mut self, row: &[u8]) {
         self.rows += 1;
         let fields: Vec<_> = self.table.fields(row).collect();
-        let looks: Vec<_> = fields.iter().map(|field| look_of_field(field)).collect();
+        let mut looks: Vec<_> = fields.iter().map(|field| look_of_field(field)).collect();
+        // What is empty or dotted just before a lone solution is what is left of its puzzle.
+        if let [Look::Other, Look::Full] = looks[..]
+            && (fields[0].is_empty() || fields[0].iter().filter(|&&byte| byte == b'.').count() > 1)
+        {
+            looks[0] = Look::Damaged;
+        }
         if looks.iter().all(|&look| look == Look::Other) {
             return;
         }
@@ -108,17 +115,24 @@ impl Survey {
         columns.resize(*table.widths.end(), Column::default());
         table.column = columns::pick(&columns, None)?.puzzle;
 
+        // Whatever stands above a header that names the puzzle is a title.
+        let mut above_header = content_lines(sample)
+            .take_while(|row| !has_puzzle_remains(row))
+            .any(|row| table.fields(row).nth(table.column).is_some_and(is_puzzle_name));
         let mut names = Vec::new();
         let preamble = Preamble::find(
             sample,
             |text, start| table.row_end(text, start),
             |row| {
                 let fields: Vec<_> = table.fields(row).collect();
-                if is_header(&table, &fields, &names) {
+                let is_chosen_name = matches!((choice, &fields[..]), (Some(Choice::Name(name)), [only]) if name.as_bytes() == *only);
+                if is_chosen_name || is_header(&table, &fields, &names) {
+                    above_header &= !fields.iter().any(|name| is_puzzle_name(name));
                     names = fields.iter().map(|name| name.to_vec()).collect();
                     return false;
                 }
-                has_puzzle_remains(row) || is_broken_record(&table, &fields, &names)
+                has_puzzle_remains(row)
+                    || (!above_header && is_broken_record(&table, &fields, &names))
             },
         );
 
@@ -129,6 +143,7 @@ impl Survey {
         let picked = columns::pick(&columns, choice)?;
         (table.column, table.solution_column, table.names) =
             (picked.puzzle, picked.solution, names);
+        table.is_chosen = choice.is_some();
         Ok((table, preamble))
     }
 }
@@ -147,7 +162,11 @@ fn is_header(table: &Table, fields: &[&[u8]], names: &[Vec<u8>]) -> bool {
     let is_numbered =
         filled().enumerate().all(|(index, field)| *field == index.to_string().as_bytes());
     match fields {
-        [name] => *table.widths.start() == 1 && is_puzzle_name(name),
+        [name] => {
+            let is_identifier = name.contains(&b'_') && !name.contains(&b' ');
+            *table.widths.start() == 1
+                && (is_puzzle_name(name) || (is_identifier && mentions_puzzle(name)))
+        }
         // The words of a title are fields too, when spaces separate them.
         _ if table.separator == b' ' && !table.widths.contains(&fields.len()) => {
             fields.iter().all(|field| is_known_name(field))
@@ -170,7 +189,13 @@ fn is_broken_record(table: &Table, fields: &[&[u8]], names: &[Vec<u8>]) -> bool 
     let has_number =
         fields.iter().any(|field| !has_letter(field) && field.iter().any(u8::is_ascii_digit));
     let fits = fields.len() > 1 && table.widths.contains(&fields.len()) && table.separator != b' ';
+    let is_under_header = names.get(table.column).is_some_and(|name| is_puzzle_name(name))
+        && match fields {
+            [word] => has_letter(word) && !word.contains(&b' '),
+            _ => fields.iter().any(|field| has_letter(field)) && table.separator != b' ',
+        };
     fields.get(table.column).is_some_and(|field| is_stub(field))
+        || is_under_header
         || (names.len() > 1 && has_number)
         || (fits && filled > 1 && has_number && !fields.iter().any(|field| is_date(field)))
 }

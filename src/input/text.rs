@@ -43,7 +43,9 @@ pub fn is_comment(line: &[u8]) -> bool {
     };
     let cells = &rest[..rest.iter().take_while(|&&byte| is_cell(byte)).count()];
     let is_puzzle = cells.len() == 80 && cells.iter().any(u8::is_ascii_digit);
-    !is_puzzle && !is_spreadsheet_error(&line[line.len() - rest.len() - 1..])
+    // `#` may also name a header's first column.
+    let is_header = matches!(rest, [b',' | b';', b'A'..=b'z', ..]);
+    !is_puzzle && !is_header && !is_spreadsheet_error(&line[line.len() - rest.len() - 1..])
 }
 
 /// Whether the text starts with what a spreadsheet shows for a formula that failed.

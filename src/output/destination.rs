@@ -66,8 +66,14 @@ impl Output {
         written.with_context(|| self.failure.clone())
     }
 
+    /// Writes a finished run's report. A closed pipe is then no reason to drop the other outputs.
+    pub fn write_report(&mut self, text: &str) -> Result<()> {
+        self.write(text.as_bytes())
+            .or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
+    }
+
     pub fn write_json(&mut self, value: &impl serde::Serialize) -> Result<()> {
-        self.write((serde_json::to_string_pretty(value)? + "\n").as_bytes())
+        self.write_report(&(serde_json::to_string_pretty(value)? + "\n"))
     }
 }
 
@@ -80,7 +86,9 @@ pub fn commit(outputs: impl IntoIterator<Item = Output>) -> Result<()> {
             Encoder::Gzip(writer) => writer.finish().map(drop),
             Encoder::Zstd(writer) => writer.finish().map(drop),
         };
-        finished.with_context(|| failure.clone())?;
+        if finished.as_ref().is_err_and(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+            return finished.context(failure);
+        }
         replacements.extend(replacement.map(|replacement| (replacement, failure)));
     }
     interrupt::unless_interrupted(|| {
@@ -88,6 +96,10 @@ pub fn commit(outputs: impl IntoIterator<Item = Output>) -> Result<()> {
             fs::rename(temporary, target).with_context(|| failure.clone())
         })
     })
+}
+
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 fn encode(file: File, name: &Path) -> io::Result<Encoder> {
@@ -99,6 +111,9 @@ fn encode(file: File, name: &Path) -> io::Result<Encoder> {
             let mut encoder = zstd::Encoder::new(file, ZSTD_LEVEL)?;
             encoder.include_checksum(true)?;
             Encoder::Zstd(encoder)
+        }
+        Some(ending) if ["zip", "xz", "bz2"].iter().any(|other| ending == *other) => {
+            return Err(io::Error::other("only .gz and .zst files can be compressed"));
         }
         _ => Encoder::Plain(Box::new(file)),
     })

@@ -5,6 +5,6 @@ mod format;
 pub mod interrupt;
 mod target;
 
-pub use destination::{Output, commit};
+pub use destination::{Output, commit, is_closed_pipe};
 pub use format::{Format, Renderer, write_puzzle};
 pub use target::refuse_overlap;

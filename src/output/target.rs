@@ -27,6 +27,9 @@ impl Target {
             Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
             _ => {}
         }
+        if name.to_string_lossy().ends_with(std::path::is_separator) {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
         // The links cannot form a loop, or that look-up would have failed.
         let mut path = std::path::absolute(name)?;
         loop {

@@ -47,6 +47,8 @@ fn shell(sandbox: &Sandbox, script: &str) -> Ran {
 fn a_failed_write_leaves_the_old_files() {
     let sandbox = with_old_outputs();
     shell(&sandbox, &format!("ulimit -f 100; \"$0\" {SOLVE}")).refuses("cannot write out.txt");
+    sandbox.run("solve in.txt -o absent/").refuses("directory");
+    sandbox.run("solve in.txt -o out.zip").refuses("only .gz and .zst");
     sandbox.run("solve in.txt -o /dev/full --stats stats.json").refuses("No space left");
     sandbox.run("solve in.txt -o out.txt --stats /dev/full").refuses("No space left");
     sandbox.run("solve in.txt -o out.txt --stats absent/stats.json").refuses("cannot write");
@@ -170,4 +172,16 @@ fn one_slow_puzzle_stops_the_reading() {
     child.kill().unwrap();
     child.wait().unwrap();
     assert!(feeder.join().unwrap() < 8 << 20);
+}
+
+#[test]
+fn a_closed_pipe_costs_a_finished_run_none_of_its_files() {
+    let sandbox = Sandbox::new();
+    for arguments in ["solve -o new --stats -", "bench --runs 1 --json new"] {
+        let mut child = sandbox.write("new", "old").command(arguments).spawn().unwrap();
+        drop(child.stdout.take());
+        child.stdin.take().unwrap().write_all(data("sample").as_bytes()).unwrap();
+        assert!(child.wait().unwrap().success());
+        assert_ne!(sandbox.read("new"), "old");
+    }
 }

@@ -36,6 +36,8 @@ fn other_solvers_verdicts_are_claims_and_never_titles() {
     sandbox.write("in.txt", format!("{none}\n{one}\n{many}\n"));
     for answers in [
         format!("Puzzle has no solution.\n{solution}\nNo solution\n"),
+        format!("Solution: none\n{solution}\nerror,unsolved\n"),
+        format!("error,unsolved\n{solution}\nError: infeasible\n"),
         format!("{none}:0:\n{one}:1:{solution}\n{many}:2:\n"),
         format!("3\n{none},none\n{one},{solution}\n{many},none"),
         format!("Solution,\nPuzzle has no solution.,\n{solution},\nmultiple,\n"),
@@ -114,4 +116,18 @@ fn our_own_data_sets_verify_alone() {
             assert_eq!(sandbox.pipe("verify --unique", set).exits(0), "", "{kind} {format}");
         }
     }
+}
+
+#[test]
+fn a_placeholder_in_a_solution_column_is_no_verdict() {
+    let [many, one, none, ..] = one_of_each();
+    let set = format!("{one},{}\n{many},N/A\n{none},\n", line("easy.answers", 0));
+    assert_eq!(Sandbox::new().pipe("verify", set).exits(1), "2\tmissing\n3\tmissing\n");
+}
+
+#[test]
+fn answers_in_grids_are_refused() {
+    let sandbox = Sandbox::new();
+    let grids = sandbox.write("in.txt", data("sample")).run("solve in.txt -f grid").exits(0);
+    sandbox.pipe("verify in.txt -", grids).refuses("one answer on each line");
 }

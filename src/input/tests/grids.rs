@@ -17,8 +17,9 @@ const MARKDOWN: RowWriter = |row| format!("| {} |", CSV(row).replace(',', " | ")
 /// How rows are written, and what stands before a grid, between its bands and after it.
 type Style = (RowWriter, &'static str, &'static str, &'static str);
 
-const SEPARATED: [Style; 13] = [
+const SEPARATED: [Style; 14] = [
     (BARE, "Grid 0N\n", "", ""),
+    (BARE, "P1000N\n", "", ""),
     (BARE, "N\n", "", "\n"),
     (BARE, "# puzzle N\n", "", ""),
     (DASHED, "", "", "\n"),
@@ -124,4 +125,21 @@ fn text_in_place_of_a_row_makes_one_invalid_grid() {
         };
         assert_reads(&grids(SEPARATED[0], edit), Some(2));
     }
+}
+
+#[test]
+fn a_grid_with_an_unknown_blank_is_invalid_and_not_lost() {
+    let edit = |index, rows: &mut Vec<String>| {
+        if index == 1 {
+            rows.iter_mut().for_each(|row| *row = row.replace('.', "x"));
+        }
+    };
+    assert_reads(&grids(SEPARATED[0], edit), Some(1));
+}
+
+#[test]
+fn short_grids_with_titles_of_their_own_are_not_joined() {
+    let read =
+        records(grids(SEPARATED[0], |index, rows| rows.truncate(if index < 2 { 4 } else { 9 })));
+    assert!(matches!(read[..], [Err(_), Err(_), Ok(_), Ok(_), Ok(_)]), "{read:?}");
 }

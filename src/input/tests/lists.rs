@@ -27,7 +27,10 @@ const FLAT: BoardWriter =
 const STRING: BoardWriter = |puzzle| format!("\"{puzzle}\"");
 
 /// The start, each record with `B` for its board and `S` for its solution, what joins them, the end.
-const DOCUMENTS: [(&str, &str, &str, &str); 11] = [
+const DOCUMENTS: [(&str, &str, &str, &str); 14] = [
+    ("{\"version2\": 1, \"results\": [", "{\"puzzle\": B, \"solution\": \"S\"}", ",", "]}"),
+    ("{", "\"setN\": B", ",\n", "}"),
+    ("", "{\"initial_board\": B, \"steps\": [\"S\", \"S\"]}", "\n", "\n"),
     ("[", "B", ",", "]"),
     ("puzzles = [\n", "  B", ",\n", ",\n]\n"),
     ("[\n", "  {\n    \"id\": N,\n    \"solution\": \"S\",\n    \"board\":\n B\n  }", ",\n", "\n]"),
@@ -109,7 +112,7 @@ fn a_line_that_is_cut_short_swallows_no_other() {
 
 #[test]
 fn unmatched_brackets_in_a_document_stop_the_run() {
-    let text = document(DOCUMENTS[1], NUMBERS, None);
+    let text = document(DOCUMENTS[4], NUMBERS, None);
     assert!(refusal(&text[..text.len() - 2]).starts_with("<stdin>:1: the list or object"));
     assert!(refusal(text.replacen("]]", "]}", 1)).starts_with("<stdin>:2: found '}'"));
 }
@@ -117,7 +120,8 @@ fn unmatched_brackets_in_a_document_stop_the_run() {
 #[test]
 fn a_document_on_one_line_may_pass_the_limit_for_a_record() {
     let boards = vec![NUMBERS(&puzzles()[0]); 20_000].join(",");
-    let read = records(format!("{{\"puzzles\": [{boards}], \"solutions\": [{boards}]}}"));
+    let solutions = vec![NUMBERS(&samples()[0].1); 20_000].join(",");
+    let read = records(format!("{{\"puzzles\": [{boards}], \"solutions\": [{solutions}]}}"));
     assert!(read.len() == 20_000 && read.iter().all(Result::is_ok));
 }
 
@@ -133,4 +137,31 @@ fn a_field_of_a_table_may_hold_a_board() {
 #[test]
 fn larger_boards_are_refused_by_name() {
     assert!(refusal(format!("{:?}", [[0; 16]; 16])).contains("16x16"));
+}
+
+#[test]
+fn lists_in_fields_may_have_doubled_quotes_or_a_solution_beside_them() {
+    let doubled = |puzzle: &str| PYTHON(puzzle).replace('\'', "\"\"");
+    assert_reads(
+        &written(|index, puzzle| format!("{index},\"{}\"\n", doubled(puzzle)), None),
+        None,
+    );
+    let row = |index: usize, puzzle: &str| {
+        format!("{}\t{}\n", NUMBERS(puzzle), NUMBERS(&samples()[index].1))
+    };
+    assert_reads(&written(row, None), None);
+}
+
+#[test]
+fn no_puzzle_of_a_mixed_file_goes_unreported() {
+    let [first, second] = [0, 1].map(|index| puzzles()[index].clone());
+    let read = records(format!("[\"{first}\", \"{second}\"]\n[\"{first}\"]\n"));
+    assert!(matches!(read[..], [Err(_), Ok(_)]), "{read:?}");
+    let read = records(format!("{}\n\n{}\n", rows_of(&first).join("\n"), NUMBERS(&second)));
+    assert!(matches!(read[..], [Ok(_), Err(_)]), "{read:?}");
+    let read = records(format!("{{\"1\": \"oops\", \"2\": \"{second}\"}}"));
+    assert!(matches!(read[..], [Err(_), Ok(_)]), "{read:?}");
+    assert!(
+        refusal(format!("{}\n{}", NUMPY(&first), &NUMPY(&second)[1..])).contains("closing bracket")
+    );
 }

@@ -1,7 +1,10 @@
 use super::*;
 
 /// Each is a heading and a row: `N` is a number, `P` the puzzle and `S` its solution.
-const TABLES: [(&str, &str); 22] = [
+const TABLES: [(&str, &str); 25] = [
+    ("Top 1465, 2006\npuzzle,rating\n", "P,N"),
+    ("#,puzzle,solution\n", "N,P,S"),
+    ("sudoku_string\n", "P"),
     ("", "P"),
     ("5\n", "P"),
     ("My puzzles, set 2\n2024-01-15\n----------\n\n", "  P  "),
@@ -59,7 +62,9 @@ fn every_blank_is_read() {
 
 #[test]
 fn one_damaged_record_is_invalid_in_its_place() {
-    let damages: [&dyn Fn(&str) -> String; 10] = [
+    let damages: [&dyn Fn(&str) -> String; 12] = [
+        &|puzzle| puzzle.replace('.', "?"),
+        &|_| "4,3002E+78".into(),
         &|puzzle| puzzle[..80].into(),
         &|puzzle| puzzle[..30].into(),
         &|_| "..3.7".into(),
@@ -151,4 +156,36 @@ fn the_size_limit_is_exact() {
     let line = |length: usize| format!("{0}\n{0},{1}\r\n", puzzles()[0], "x".repeat(length - 82));
     assert_eq!(records(line(1 << 20)).len(), 2);
     assert!(refusal(line((1 << 20) + 1)).starts_with("<stdin>:2: the line or record is too long"));
+}
+
+#[test]
+fn a_first_row_under_a_header_is_a_record() {
+    for (heading, row) in [("puzzle\n", "P"), ("name,puzzle\n", "easy,P")] {
+        assert_reads(&table(heading, row, Some((0, &|_| "NaN".into()))), Some(0));
+    }
+}
+
+#[test]
+fn a_solution_is_not_taken_for_a_puzzle_that_moved_or_is_unreadable() {
+    let (puzzle, solution) = &samples()[0];
+    let sound = format!("{puzzle},{solution}\n").repeat(2);
+    for last in [format!("{solution},{puzzle}"), format!("{puzzle},{solution}{puzzle},{solution}")]
+    {
+        assert!(matches!(records(format!("{sound}{last}"))[..], [Ok(_), Ok(_), Err(_)]), "{last}");
+    }
+    for text in [
+        format!(",{solution}"),
+        format!("{},{solution}", puzzle.replace('.', "?")),
+        format!("puzzle_str,solution_str\nlost,{solution}"),
+    ] {
+        assert!(matches!(records(&text)[..], [Err(_)]), "{text}");
+    }
+}
+
+#[test]
+fn a_name_before_the_puzzle_may_have_any_number_of_words() {
+    assert_reads(
+        &written(|index, puzzle| format!("{}{puzzle}\n", "name ".repeat(1 + index % 2)), None),
+        None,
+    );
 }
