@@ -1,12 +1,13 @@
 //! The lane engine's search: which lane works on what, and each lane's stack of branches.
 
+use super::blame::Blame;
 use super::grid::Node;
 use super::query::{Feed, Found, Tag};
 use super::round::{Kernel, Verdicts};
 use super::simd::{LaneSet, MAX_LANES, Vector, each_lane};
 
-/// A search that has made this many guesses gets the strong sweep, however full its grid.
-const LONG_SEARCH: u64 = 1000;
+/// After this many guesses with no new solution, a search gets the strong sweep and follows blame.
+const FRUITLESS_GUESSES: u64 = 1000;
 
 /// A query in progress.
 #[derive(Clone, Copy)]
@@ -16,6 +17,8 @@ struct Search {
     /// The lanes that work on it: one, until idle lanes join in.
     lanes: LaneSet,
     found: Found,
+    /// Guesses since the last solution.
+    fruitless: u64,
 }
 
 /// A busy lane's search, and the depths of its stack that hold untried branches.
@@ -24,12 +27,15 @@ struct Lane {
     search: usize,
     bottom: usize,
     top: usize,
+    last_guessed: usize,
 }
 
 struct Lanes<V: Vector> {
     kernel: Kernel<V>,
     lanes: [Lane; MAX_LANES],
     searches: [Search; MAX_LANES],
+    /// For each search, once it is fruitless.
+    blames: Vec<Blame>,
     /// Untried branches, by depth and then lane. Each guess solves a cell, so depth stays below 82.
     stacks: Vec<Node>,
     busy: LaneSet,
@@ -48,7 +54,9 @@ pub fn run<V: Vector>(cpu: V::Cpu, feed: &mut dyn Feed) {
             || Kernel::new(cpu),
         ),
         lanes: [Lane::default(); MAX_LANES],
-        searches: [Search { tag: 0, limit: 0, lanes: 0, found: Found::NOTHING }; MAX_LANES],
+        searches: [Search { tag: 0, limit: 0, lanes: 0, found: Found::NOTHING, fruitless: 0 };
+            MAX_LANES],
+        blames: Vec::new(),
         stacks: Vec::new(),
         busy: 0,
         vacancies: u32::MAX,
@@ -87,7 +95,7 @@ impl<V: Vector> Lanes<V> {
             self.vacancies &= !(1 << index);
             let search = &mut self.searches[index];
             (search.tag, search.limit, search.lanes) = (tag, query.limit, 0);
-            (search.found.solutions, search.found.guesses) = (0, 0);
+            (search.found.solutions, search.found.guesses, search.fruitless) = (0, 0, 0);
             self.assign(lane, index);
         }
     }
@@ -97,7 +105,7 @@ impl<V: Vector> Lanes<V> {
     fn share_branches(&mut self) {
         let mut idle = each_lane(self.idle());
         for donor in each_lane(self.busy) {
-            let Lane { search, bottom, top } = self.lanes[donor];
+            let Lane { search, bottom, top, .. } = self.lanes[donor];
             if bottom < top {
                 let Some(lane) = idle.next() else { return };
                 self.kernel.grid.write(lane, &self.stacks[bottom * V::LANES + donor]);
@@ -109,7 +117,7 @@ impl<V: Vector> Lanes<V> {
 
     #[inline(always)]
     fn assign(&mut self, lane: usize, search: usize) {
-        self.lanes[lane] = Lane { search, bottom: 0, top: 0 };
+        self.lanes[lane] = Lane { search, ..Lane::default() };
         self.searches[search].lanes |= 1 << lane;
         self.busy |= 1 << lane;
     }
@@ -142,15 +150,23 @@ impl<V: Vector> Lanes<V> {
         }
         let untried = &mut self.stacks[slot];
         self.kernel.grid.read(lane, untried);
-        let cell = self.kernel.survey.branch_cell(lane);
+        let mut cell = self.kernel.survey.branch_cell(lane);
+        let search = &mut self.searches[state.search];
+        search.found.guesses += 1;
+        search.fruitless += 1;
+        if search.fruitless >= FRUITLESS_GUESSES {
+            if search.fruitless == FRUITLESS_GUESSES {
+                self.blames.resize(MAX_LANES, Blame::NONE);
+                self.blames[state.search] = Blame::NONE;
+            }
+            cell = self.blames[state.search].branch_cell(untried, cell);
+            self.strong = true;
+        }
+        state.last_guessed = cell;
         let candidates = self.kernel.grid.cell_mut(lane, cell);
         let others = *candidates & (*candidates - 1);
         untried.0[cell] = others;
         *candidates -= others;
-
-        let guesses = &mut self.searches[state.search].found.guesses;
-        *guesses += 1;
-        self.strong |= *guesses > LONG_SEARCH;
     }
 
     #[inline(always)]
@@ -161,6 +177,7 @@ impl<V: Vector> Lanes<V> {
             self.kernel.grid.read_solution(self.kernel.cpu, lane, &mut search.found.first);
         }
         search.found.solutions += 1;
+        search.fruitless = 0;
         if search.found.solutions >= search.limit {
             self.finish(index, feed);
         }
@@ -170,6 +187,9 @@ impl<V: Vector> Lanes<V> {
     #[inline(always)]
     fn back_up(&mut self, lane: usize, feed: &mut dyn Feed) {
         let state = &mut self.lanes[lane];
+        if self.searches[state.search].fruitless >= FRUITLESS_GUESSES {
+            self.blames[state.search].add(state.last_guessed);
+        }
         if state.bottom < state.top {
             state.top -= 1;
             self.kernel.grid.write(lane, &self.stacks[state.top * V::LANES + lane]);

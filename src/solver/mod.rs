@@ -1,6 +1,7 @@
 //! The engines. Nothing here knows of files or threads; `docs/design.md` explains the design.
 
 mod backtrack;
+mod blame;
 mod engine;
 mod grid;
 mod lanes;

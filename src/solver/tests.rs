@@ -140,6 +140,20 @@ fn four_digits_for_one_triad_are_refuted_at_once() {
     }
 }
 
+#[test]
+fn a_deep_contradiction_in_a_sparse_grid_is_found_soon() {
+    // The slowest of ten million random grids for a search that ignores blame.
+    let trap = ".......9....1.6........98.7.7...4..6.....1............631...9.4............3.....";
+    let puzzles: Vec<_> =
+        (0..20).map(|number| disguise(&[trap.parse().unwrap()], 1, number)).collect();
+    for engine in lane_engines() {
+        for found in answers(engine, Goal::UNIQUE, &puzzles) {
+            assert_eq!(found.solutions, 0);
+            assert!(found.guesses < 5000, "{} guesses on {}", found.guesses, engine.name());
+        }
+    }
+}
+
 /// Has a puzzle ready only at every third call, so lanes keep sharing and giving back branches.
 struct Trickle<'a> {
     puzzles: &'a [Puzzle],
