@@ -21,9 +21,20 @@ pub fn keeps_clues(puzzle: &Puzzle, grid: &Puzzle) -> bool {
     cells.fold(true, |kept, (&clue, &digit)| kept & ((clue == 0) | (clue == digit)))
 }
 
+/// A digit's bit in each of three sets that lie ten bits apart. Look-ups beat variable shifts.
+static BITS: [[u32; 256]; 3] = {
+    let mut bits = [[0; 256]; 3];
+    let mut index = 0;
+    while index < 30 {
+        bits[index / 10][index % 10] = 1 << index;
+        index += 1;
+    }
+    bits
+};
+
 /// Whether every row, column and box holds each digit.
 pub fn obeys_rules(grid: &Puzzle) -> bool {
-    // A word holds three sets of digits, ten bits apart: one for each column of a stack.
+    // A word holds three sets of digits: one for each column of a stack.
     const DIGITS: u32 = 0b11_1111_1110;
     let merged = |sets: u32| (sets | sets >> 10 | sets >> 20) & DIGITS;
     let mut in_all_units = DIGITS;
@@ -33,7 +44,8 @@ pub fn obeys_rules(grid: &Puzzle) -> bool {
         for row in band.as_chunks::<9>().0 {
             let mut in_row = 0;
             for (in_box, &[a, b, c]) in boxes.iter_mut().zip(row.as_chunks().0) {
-                let sets = (1 << a) | (1 << 10 << b) | (1 << 20 << c);
+                let sets =
+                    BITS[0][usize::from(a)] | BITS[1][usize::from(b)] | BITS[2][usize::from(c)];
                 *in_box |= sets;
                 in_row |= sets;
             }

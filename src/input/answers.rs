@@ -8,7 +8,7 @@ use super::claim::Claim;
 use super::columns::{is_known_name, mentions_solution};
 use super::grid_rows::RowStyle;
 use super::lines::{RECORD_LIMIT, RECORD_VIEW, count_line_ends, line_end, lines, too_long};
-use super::record::Content;
+use super::record::Entry;
 use super::source::Source;
 use super::table::Table;
 use super::text::{is_comment, is_count, is_separator, trim};
@@ -40,16 +40,44 @@ impl AnswerFile {
     /// One claim for each entry of a parsed chunk; those for notes and headers mean nothing.
     pub fn claims_for(&mut self, chunk: &Chunk) -> Result<Vec<Claim>> {
         let mut claims = Vec::with_capacity(chunk.entries.len());
-        for entry in &chunk.entries {
+        while let Some(entry) = chunk.entries.get(claims.len()) {
+            if self.take_bare_solutions(&chunk.entries[claims.len()..], &mut claims)? > 0 {
+                continue;
+            }
             let text = chunk.text_of(entry);
-            claims.push(match entry.content {
-                Content::Header | Content::Note => self.pass_echo(text).map(|()| Claim::Missing)?,
-                _ => self
-                    .next_claim(chunk.origin.layout.table(), text)?
-                    .map_or(Claim::Missing, |(_, claim)| claim),
+            claims.push(if entry.content.is_record() {
+                let answer = self.next_claim(chunk.origin.layout.table(), text)?;
+                answer.map_or(Claim::Missing, |(_, claim)| claim)
+            } else {
+                self.pass_echo(text).map(|()| Claim::Missing)?
             });
         }
         Ok(claims)
+    }
+
+    /// The fast path: takes lines of 81 digits for as many of the entries as it can.
+    fn take_bare_solutions(&mut self, entries: &[Entry], claims: &mut Vec<Claim>) -> Result<usize> {
+        let view = self
+            .bytes
+            .peek(entries.len() * (CELLS + 1))
+            .with_context(|| self.source.to_string())?;
+        let mut taken = 0;
+        for (entry, [digits @ .., end]) in entries.iter().zip(view.as_chunks::<{ CELLS + 1 }>().0) {
+            let is_full =
+                digits.iter().fold(true, |full, byte| full & (b'1'..=b'9').contains(byte));
+            if !is_full || *end != b'\n' || !entry.content.is_record() {
+                break;
+            }
+            claims.push(Claim::Solution(Puzzle::BLANK));
+            if let Some(Claim::Solution(grid)) = claims.last_mut() {
+                grid.read_common(digits);
+            }
+            taken += 1;
+        }
+        self.bytes.skip(taken * (CELLS + 1));
+        self.line += taken as u64;
+        self.has_begun |= taken > 0;
+        Ok(taken)
     }
 
     /// The next answer and its line, with no record to go by.
@@ -73,15 +101,7 @@ impl AnswerFile {
         Ok(view.strip_prefix(original).is_some_and(ends))
     }
 
-    #[inline]
     fn next_claim(&mut self, table: Option<&Table>, record: &[u8]) -> Result<Option<(u64, Claim)>> {
-        if let Ok([digits @ .., b'\n']) = self.bytes.peek(CELLS + 1)
-            && let Some(grid) = Puzzle::from_ascii(digits).filter(Puzzle::is_full)
-        {
-            self.bytes.skip(CELLS + 1);
-            (self.line, self.has_begun) = (self.line + 1, true);
-            return Ok(Some((self.line - 1, Claim::Solution(grid))));
-        }
         loop {
             // An appended row keeps the line breaks of its quoted fields.
             let echoed = if table.is_some() && self.echoes(record)? { record.len() } else { 0 };
