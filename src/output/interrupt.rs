@@ -1,4 +1,4 @@
-//! Cleans up after SIGINT and SIGTERM, then dies of the signal as the shell expects.
+//! Cleans up after SIGINT, SIGTERM and SIGHUP, then dies of the signal as the shell expects.
 
 use std::io;
 use std::path::PathBuf;
@@ -66,7 +66,7 @@ mod platform {
     use std::sync::{Arc, LazyLock, OnceLock};
 
     use rustix::process::{Pid, Signal, kill_process_group};
-    use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 
     use super::Litter;
 
@@ -78,14 +78,24 @@ mod platform {
         let watching = WATCHING.get_or_init(|| {
             // Handled, a file size limit is a failed write like any other.
             signal_hook::flag::register(SIGXFSZ, Arc::default())?;
-            for signal in [SIGINT, SIGTERM] {
+            let mut fatal = vec![SIGINT, SIGTERM];
+            fatal.extend(is_hangup_fatal().then_some(SIGHUP));
+            for &signal in &fatal {
                 signal_hook::flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize)?;
             }
-            let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+            let mut signals = signal_hook::iterator::Signals::new(fatal)?;
             let watch = move || signals.forever().for_each(|_| die_if_signalled(&super::litter()));
             std::thread::Builder::new().spawn(watch).map(drop)
         });
         watching.as_ref().map(|&()| ()).map_err(|error| error.kind().into())
+    }
+
+    /// A handler would undo `nohup`, so SIGHUP is left alone unless Linux says it is not ignored.
+    fn is_hangup_fatal() -> bool {
+        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+        let ignored = ignored.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok());
+        ignored.is_some_and(|mask| mask & (1 << (SIGHUP - 1)) == 0)
     }
 
     pub fn die_if_signalled(litter: &[Litter]) {

@@ -57,7 +57,9 @@ fn a_failed_write_leaves_the_old_files() {
 
 #[test]
 fn a_signal_leaves_the_old_files() {
-    for signal in [Signal::INT, Signal::TERM] {
+    // Children inherit an ignored signal but not a handler, so this holds under `nohup` too.
+    signal_hook::flag::register(Signal::HUP.as_raw(), Default::default()).unwrap();
+    for signal in [Signal::INT, Signal::TERM, Signal::HUP] {
         let sandbox = with_old_outputs();
         let mut child = sandbox.command("solve -o out.txt --stats stats.json").spawn().unwrap();
         // More than a pipe holds, so the run is under way; it then blocks on the open pipe.
@@ -68,6 +70,15 @@ fn a_signal_leaves_the_old_files() {
         assert_eq!(child.wait().unwrap().signal(), Some(signal.as_raw()));
         assert_untouched(&sandbox);
     }
+}
+
+#[test]
+fn a_hangup_does_not_end_a_run_under_nohup() {
+    let sandbox = with_old_outputs();
+    let script = "mkfifo fifo; nohup \"$0\" solve fifo -o out.txt &
+        (cat in.txt; kill -HUP $!) > fifo; wait $!";
+    shell(&sandbox, script).exits(0);
+    assert!(sandbox.read("out.txt") == data("easy.answers").repeat(20));
 }
 
 #[test]
