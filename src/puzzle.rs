@@ -83,13 +83,24 @@ impl Puzzle {
     /// cell ends up from 0 to 9 even if mapped text changes meanwhile.
     #[inline(always)]
     pub(crate) fn read_common(&mut self, text: &[u8; CELLS]) -> bool {
-        let mut strangers = 0;
-        for (cell, &byte) in self.0.iter_mut().zip(text) {
-            let digit = byte.wrapping_sub(b'0');
-            *cell = if digit <= 9 { digit } else { 0 };
-            strangers |= if digit <= 9 { 0 } else { byte ^ b'.' };
+        let read = |byte: u8| match byte.wrapping_sub(b'0') {
+            digit @ 0..=9 => (digit, 0),
+            _ => (0, byte ^ b'.'),
+        };
+        // Runs of 16 become one vector each.
+        let mut strangers = [0; 16];
+        for (cells, &bytes) in
+            self.0.as_chunks_mut::<16>().0.iter_mut().zip(text.as_chunks::<16>().0)
+        {
+            for index in 0..16 {
+                let (digit, stranger) = read(bytes[index]);
+                cells[index] = digit;
+                strangers[index] |= stranger;
+            }
         }
-        strangers == 0
+        let (digit, stranger) = read(text[CELLS - 1]);
+        self.0[CELLS - 1] = digit;
+        strangers == [0; 16] && stranger == 0
     }
 
     /// The 81 characters, with dots for blanks.
@@ -194,6 +205,27 @@ impl Outcome {
         match self {
             Self::Solved(solution) => Some(solution),
             Self::Multiple | Self::Unsolvable => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_byte_is_read_rightly_in_every_cell() {
+        for (cell, byte) in (0..CELLS).flat_map(|cell| (0..=u8::MAX).map(move |byte| (cell, byte)))
+        {
+            let (mut text, mut digits) = ([b'7'; CELLS], [7; CELLS]);
+            text[cell] = byte;
+            let expected = match byte {
+                b'1'..=b'9' => Some(byte - b'0'),
+                b'.' | b'0' | b'_' | b'*' | b'-' => Some(0),
+                _ => None,
+            };
+            digits[cell] = expected.unwrap_or(0);
+            assert_eq!(Puzzle::from_ascii(&text), expected.map(|_| Puzzle(digits)));
         }
     }
 }

@@ -107,6 +107,7 @@ impl Workers {
         parts: impl Iterator<Item = Result<J::Part>> + Send + 'static,
         mut write: impl FnMut(J::Done) -> Result<()>,
     ) -> Result<Times> {
+        keep_freed_memory();
         let [reading, solving, writing] = Default::default();
         let shared = Arc::new(Shared { job, reading, solving, writing });
         let (to_workers, queue) = unbounded();
@@ -129,6 +130,12 @@ impl Workers {
             writing_seconds: shared.writing.seconds(),
         })
     }
+}
+
+/// By default glibc gives a finished part's buffers back to the kernel, and the next part faults
+/// them in again. Once it has freed a large block, it keeps up to twice that much.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
 }
 
 fn read<Part, Done>(

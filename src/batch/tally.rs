@@ -18,9 +18,11 @@ impl Tally {
     #[inline]
     pub fn count(&mut self, found: &Found) {
         self.records += 1;
-        self.solved += u64::from(found.solutions == 1);
-        self.multiple += u64::from(found.solutions > 1);
-        self.unsolvable += u64::from(found.solutions == 0);
+        match found.solutions {
+            0 => self.unsolvable += 1,
+            1 => self.solved += 1,
+            _ => self.multiple += 1,
+        }
         self.guesses += found.guesses;
     }
 

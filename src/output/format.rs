@@ -179,13 +179,11 @@ fn guesses(answer: Answer<'_>) -> u64 {
     answer.map_or(0, |(_, found)| found.guesses)
 }
 
-#[inline]
+#[inline(always)]
 fn write_digits(out: &mut Vec<u8>, found: &Found) {
-    let start = out.len();
-    out.extend_from_slice(&[0; CELLS]);
-    for (byte, digit) in out[start..][..CELLS].iter_mut().zip(&found.first) {
-        *byte = b'0' | digit;
-    }
+    let mut digits = found.first;
+    digits.iter_mut().for_each(|digit| *digit |= b'0');
+    out.extend_from_slice(&digits);
 }
 
 fn write_number(out: &mut Vec<u8>, number: u64) {

@@ -91,12 +91,22 @@ impl<T: Tasks, Take: FnMut() -> Option<T>, Finish: FnMut(T)> TaskFeed<T, Take, F
     }
 
     #[inline]
+    fn still_open(&mut self, batch: usize) -> &mut OpenBatch<T> {
+        self.open[batch].as_mut().expect("a batch stays open until its last answer")
+    }
+
+    #[inline]
     fn end_task(&mut self, batch: usize) {
-        let finished = self.open[batch].take_if(|open| {
-            open.unfinished -= 1;
-            open.unfinished == 0
-        });
-        if let Some(open) = finished {
+        let open = self.still_open(batch);
+        open.unfinished -= 1;
+        if open.unfinished == 0 {
+            self.close_batch(batch);
+        }
+    }
+
+    #[inline(never)]
+    fn close_batch(&mut self, batch: usize) {
+        if let Some(open) = self.open[batch].take() {
             (self.finish)(open.tasks);
         }
     }
@@ -110,8 +120,7 @@ impl<T: Tasks, Take: FnMut() -> Option<T>, Finish: FnMut(T)> Feed for TaskFeed<T
 
     fn push(&mut self, tag: Tag, found: &Found) {
         let (batch, task) = place_of(tag);
-        let open = self.open[batch].as_mut().expect("a batch stays open until its last answer");
-        match open.tasks.learn(task, found) {
+        match self.still_open(batch).tasks.learn(task, found) {
             Step::AskAgain => self.asking_again.push(tag),
             Step::Done => self.end_task(batch),
         }
