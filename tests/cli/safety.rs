@@ -5,6 +5,7 @@ use std::io::{Read, Write};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -58,7 +59,7 @@ fn a_failed_write_leaves_the_old_files() {
 #[test]
 fn a_signal_leaves_the_old_files() {
     // Children inherit an ignored signal but not a handler, so this holds under `nohup` too.
-    signal_hook::flag::register(Signal::HUP.as_raw(), Default::default()).unwrap();
+    signal_hook::flag::register(Signal::HUP.as_raw(), Arc::default()).unwrap();
     for signal in [Signal::INT, Signal::TERM, Signal::HUP] {
         let sandbox = with_old_outputs();
         let mut child = sandbox.command("solve -o out.txt --stats stats.json").spawn().unwrap();
