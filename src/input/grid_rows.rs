@@ -116,10 +116,8 @@ impl RowStyle {
 fn is_like_a_row(line: &[u8], cells: &[u8]) -> bool {
     let strangers: Vec<_> = cells.iter().filter(|&&byte| !is_cell(byte)).collect();
     match strangers[..] {
-        [] => {
-            (cells.len() >= 5 && !is_date(cells))
-                || line.iter().filter(|&&byte| byte == b',').count() >= 8
-        }
+        _ if is_date(cells) => false,
+        [] => cells.len() >= 5 || line.iter().filter(|&&byte| byte == b',').count() >= 8,
         [_] => cells.len() >= 8,
         // A blank that we do not know, such as `x`.
         [first, ..] => cells.len() == 9 && strangers.iter().all(|&other| other == first),

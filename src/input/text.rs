@@ -61,8 +61,12 @@ pub fn is_count(text: &[u8]) -> bool {
         && text.iter().all(u8::is_ascii_digit)
 }
 
-/// Such as `2024-01-15` or `15.1.2024`.
+/// Such as `2024-01-15` or `15.1.2024`, but not `1958.4.36`: nine cells with one kind of blank
+/// are a grid's row.
 pub fn is_date(text: &[u8]) -> bool {
+    if text.len() == 9 && !text.contains(&b'0') && !text.contains(&b'/') {
+        return false;
+    }
     let parts: Vec<_> = text.split(|byte| b"-./".contains(byte)).take(4).collect();
     let is_year = |part: &[u8]| part.len() == 4 && matches!(&part[..2], b"19" | b"20");
     let is_small = |part: &[u8]| (1..=2).contains(&part.len());

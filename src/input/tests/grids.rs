@@ -17,7 +17,7 @@ const MARKDOWN: RowWriter = |row| format!("| {} |", CSV(row).replace(',', " | ")
 /// How rows are written, and what stands before a grid, between its bands and after it.
 type Style = (RowWriter, &'static str, &'static str, &'static str);
 
-const SEPARATED: [Style; 14] = [
+const SEPARATED: [Style; 17] = [
     (BARE, "Grid 0N\n", "", ""),
     (BARE, "P1000N\n", "", ""),
     (BARE, "N\n", "", "\n"),
@@ -37,6 +37,9 @@ const SEPARATED: [Style; 14] = [
     (CSV, "Grid N,,,,,,,,\n", "", ""),
     (TSV, "", "", "\n"),
     (MARKDOWN, "|---|---|---|---|---|---|---|---|---|\n", "", "\n"),
+    (SPACED, "N.12.2024\n", "", ""),
+    (BARE, "2024/12/N\n", "", ""),
+    (CSV, "2024-01-0N,,,,,,,,\n", "", ""),
 ];
 const UNSEPARATED: [Style; 4] =
     [(BARE, "", "", ""), (CSV, "", "", ""), (SPACED, "", "\n", "\n"), (CSV, "", "", ",,,,,,,,\n")];
@@ -59,6 +62,30 @@ fn every_style_is_read() {
         let text = grids(style, |_, _| {});
         assert_reads(&text, None);
         assert_reads(&text.replace('\n', "\r\n"), None);
+    }
+}
+
+#[test]
+fn no_pattern_of_clues_hides_a_row() {
+    // Some patterns spell dates, such as `1958.4.36` and `48.5.1963`.
+    let rows = ["195824736", "482571963"].into_iter().flat_map(|digits| {
+        (0..1 << 9).map(move |clues| {
+            let cell = |(at, digit)| if clues >> at & 1 == 1 { digit } else { '.' };
+            digits.char_indices().map(cell).collect::<String>()
+        })
+    });
+    let rows: Vec<_> = rows.collect();
+    for style in SEPARATED.into_iter().chain(UNSEPARATED) {
+        for (place, patterns) in (0..9).cycle().zip(rows.chunks_exact(4)) {
+            let mut expected = puzzles();
+            for (puzzle, row) in expected.iter_mut().zip(patterns) {
+                puzzle.replace_range(place * 9..place * 9 + 9, row);
+            }
+            let text =
+                grids(style, |index, rows| rows[place] = rows_of(&expected[index])[place].into());
+            let expected: Vec<_> = expected.iter().map(|text| Ok(text.parse().unwrap())).collect();
+            assert_eq!(records(&text), expected, "\n{text}");
+        }
     }
 }
 
