@@ -64,12 +64,13 @@ pub struct Details {
 }
 
 impl Run {
-    /// Names are not compared, as each machine may have its own path to a file.
+    /// Folders are not compared, as each machine may have its own path to a file.
     fn matches(&self, other: &Self) -> bool {
-        let lengths = |run: &Self| run.inputs.iter().map(|input| input.bytes).collect::<Vec<_>>();
+        let file =
+            |input: &Input| (input.name.rsplit(['/', '\\']).next().map(str::to_owned), input.bytes);
         (&self.command, &self.solution, self.limit)
             == (&other.command, &other.solution, other.limit)
-            && lengths(self) == lengths(other)
+            && self.inputs.iter().map(file).eq(other.inputs.iter().map(file))
     }
 }
 

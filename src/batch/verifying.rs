@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use super::DIAGNOSTICS_SHOWN;
 use super::pipeline::Job;
 use crate::check::{keeps_clues, obeys_rules};
-use crate::input::{AnswerFile, Chunk, Claim, Content, Inputs, Layout, Origin, has_own_solutions};
+use crate::input::{AnswerFile, Chunk, Claim, Content, Inputs, Layout, Origin, own_solutions};
 use crate::puzzle::Puzzle;
 use crate::solver::{Found, Goal, Query, Step, Tasks};
 
@@ -111,7 +111,7 @@ pub fn parts(
         }
         (Some(chunk), None) => {
             ensure!(
-                has_own_solutions(&chunk.origin.layout),
+                own_solutions(&chunk.origin.layout).is_some(),
                 "{}: found no solution column ({}); name a file of answers after it",
                 chunk.origin.source,
                 chunk.origin.describe(),

@@ -79,6 +79,12 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let plan = self.plan()?;
+        let ending = self.plot.as_ref().and_then(|name| name.extension());
+        ensure!(
+            !ending
+                .is_some_and(|ending| ["png", "jpg", "pdf"].iter().any(|other| ending == *other)),
+            "--plot draws only SVG; give it a name that ends in .svg"
+        );
         let sources = options::sources(self.files)?;
         let inputs: Vec<_> = sources.iter().chain(&self.baseline).cloned().collect();
         refuse_overlap(

@@ -63,7 +63,8 @@ impl Arguments {
         let series = self.series()?;
         let mut output = Output::create(&self.writing.output)?;
         let seed = self.seed.unwrap_or_else(|| {
-            let seed = RandomState::new().hash_one(());
+            // Short enough to survive a spreadsheet or JavaScript.
+            let seed = RandomState::new().hash_one(()) >> 16;
             console.say(format_args!("seed {seed}"));
             seed
         });

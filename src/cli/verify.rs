@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::console::{Console, plural};
 use super::options::{Computing, Reading, Writing, sources};
 use crate::batch::verifying::{Keep, Verifying, parts};
-use crate::input::{AnswerFile, Inputs, Source};
+use crate::input::{AnswerFile, Inputs, Source, own_solutions};
 use crate::output::{Output, commit, refuse_overlap};
 
 /// Check any solver's answers, or a data set's own solution column
@@ -58,11 +58,16 @@ impl Arguments {
         console.begin(self.writing.quiet, Some(&self.writing.output), puzzles.total_progress());
 
         let (mut right, mut reasons, mut is_at_top) = (0, BTreeMap::new(), true);
+        let (has_answer_file, mut checked) = (answers.is_some(), None);
         let job = Verifying { must_be_unique: self.unique, keep: self.keep };
         workers.run(job, parts(puzzles, answers), |done| {
             console.has_failed_record |= !done.wrong.is_empty();
             if let Some(origin) = &done.origin {
                 console.report(origin, &done.diagnostics, done.invalid)?;
+                if !has_answer_file && checked.is_none() {
+                    checked = own_solutions(&origin.layout)
+                        .map(|place| format!("checked the solutions in {place}\n"));
+                }
             }
             if self.keep.is_none() {
                 let lines = done.wrong.iter().map(|(line, reason)| format!("{line}\t{reason}\n"));
@@ -84,7 +89,8 @@ impl Arguments {
         let reasons = if wrong == 0 { String::new() } else { format!(" ({})", reasons.join(", ")) };
         let records = plural(right + wrong, "record");
         console.summarise(format!(
-            "{records}: {right} right, {wrong} wrong{reasons}\n{}",
+            "{}{records}: {right} right, {wrong} wrong{reasons}\n{}",
+            checked.unwrap_or_default(),
             console.pace(workers)
         ));
         Ok(())

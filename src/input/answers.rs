@@ -21,6 +21,8 @@ pub struct AnswerFile {
     /// The line that is read next.
     line: u64,
     has_begun: bool,
+    /// Whether the one count that may head the file has been skipped.
+    has_count: bool,
 }
 
 impl AnswerFile {
@@ -34,7 +36,7 @@ impl AnswerFile {
             Ok(bytes)
         };
         let bytes = open().with_context(|| source.to_string())?;
-        Ok(Self { source: source.clone(), bytes, line: 1, has_begun: false })
+        Ok(Self { source: source.clone(), bytes, line: 1, has_begun: false, has_count: false })
     }
 
     /// One claim for each entry of a parsed chunk; those for notes and headers mean nothing.
@@ -105,12 +107,19 @@ impl AnswerFile {
         loop {
             // An appended row keeps the line breaks of its quoted fields.
             let echoed = if table.is_some() && self.echoes(record)? { record.len() } else { 0 };
-            let (line, has_begun) = (self.line, self.has_begun);
+            let (line, has_begun, mut has_count) = (self.line, self.has_begun, self.has_count);
             let claim = self.take_row(echoed, |row| {
-                let is_skipped =
-                    trim(row).is_empty() || is_comment(row) || (!has_begun && is_heading(row));
+                let mut is_first_count = || {
+                    is_count(trim(row))
+                        && trim(row) != b"0"
+                        && !std::mem::replace(&mut has_count, true)
+                };
+                let is_skipped = trim(row).is_empty()
+                    || is_comment(row)
+                    || (!has_begun && (is_first_count() || is_header(row)));
                 (!is_skipped || echoed > 0).then(|| Claim::of_line(row))
             })?;
+            self.has_count = has_count;
             match claim {
                 None => return Ok(None),
                 Some(None) => {}
@@ -138,8 +147,8 @@ impl AnswerFile {
     }
 }
 
-/// A count, or a header of column names. A verdict in words, such as `No solution.`, is neither.
-fn is_heading(row: &[u8]) -> bool {
+/// Whether a row is column names, and not a verdict in words such as `No solution.`.
+fn is_header(row: &[u8]) -> bool {
     let names = |is_break: fn(&u8) -> bool| {
         row.split(is_break).map(super::cells::unwrapped).filter(|name| !name.is_empty())
     };
@@ -147,8 +156,7 @@ fn is_heading(row: &[u8]) -> bool {
     let is_word =
         |field: &[u8]| field.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
     let is_answer_name = |field: &[u8]| is_word(field) && mentions_solution(field);
-    let is_header = names(|&byte| is_separator(byte)).all(is_known_name)
+    let has_names = names(|&byte| is_separator(byte)).all(is_known_name)
         || (fields().all(|field| field.len() < 40) && fields().any(is_answer_name));
-    (is_count(trim(row)) && trim(row) != b"0")
-        || (is_header && Claim::of_line(row) == Claim::NoUniqueSolution)
+    has_names && Claim::of_line(row) == Claim::NoUniqueSolution
 }

@@ -127,7 +127,14 @@ fn looks_damaged(field: &[u8]) -> bool {
     let mostly_cells = field.len() >= 24 && count(is_cell) * 10 >= field.len() * 9;
     is_huge_number(field)
         || is_spreadsheet_error(field)
-        || (telling >= 15 && (mostly_cells || has_other_blanks(field)))
+        || (telling >= 15 && (mostly_cells || has_other_blanks(field) || quotes_a_puzzle(field)))
+}
+
+/// Whether text, such as a prompt, has a puzzle among its words. A full stop may follow it.
+fn quotes_a_puzzle(text: &[u8]) -> bool {
+    let runs = text.split(|&byte| !is_cell(byte)).filter(|run| matches!(run.len(), 81 | 82));
+    runs.filter_map(|run| Puzzle::from_ascii(&run[..CELLS]))
+        .any(|puzzle| !puzzle.is_full() && puzzle != Puzzle::BLANK)
 }
 
 /// Whether text is about as long as a puzzle, and has clues among blanks such as `x`, `?` or spaces.

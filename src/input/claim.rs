@@ -104,11 +104,15 @@ impl Claim {
     }
 }
 
-/// Whether the layout's records carry their own solutions.
-pub fn has_own_solutions(layout: &Layout) -> bool {
+/// Where the layout's records carry their own solutions, in words.
+pub fn own_solutions(layout: &Layout) -> Option<String> {
     match layout {
-        Layout::Table(table, _) => table.solution_column.is_some(),
-        Layout::ValueLines(selector, _) | Layout::Lists(selector) => selector.has_solution(),
-        Layout::Grids(_) => false,
+        Layout::Table(table, _) => {
+            table.solution_column.map(|column| table.describe_column(column))
+        }
+        Layout::ValueLines(selector, _) | Layout::Lists(selector) => {
+            selector.solution_name().map(|name| format!("field {name}"))
+        }
+        Layout::Grids(_) => None,
     }
 }

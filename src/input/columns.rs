@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::cells::Look;
 use super::text::quoted;
@@ -13,7 +13,8 @@ const PUZZLE_NAMES: [&str; 11] = [
     "puzzle", "quiz", "quizze", "question", "problem", "board", "grid", "sudoku", "given", "input",
     "unsolved",
 ];
-const SOLUTION_NAMES: [&str; 6] = ["solution", "answer", "solved", "result", "output", "target"];
+const SOLUTION_NAMES: [&str; 8] =
+    ["solution", "answer", "solved", "result", "output", "target", "completion", "response"];
 
 fn is_one_of(name: &[u8], names: &[&str]) -> bool {
     let name = name.to_ascii_lowercase();
@@ -99,6 +100,13 @@ pub fn pick(columns: &[Column], choice: Option<&Choice>) -> Result<Picked> {
         Some(choice) => find(columns, choice)?,
         None => likeliest_puzzle(columns),
     };
+    if let (None, [_, _, ..], Some(column)) = (choice, columns, columns.get(puzzle)) {
+        ensure!(
+            column.unsolved > 0 || column.full == 0 || !mentions_solution(&column.name),
+            "found only solutions, in {}, and no field of puzzles; --column reads it all the same",
+            quoted(&column.name)
+        );
+    }
     let likeness = |&index: &usize| {
         let column = &columns[index];
         let named = mentions_solution(&column.name);

@@ -5,11 +5,11 @@ use anyhow::{Result, bail};
 use super::board;
 use super::bytes::Bytes;
 use super::cells::{Look, has_puzzle_remains};
-use super::columns::Choice;
+use super::columns::{Choice, mentions_solution};
 use super::fields::fields;
 use super::foreign::{self, content_lines};
 use super::grid_rows::RowStyle;
-use super::grids::GridStyle;
+use super::grid_style::GridStyle;
 use super::json::{Selector, holds_puzzle, is_collection, opening, value_of_line};
 use super::layout::Layout;
 use super::lines::{RECORD_VIEW, line_end, lines, whole_lines};
@@ -93,6 +93,11 @@ fn value_lines(text: &[u8], choice: Option<&Choice>) -> Result<Option<Layout>> {
         |line: &[u8]| opening(line).is_some() || has_puzzle_remains(line) || trim(line) == b"null";
     let lines = content_lines(text).skip_while(|line| !is_record(line));
     let lines: Vec<_> = lines.filter(|line| trim(line) != b"null").take(RECORDS_SAMPLED).collect();
+    // Lines such as `Output: [[...]]` are no records, and the list scanner passes over them.
+    let is_solution = |line: &&[u8]| opening(line).is_some_and(|at| mentions_solution(&line[..at]));
+    if lines.iter().any(is_solution) {
+        return Ok(None);
+    }
     // A comma after a value shows that a list encloses the lines.
     let whole = lines.iter().filter(|line| opening(line).is_some() && !trim(line).ends_with(b","));
     let mut records: Vec<_> = whole.filter_map(|line| value_of_line(line).ok()).collect();
@@ -111,12 +116,13 @@ fn lists(sample: &[u8], choice: Option<&Choice>) -> Result<Option<Layout>> {
     let first = lines.find(|line| opening(line).is_some() || has_puzzle_remains(line));
     // Lists may also be the fields of a table.
     let has_board_field = |line: &[u8]| {
-        b"\t;|".iter().any(|&separator| {
+        b"\t;|,".iter().any(|&separator| {
             let fields: Vec<_> =
                 fields(line, separator).filter(|field| !field.is_empty()).take(2).collect();
             fields.len() == 2
                 && fields[0].starts_with(b"[")
-                && board::look_of_field(fields[0]) != Look::Other
+                && value::parse(fields[0]).end == Ok(fields[0].len())
+                && fields.iter().any(|field| board::look_of_field(field) != Look::Other)
         })
     };
     if first.and_then(opening).is_none() || first.is_some_and(has_board_field) {

@@ -12,7 +12,7 @@ pub enum GridLine {
     Row(Row),
     /// Nine empty fields: a row, unless the file puts one between grids.
     EmptyFields,
-    /// A title, unless it stands in the middle of a grid: then it is a row that lost its zeros.
+    /// A title, unless it stands in the middle of a grid: then it is a row that lost its blanks.
     Number,
     /// A record on one line.
     Whole(Result<Puzzle, String>),
@@ -102,7 +102,9 @@ impl RowStyle {
         let is_status = matches!(trim(line), b"multiple" | b"unsolvable" | b"invalid");
         if is_status || (cells.len() > 40 && cells::has_puzzle_remains(line)) {
             GridLine::Whole(Err(cells::fault(line)))
-        } else if is_count(&cells) && cells.len() < 8 && trim(line).starts_with(&cells) {
+        } else if is_count(&cells)
+            && (cells.len() < 5 || (cells.len() < 8 && trim(line).starts_with(&cells)))
+        {
             GridLine::Number
         } else if is_like_a_row(line, &cells) {
             GridLine::Row(read_row(line, cells.chunks(1)))

@@ -1,76 +1,22 @@
 //! Groups rows into grids of nine, so that a damaged grid does not shift the ones after it.
-//!
-//! The lines between two rows make a *gap*, with a weight. The sample shows which weights occur
-//! inside a grid, as between bands; any heavier gap ends a *run* of rows.
 
 use anyhow::anyhow;
 
 use super::bytes::Bytes;
-use super::grid_rows::{GridLine, Row, RowStyle};
+use super::grid_rows::{GridLine, Row};
+use super::grid_style::{GridStyle, TITLE_WEIGHT, weight};
 use super::lines::{RECORD_LIMIT, RECORD_VIEW, line_end, too_long};
 use super::record::{Content, Gathered, LineError};
 use crate::puzzle::Puzzle;
 
-const TITLE_WEIGHT: u32 = 1000;
-
 /// A run of up to this many rows is one grid, sound or not. A longer one must divide by nine.
 const LONGEST_GRID: usize = 13;
 
+/// This many numbers between two rows may be a count and a title. Any more are short rows.
+const NUMBERS_IN_GAP: usize = 2;
+
 /// Notes wait for the grid before them, but only up to this many bytes.
 const NOTES_HELD: usize = 64 << 10;
-
-fn weight(line: &GridLine) -> u32 {
-    match line {
-        GridLine::Rule { heavy: false } => 1,
-        GridLine::Rule { heavy: true } => 3,
-        GridLine::Blank | GridLine::Comment | GridLine::EmptyFields => 10,
-        GridLine::Title | GridLine::Number | GridLine::Whole(_) => TITLE_WEIGHT,
-        GridLine::Row(_) => 0,
-    }
-}
-
-#[derive(Clone)]
-pub struct GridStyle {
-    rows: RowStyle,
-    /// The lightest gap that ends a run.
-    boundary: u32,
-    /// Whether a row of empty fields follows each grid, as when a spreadsheet saved a blank line.
-    has_spacers: bool,
-}
-
-impl GridStyle {
-    pub fn detect(rows: RowStyle, lines: &[&[u8]]) -> Self {
-        // The gap before each row, and whether the row is all empty fields.
-        let (mut gaps, mut empty, mut gap) = (Vec::new(), Vec::new(), 0);
-        for line in lines.iter().map(|line| rows.classify(line)) {
-            if matches!(line, GridLine::Row(_) | GridLine::EmptyFields) {
-                gaps.push(std::mem::take(&mut gap));
-                empty.push(line == GridLine::EmptyFields);
-            } else {
-                gap = TITLE_WEIGHT.min(gap + weight(&line));
-            }
-        }
-        let mut boundary = 1;
-        while boundary < TITLE_WEIGHT {
-            let runs = gaps.chunk_by(|_, &gap| gap < boundary);
-            let in_fragments: usize = runs.map(<[u32]>::len).filter(|&length| length <= 6).sum();
-            let lightest = gaps.iter().skip(1).filter(|&&gap| gap >= boundary).min();
-            match lightest {
-                Some(&gap) if in_fragments * 2 > gaps.len() => boundary = TITLE_WEIGHT.min(gap + 1),
-                _ => break,
-            }
-        }
-        let spaced =
-            empty.windows(10).filter(|rows| rows[9] && rows[..9].iter().any(|&empty| !empty));
-        let every_tenth = empty.iter().skip(9).step_by(10).filter(|&&empty| empty).count();
-        let chained = (10..empty.len()).filter(|&row| empty[row] && empty[row - 10]).count();
-        let grids = empty.len() / 10;
-        let has_spacers = spaced.count() > 0
-            && ((every_tenth == grids && !empty.len().is_multiple_of(9))
-                || (grids > 2 && chained * 2 > grids));
-        Self { rows, boundary, has_spacers }
-    }
-}
 
 struct PendingRow {
     line: u64,
@@ -80,10 +26,20 @@ struct PendingRow {
     notes: Vec<(u64, Vec<u8>)>,
 }
 
+/// What has been seen since the last row.
+#[derive(Default)]
+struct Gap {
+    weight: u32,
+    numbers: usize,
+    has_spacer: bool,
+    /// The line of a title that promises a grid.
+    heading: Option<u64>,
+}
+
 pub struct GridScanner {
     style: GridStyle,
     line: u64,
-    gap: u32,
+    gap: Gap,
     notes: Vec<(u64, Vec<u8>)>,
     note_bytes: usize,
     /// The current run's rows that are not yet in a record, its length, and its first line.
@@ -103,7 +59,7 @@ impl GridScanner {
         Self {
             style,
             line: 0,
-            gap: 0,
+            gap: Gap::default(),
             notes: Vec::new(),
             note_bytes: 0,
             run: Vec::new(),
@@ -120,6 +76,7 @@ impl GridScanner {
         self.line += 1;
         let view = bytes.peek(RECORD_VIEW).map_err(|error| LineError::at(self.line, error))?;
         if view.is_empty() {
+            self.report_lost_grid(out)?;
             self.flush(out)?;
             return Ok(false);
         }
@@ -133,23 +90,36 @@ impl GridScanner {
     }
 
     fn take_line(&mut self, text: &[u8], out: &mut Gathered) -> Result<(), LineError> {
-        let in_run = self.gap < self.style.boundary;
+        let in_run = self.gap.weight < self.style.boundary;
         let mid_grid = in_run && !self.run_length.is_multiple_of(9);
-        let is_spacer = self.style.has_spacers && self.gap == 0 && self.run_length == 9;
-        match self.style.rows.classify(text) {
-            GridLine::Row(cells) => self.take_row(text, cells, out)?,
-            GridLine::EmptyFields if !is_spacer => self.take_row(text, Ok([0; 9]), out)?,
-            GridLine::Number if mid_grid && self.run_length != 10 => {
-                let cause = "found a short row, expected 9 cells: a spreadsheet may have stripped its leading zeros";
+        let is_short_row =
+            (mid_grid && self.run_length != 10) || self.gap.numbers == NUMBERS_IN_GAP;
+        let is_spacer_due = self.style.has_spacers && !self.gap.has_spacer && self.run_length >= 9;
+        match self.style.classify(text) {
+            GridLine::Row(cells) => {
+                if is_spacer_due {
+                    self.end_short_grid(out);
+                }
+                self.take_row(text, cells, out)?;
+            }
+            GridLine::EmptyFields if !is_spacer_due => self.take_row(text, Ok([0; 9]), out)?,
+            GridLine::Number if is_short_row => {
+                let cause = "found a short row, expected 9 cells: its blanks may be spaces, or a spreadsheet may have stripped its leading zeros";
                 self.take_row(text, Err(cause.into()), out)?;
             }
             GridLine::Whole(puzzle) => {
-                self.separated = true;
+                (self.separated, self.gap.heading, self.gap.numbers) = (true, None, 0);
                 self.flush(out)?;
                 out.push(self.line, text, puzzle.into());
             }
             other => {
-                self.gap = self.gap.saturating_add(weight(&other));
+                if other == GridLine::Title && self.style.is_heading(text) {
+                    self.report_lost_grid(out)?;
+                    self.gap.heading = Some(self.line);
+                }
+                self.gap.has_spacer |= other == GridLine::EmptyFields;
+                self.gap.numbers += usize::from(other == GridLine::Number);
+                self.gap.weight = self.gap.weight.saturating_add(weight(&other));
                 self.separated |= other == GridLine::Title;
                 if matches!(other, GridLine::Title | GridLine::Number | GridLine::Comment) {
                     self.notes.push((self.line, text.to_vec()));
@@ -163,8 +133,28 @@ impl GridScanner {
         Ok(())
     }
 
+    /// Gives a record to a heading that had no grid under it.
+    fn report_lost_grid(&mut self, out: &mut Gathered) -> Result<(), LineError> {
+        if let Some(line) = self.gap.heading.take() {
+            self.flush(out)?;
+            out.push(line, b"", Content::Invalid("found a title with no grid under it".into()));
+        }
+        Ok(())
+    }
+
+    /// After two rows where a spacer was due, takes the last empty row for a short grid's spacer.
+    fn end_short_grid(&mut self, out: &mut Gathered) {
+        if self.run_length == 10
+            && let Some(spacer) = self.run.iter().rposition(|row| row.cells == Ok([0; 9]))
+        {
+            emit(std::mem::take(&mut self.fragment), out);
+            emit(self.run.drain(..=spacer).take(spacer.max(1)).collect(), out);
+            (self.run_length, self.separated) = (self.run.len(), true);
+        }
+    }
+
     fn take_row(&mut self, text: &[u8], cells: Row, out: &mut Gathered) -> Result<(), LineError> {
-        let gap = std::mem::take(&mut self.gap);
+        let gap = std::mem::take(&mut self.gap).weight;
         if gap >= self.style.boundary && !self.run.is_empty() {
             self.separated = true;
             self.end_run(out)?;
@@ -185,6 +175,12 @@ impl GridScanner {
     }
 
     fn end_run(&mut self, out: &mut Gathered) -> Result<(), LineError> {
+        // A spacer before a whole grid is all that is left of another.
+        if self.style.has_spacers && self.run_length == 10 && self.run[0].cells == Ok([0; 9]) {
+            emit(std::mem::take(&mut self.fragment), out);
+            emit(vec![self.run.remove(0)], out);
+            self.run_length = 9;
+        }
         let mut run = std::mem::take(&mut self.run);
         let length = std::mem::take(&mut self.run_length);
         if !length.is_multiple_of(9) && (length > LONGEST_GRID || !self.separated) {
@@ -194,7 +190,10 @@ impl GridScanner {
             return Err(LineError::at(self.run_line, cause));
         }
         // Titles that start alike show two grids, however few their rows.
-        let title_start = |rows: &[PendingRow]| rows.first()?.notes.last()?.1.first().copied();
+        let title_start = |rows: &[PendingRow]| {
+            let start = rows.first()?.notes.last()?.1.first().copied();
+            start.filter(|&start| start == b'#' || start.is_ascii_alphabetic() || !start.is_ascii())
+        };
         let has_own_title =
             title_start(&run).is_some_and(|start| Some(start) == title_start(&self.fragment));
         if has_own_title || self.fragment.len() + run.len() > 9 {

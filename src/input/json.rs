@@ -7,7 +7,7 @@ use super::cells::Look;
 use super::columns::{self, Choice, Column, is_puzzle_name, mentions_puzzle, mentions_solution};
 use super::text::{is_count, quoted, quoted_character, trim};
 use super::value::{self, Stop, Value};
-use crate::puzzle::Puzzle;
+use crate::puzzle::{CELLS, Puzzle};
 
 /// More fields than this in one record are not considered for the puzzle.
 const MAX_FIELDS: usize = 200;
@@ -27,7 +27,7 @@ impl Selector {
     pub fn detect(records: &[Value<'_>], choice: Option<&Choice>) -> Result<Option<Self>> {
         let (mut paths, mut columns) = (Vec::<Path>::new(), Vec::<Column>::new());
         for record in records {
-            visit_fields(record, &mut Path::new(), &mut |path, look| {
+            visit_fields(record, &mut Path::new(), &mut |path, look, _| {
                 let known = paths.iter().position(|known| known == path);
                 if known.is_none() && paths.len() < MAX_FIELDS {
                     paths.push(path.clone());
@@ -51,8 +51,8 @@ impl Selector {
         (!self.puzzle.is_empty()).then(|| quoted(&self.puzzle.join(&b'.')))
     }
 
-    pub fn has_solution(&self) -> bool {
-        self.solution.is_some()
+    pub fn solution_name(&self) -> Option<String> {
+        self.solution.as_ref().map(|path| quoted(&path.join(&b'.')))
     }
 
     pub fn solution<'v, 'a>(&self, record: &'v Value<'a>) -> Option<&'v Value<'a>> {
@@ -145,8 +145,12 @@ pub fn is_collection(value: &Value<'_>, in_list: bool) -> bool {
         Value::Text(_) => false,
         Value::List(_) if board::look(value) != Look::Other => false,
         // Within a list, `[puzzle, solution]` is a row.
-        Value::List(_) if in_list => puzzles(&[Look::Unsolved]) >= 2,
+        Value::List(items) if in_list => {
+            puzzles(&[Look::Unsolved]) >= 2
+                || (items.len() > 2 && items.iter().all(|item| board::look(item) == Look::Full))
+        }
         Value::List(_) => holds_puzzle(value),
+        Value::Object(_) if is_keyed_by_puzzles(value) => true,
         Value::Object(members) => {
             let others = || members.iter().filter(|(key, member)| !holds_solutions(key, member));
             let mut boards = others().filter(|(_, member)| board::look(member) != Look::Other);
@@ -159,7 +163,15 @@ pub fn is_collection(value: &Value<'_>, in_list: bool) -> bool {
                     .filter(|(key, _)| mentions_puzzle(key) && !mentions_solution(key));
                 in_list || is_puzzle_name(key) || (mentions_puzzle(key) && rivals.count() == 1)
             };
+            // Such as the messages of a chat: a puzzle and then its solution.
+            let is_exchange = || {
+                !members.iter().any(|(key, _)| mentions_puzzle(key))
+                    && boards_of(value, Look::Full).len() == 1
+                    && puzzles(&[Look::Unsolved, Look::Damaged]) == 1
+                    && !is_numbered()
+            };
             !boards.any(|(key, _)| is_the_puzzle(key))
+                && !is_exchange()
                 && (others().any(|(_, member)| is_collection(member, false))
                     || (!in_list && is_map()))
         }
@@ -172,25 +184,51 @@ pub fn is_map_of_boards(collection: &Value<'_>) -> bool {
         if members.iter().any(|(_, member)| board::look(member) != Look::Other))
 }
 
+/// Whether a value is a map from puzzles to something about them, such as their solutions.
+pub fn is_keyed_by_puzzles(value: &Value<'_>) -> bool {
+    matches!(value, Value::Object(members)
+        if members.iter().any(|(key, _)| key.len() == CELLS && Look::of_text(key) == Look::Unsolved))
+}
+
+/// The sound boards in a value that have a given look.
+pub fn boards_of(value: &Value<'_>, wanted: Look) -> Vec<Puzzle> {
+    let mut boards = Vec::new();
+    visit_fields(value, &mut Path::new(), &mut |_, look, field| {
+        if look == wanted {
+            boards.extend(board::read(field));
+        }
+    });
+    boards
+}
+
 fn count_fields(value: &Value<'_>, wanted: impl Fn(&Path, Look) -> bool) -> usize {
     let mut count = 0;
-    visit_fields(value, &mut Path::new(), &mut |path, look| {
+    visit_fields(value, &mut Path::new(), &mut |path, look, _| {
         count += usize::from(wanted(path, look))
     });
     count
 }
 
-/// Visits each board and each scalar outside a board.
-fn visit_fields(value: &Value<'_>, path: &mut Path, visit: &mut dyn FnMut(&Path, Look)) {
+/// Visits each board and each scalar outside a board. A key that is a puzzle hides its value.
+fn visit_fields(
+    value: &Value<'_>,
+    path: &mut Path,
+    visit: &mut dyn FnMut(&Path, Look, &Value<'_>),
+) {
     let look = board::look(value);
     let children: Vec<(Vec<u8>, _)> = match value {
+        Value::Object(members) if is_keyed_by_puzzles(value) => {
+            return members
+                .iter()
+                .for_each(|(key, _)| visit_fields(&Value::Text(key), path, visit));
+        }
         Value::Object(members) => {
             members.iter().map(|(key, member)| (key.to_vec(), member)).collect()
         }
         Value::List(items) if look == Look::Other => {
             items.iter().enumerate().map(|(index, item)| (index.to_string().into(), item)).collect()
         }
-        _ => return visit(path, look),
+        _ => return visit(path, look, value),
     };
     for (key, child) in children {
         path.push(key);

@@ -1,12 +1,12 @@
 //! A file's layout, and the parsing of those that have one record to a row.
 
-use super::grids::GridStyle;
+use super::grid_style::GridStyle;
 use super::json::Selector;
 use super::lines::{LineEnd, count_line_ends, line_end};
 use super::preamble::Preamble;
 use super::record::{Content, Entry};
 use super::table::Table;
-use super::text::{is_comment, is_empty_row, quoted};
+use super::text::{is_comment, is_empty_row};
 use crate::puzzle::{CELLS, Puzzle};
 
 pub enum Layout {
@@ -59,7 +59,7 @@ impl Layout {
                 };
                 format!("{kind}{}{}", in_field(selector), skipped(preamble.titles.len()))
             }
-            Self::Lists(selector) => format!("nested lists{}", in_field(selector)),
+            Self::Lists(selector) => format!("JSON or nested lists{}", in_field(selector)),
             Self::Grids(_) => "grids of nine rows".into(),
         }
     }
@@ -131,10 +131,5 @@ fn describe_table(table: &Table) -> String {
         b'|' => "bar",
         _ => "space",
     };
-    let name = table.names.get(table.column).map(|name| format!(" ({})", quoted(name)));
-    format!(
-        "{separator}-separated fields, puzzles in column {}{}",
-        table.column + 1,
-        name.unwrap_or_default()
-    )
+    format!("{separator}-separated fields, puzzles in {}", table.describe_column(table.column))
 }

@@ -3,16 +3,23 @@
 use anyhow::anyhow;
 
 use super::bytes::Bytes;
-use super::cells::has_puzzle_remains;
+use super::cells::{Look, has_puzzle_remains};
+use super::columns::mentions_puzzle;
 use super::json::{
-    holds_puzzle, holds_solutions, is_collection, is_map_of_boards, opening, syntax_fault,
+    boards_of, holds_puzzle, holds_solutions, is_collection, is_keyed_by_puzzles, is_map_of_boards,
+    opening, syntax_fault,
 };
 use super::lines::{RECORD_LIMIT, RECORD_VIEW, count_line_ends, line_end, too_long};
 use super::record::LineError;
 use super::text::{is_comment, is_empty_row, trim};
 use super::value::{self, Stop, Value};
+use crate::check::keeps_clues;
+use crate::puzzle::Puzzle;
 
 const MAX_NESTING: usize = 32;
+
+/// How many boards at the start of two collections are compared, in case some are damaged.
+const LEADING: usize = 4;
 
 /// What the scanner came upon.
 pub enum Item<'v, 'a> {
@@ -34,6 +41,8 @@ struct Container {
     ignored: bool,
     /// Whether every member is a record, however damaged.
     is_map_of_boards: bool,
+    /// Whether its keys are the records.
+    is_keyed_by_puzzles: bool,
 }
 
 pub struct ListScanner {
@@ -41,11 +50,13 @@ pub struct ListScanner {
     line: u64,
     /// Whether a value has ended on the current line, outside any list.
     after_value: bool,
+    /// The first few puzzles of the latest collections, by which to know a list of their solutions.
+    leading_puzzles: Vec<Puzzle>,
 }
 
 impl ListScanner {
     pub fn new() -> Self {
-        Self { open: Vec::new(), line: 1, after_value: false }
+        Self { open: Vec::new(), line: 1, after_value: false, leading_puzzles: Vec::new() }
     }
 
     /// Reads one more piece of the input. Returns `false` at its end.
@@ -79,8 +90,8 @@ impl ListScanner {
         let double = || head.windows(2).position(|pair| pair == b"[[");
         if let Some(start) = opening(head).or_else(double).filter(|_| !is_comment(head)) {
             self.after_value = true;
-            let start = skipped + start;
-            return Ok(start + self.value(&view[start..], None, b"", sink)?);
+            let (name, start) = (&head[..start], skipped + start);
+            return Ok(start + self.value(&view[start..], None, name, sink)?);
         }
         let line = line_end(view, 0);
         let text = &view[skipped..line.end];
@@ -112,6 +123,9 @@ impl ListScanner {
             }
             0 if container.closing == b'}' => {
                 let (key, start) = value::parse_key(view).map_err(|stop| self.error(view, stop))?;
+                if container.is_keyed_by_puzzles && !container.ignored {
+                    sink(self.line, key, Item::Record(&Value::Text(key)));
+                }
                 // The value may start on a later line than its key.
                 let lines = count_line_ends(&view[..start]);
                 self.line += lines;
@@ -135,7 +149,8 @@ impl ListScanner {
         let value::Parsed { value, end } = value::parse(view);
         let in_list = parent.is_some_and(|parent| parent.closing == b']');
         let is_record = match (&value, parent) {
-            (_, Some(parent)) if parent.ignored || holds_solutions(key, &value) => false,
+            (_, Some(parent)) if parent.ignored || parent.is_keyed_by_puzzles => false,
+            _ if holds_solutions(key, &value) => false,
             _ if in_list || holds_puzzle(&value) => true,
             (_, Some(parent)) => parent.is_map_of_boards,
             // A title such as `[easy]`.
@@ -148,8 +163,14 @@ impl ListScanner {
             && self.open.len() < MAX_NESTING
         {
             let closing = if opening == b'[' { b']' } else { b'}' };
-            let (ignored, is_map_of_boards) = (!is_record, is_map_of_boards(&value));
-            self.open.push(Container { closing, line: self.line, ignored, is_map_of_boards });
+            let ignored = !is_record || self.answers_another(key, &value);
+            self.open.push(Container {
+                closing,
+                line: self.line,
+                ignored,
+                is_map_of_boards: is_map_of_boards(&value),
+                is_keyed_by_puzzles: is_keyed_by_puzzles(&value),
+            });
             return Ok(1);
         }
         let end = end.map_err(|stop| self.error(view, stop))?;
@@ -157,6 +178,21 @@ impl ListScanner {
             sink(self.line, &view[..end], Item::Record(&value));
         }
         Ok(end)
+    }
+
+    /// Whether a collection holds the solutions to one beside it, whatever its name.
+    fn answers_another(&mut self, key: &[u8], collection: &Value<'_>) -> bool {
+        let puzzles = boards_of(collection, Look::Unsolved);
+        if puzzles.is_empty() && !mentions_puzzle(key) {
+            let solves = |grid| self.leading_puzzles.iter().any(|puzzle| keeps_clues(puzzle, grid));
+            return boards_of(collection, Look::Full).iter().take(LEADING).any(solves);
+        }
+        // With fewer clues than any proper puzzle, a grid could fit by chance.
+        let is_telling =
+            |puzzle: &&Puzzle| puzzle.0.iter().filter(|&&digit| digit != 0).count() >= 17;
+        self.leading_puzzles.splice(..0, puzzles.iter().take(LEADING).filter(is_telling).copied());
+        self.leading_puzzles.truncate(LEADING * 8);
+        false
     }
 
     /// Where brackets do not match, the records after them cannot be told apart.

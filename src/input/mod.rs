@@ -21,6 +21,7 @@ mod value;
 // Layouts.
 mod detection;
 mod grid_rows;
+mod grid_style;
 mod grids;
 mod json;
 mod layout;
@@ -45,7 +46,7 @@ mod tests;
 
 pub use answers::AnswerFile;
 pub use chunk::{Chunk, Origin};
-pub use claim::{Claim, has_own_solutions};
+pub use claim::{Claim, own_solutions};
 pub use columns::Choice;
 pub use inputs::{Inputs, ReadOptions};
 pub use layout::Layout;

@@ -9,7 +9,7 @@ use super::cells;
 use super::columns::is_puzzle_name;
 use super::fields::{closing_quote, fields, padding};
 use super::lines::{LineEnd, RECORD_VIEW, line_end, lines};
-use super::text::is_comment;
+use super::text::{is_comment, quoted};
 use crate::puzzle::{CELLS, Puzzle};
 
 #[derive(Clone)]
@@ -40,6 +40,12 @@ impl Table {
 
     pub fn fields<'a>(&self, row: &'a [u8]) -> impl Iterator<Item = &'a [u8]> + use<'a> {
         fields(row, self.separator)
+    }
+
+    /// Such as `column 2 ("puzzle")`, for `column` from 0.
+    pub fn describe_column(&self, column: usize) -> String {
+        let name = self.names.get(column).map(|name| format!(" ({})", quoted(name)));
+        format!("column {}{}", column + 1, name.unwrap_or_default())
     }
 
     /// The fast path, for an unquoted row that starts with its puzzle in digits and dots.

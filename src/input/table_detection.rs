@@ -27,6 +27,7 @@ pub struct Survey {
     /// Puzzles that fill their field exactly, and sound rows with several fields.
     exact_fields: usize,
     split_rows: usize,
+    first_sound_row: Vec<Vec<u8>>,
 }
 
 impl Survey {
@@ -62,6 +63,7 @@ impl Survey {
             damaged_rows: 0,
             exact_fields: 0,
             split_rows: 0,
+            first_sound_row: Vec::new(),
         };
         let rows = split_by(sample, |text, start| splitter.row_end(text, start));
         let rows = rows.filter(|(_, row)| !is_empty_row(row) && !is_comment(row));
@@ -89,7 +91,7 @@ impl Survey {
         }
         let width = fields.len();
         self.columns.resize(self.columns.len().max(width), Column::default());
-        for ((column, &look), field) in self.columns.iter_mut().zip(&looks).zip(fields) {
+        for ((column, &look), field) in self.columns.iter_mut().zip(&looks).zip(&fields) {
             column.tally(look);
             let is_sound = matches!(look, Look::Unsolved | Look::Full);
             self.exact_fields += usize::from(is_sound && unwrapped(field).len() == CELLS);
@@ -101,13 +103,16 @@ impl Survey {
             self.damaged_rows += 1;
             return;
         }
+        if self.sound_rows == 0 {
+            self.first_sound_row = fields.iter().map(|field| field.to_vec()).collect();
+        }
         self.sound_rows += 1;
         self.split_rows += usize::from(width > 1);
     }
 
     /// Finds the header and the first record, and picks the columns.
     pub fn settle(self, sample: &[u8], choice: Option<&Choice>) -> Result<(Table, Preamble)> {
-        let Self { mut table, mut columns, .. } = self;
+        let Self { mut table, mut columns, first_sound_row, .. } = self;
         if *table.widths.end() == 0 {
             table.widths = columns.len().max(1)..=columns.len().max(1);
         }
@@ -126,13 +131,16 @@ impl Survey {
             |row| {
                 let fields: Vec<_> = table.fields(row).collect();
                 let is_chosen_name = matches!((choice, &fields[..]), (Some(Choice::Name(name)), [only]) if name.as_bytes() == *only);
-                if is_chosen_name || is_header(&table, &fields, &names) {
+                let is_labelled = first_sound_row
+                    .get(..table.column)
+                    .is_some_and(|label| has_label_like(&fields, label));
+                if is_chosen_name || is_header(&table, &fields, &names, is_labelled) {
                     above_header &= !fields.iter().any(|name| is_puzzle_name(name));
                     names = fields.iter().map(|name| name.to_vec()).collect();
                     return false;
                 }
                 has_puzzle_remains(row)
-                    || (!above_header && is_broken_record(&table, &fields, &names))
+                    || (!above_header && (is_labelled || is_broken_record(&table, &fields, &names)))
             },
         );
 
@@ -153,7 +161,7 @@ fn has_letter(field: &[u8]) -> bool {
 }
 
 /// Whether a row before the first record is a header, and no worse than the one in `names`.
-fn is_header(table: &Table, fields: &[&[u8]], names: &[Vec<u8>]) -> bool {
+fn is_header(table: &Table, fields: &[&[u8]], names: &[Vec<u8>], is_labelled: bool) -> bool {
     if fields.iter().any(|field| look_of_field(field) != Look::Other) {
         return false;
     }
@@ -173,7 +181,29 @@ fn is_header(table: &Table, fields: &[&[u8]], names: &[Vec<u8>]) -> bool {
         }
         _ if fields.get(table.column).is_some_and(|name| is_puzzle_name(name)) => true,
         _ if names.iter().any(|name| is_known_name(name)) || *table.widths.end() == 1 => false,
-        _ => filled().count() >= 2 && (is_numbered || filled().all(|field| has_letter(field))),
+        [b"", b"0"] => true,
+        _ => {
+            filled().count() >= 2
+                && (is_numbered || (!is_labelled && filled().all(|field| has_letter(field))))
+        }
+    }
+}
+
+/// Whether a row starts with a number or a hash like `label`, which stands before the first puzzle.
+fn has_label_like(fields: &[&[u8]], label: &[Vec<u8>]) -> bool {
+    let Some(own) = fields.get(..label.len()) else { return false };
+    let (own, label) = (&own.concat()[..], &label.concat()[..]);
+    let number = |text: &[u8]| str::from_utf8(text).ok()?.parse::<u32>().ok();
+    match (number(own), number(label)) {
+        (Some(own), Some(next)) => fields.len() > 1 && own.checked_add(1) == Some(next),
+        _ => {
+            let is_alike =
+                |(a, b): (&u8, &u8)| a == b || (a.is_ascii_hexdigit() && b.is_ascii_hexdigit());
+            own.len() == label.len()
+                && own.iter().zip(label).all(is_alike)
+                && own.iter().any(u8::is_ascii_digit)
+                && !is_date(own)
+        }
     }
 }
 

@@ -131,3 +131,10 @@ fn answers_in_grids_are_refused() {
     let grids = sandbox.write("in.txt", data("sample")).run("solve in.txt -f grid").exits(0);
     sandbox.pipe("verify in.txt -", grids).refuses("one answer on each line");
 }
+
+#[test]
+fn only_one_count_heads_an_answer_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.txt", format!("{0}\n{0}\n", line("ambiguous", 0)));
+    assert_eq!(sandbox.pipe("verify in.txt -", "2\n7\n7\n").exits(0), "");
+}

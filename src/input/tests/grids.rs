@@ -170,3 +170,55 @@ fn short_grids_with_titles_of_their_own_are_not_joined() {
         records(grids(SEPARATED[0], |index, rows| rows.truncate(if index < 2 { 4 } else { 9 })));
     assert!(matches!(read[..], [Err(_), Err(_), Ok(_), Ok(_), Ok(_)]), "{read:?}");
 }
+
+#[test]
+fn a_grid_that_lost_its_blanks_is_invalid_and_not_lost() {
+    for style in [SEPARATED[0], SEPARATED[4], SEPARATED[5], SEPARATED[8]] {
+        for (place, blank) in (0..5).flat_map(|place| [(place, " "), (place, "")]) {
+            let edit = |index, rows: &mut Vec<String>| {
+                if index == place {
+                    rows.iter_mut().for_each(|row| *row = row.replace('.', blank));
+                }
+            };
+            assert_reads(&grids(style, edit), Some(place));
+        }
+    }
+}
+
+#[test]
+fn a_title_with_no_grid_is_invalid() {
+    for place in [0, 2, 4] {
+        let edit = |index, rows: &mut Vec<String>| rows.retain(|_| index != place);
+        assert_reads(&grids(SEPARATED[0], edit), Some(place));
+    }
+    assert_reads(&grids((BARE, "", "", "Guesses: 2\n\n"), |_, _| {}), None);
+}
+
+#[test]
+fn rows_of_empty_fields_separate_grids_of_any_length() {
+    for (place, length) in [0, 2].into_iter().flat_map(|place| [0, 4, 8, 10].map(|n| (place, n))) {
+        let edit = |index, rows: &mut Vec<String>| {
+            rows.resize(if index == place { length } else { 9 }, "1.3.5.7.9".into());
+        };
+        assert_reads(&grids(UNSEPARATED[3], edit), Some(place));
+    }
+}
+
+#[test]
+fn numbered_columns_are_a_header() {
+    assert_reads(&format!("0,1,2,3,4,5,6,7,8\n{}", grids(UNSEPARATED[1], |_, _| {})), None);
+    assert_reads(&grids((CSV, "0,1,2,3,4,5,6,7,8\n", "", "\n"), |_, _| {}), None);
+}
+
+#[test]
+fn the_empty_rows_of_sparse_grids_are_no_spacers() {
+    // Keeping two of the digits leaves about half of the rows empty.
+    let sparse =
+        include_str!("../../../data/minimal.txt").replace(|c| ('3'..='9').contains(&c), ".");
+    let expected: Vec<_> = sparse.lines().map(|line| Ok(line.parse().unwrap())).collect();
+    for after in ["", ",,,,,,,,\n"] {
+        let grid =
+            |line| rows_of(line).into_iter().map(|row| CSV(row) + "\n").collect::<String>() + after;
+        assert!(records(sparse.lines().map(grid).collect::<String>()) == expected, "{after:?}");
+    }
+}

@@ -27,7 +27,7 @@ const FLAT: BoardWriter =
 const STRING: BoardWriter = |puzzle| format!("\"{puzzle}\"");
 
 /// The start, each record with `B` for its board and `S` for its solution, what joins them, the end.
-const DOCUMENTS: [(&str, &str, &str, &str); 14] = [
+const DOCUMENTS: [(&str, &str, &str, &str); 15] = [
     ("{\"version2\": 1, \"results\": [", "{\"puzzle\": B, \"solution\": \"S\"}", ",", "]}"),
     ("{", "\"setN\": B", ",\n", "}"),
     ("", "{\"initial_board\": B, \"steps\": [\"S\", \"S\"]}", "\n", "\n"),
@@ -42,6 +42,12 @@ const DOCUMENTS: [(&str, &str, &str, &str); 14] = [
     ("", "{\"meta\": {\"note\": \"a \\\"]\\\" b\"}, \"task\": {\"grid\": B}}", "\n\n", ""),
     ("# boards\nSome title\n", "{'puzzle': B}", "\n", "\n"),
     ("const all = [", "B", ",\n", "];\n"),
+    (
+        "",
+        r#"{"messages": [{"role": "user", "text": B}, {"role": "model", "text": "S"}]}"#,
+        "\n",
+        "",
+    ),
 ];
 const BOARDS_ALONE: [(&str, &str, &str, &str); 3] = [
     ("", "B", "\n", "\n"),
@@ -164,4 +170,44 @@ fn no_puzzle_of_a_mixed_file_goes_unreported() {
     assert!(
         refusal(format!("{}\n{}", NUMPY(&first), &NUMPY(&second)[1..])).contains("closing bracket")
     );
+}
+
+#[test]
+fn solutions_beside_their_puzzles_are_no_records() {
+    let each = |form: &str, joint: &str| {
+        let record = |(index, (puzzle, solution)): (usize, &(String, String))| {
+            let record = form.replace('N', &index.to_string());
+            record
+                .replace('P', puzzle)
+                .replace('S', solution)
+                .replace('B', &NUMBERS(puzzle))
+                .replace('F', &NUMBERS(solution))
+        };
+        samples().iter().enumerate().map(record).collect::<Vec<_>>().join(joint)
+    };
+    let [x, y, numbered_x, numbered_y] =
+        ["B", "F", r#""N": "P""#, r#""N": "S""#].map(|form| each(form, ", "));
+    for text in [
+        format!(r#"{{"inputs": [{x}], "labels": [{y}]}}"#),
+        format!(r#"{{"y": {{{numbered_y}}}, "x": {{{numbered_x}}}}}"#),
+        format!("x = [{x}]\ny = [{y}]\n"),
+        format!("{{{}}}", each(r#""P": "S""#, ",\n")),
+        each("Input: board = B\nOutput: F\n", "\n"),
+        each("board = B\nsolution = F\n", ""),
+    ] {
+        assert_reads(&text, None);
+    }
+    let unrelated = samples()[0].1.chars().rev().collect::<String>();
+    assert_eq!(records(format!(r#"{{"easy": [{x}], "done": ["{unrelated}"]}}"#)).len(), 6);
+}
+
+#[test]
+fn an_empty_list_in_the_first_row_of_a_table_is_invalid() {
+    for separator in [',', '\t'] {
+        let row = |index: usize, puzzle: &str| {
+            let puzzle = if index == 0 { "[]".into() } else { format!("\"{}\"", NUMBERS(puzzle)) };
+            format!("{puzzle}{separator}\"{}\"\n", NUMBERS(&samples()[index].1))
+        };
+        assert_reads(&format!("puzzle{separator}solution\n{}", written(row, None)), Some(0));
+    }
 }

@@ -1,7 +1,8 @@
 use super::*;
 
 /// Each is a heading and a row: `N` is a number, `P` the puzzle and `S` its solution.
-const TABLES: [(&str, &str); 25] = [
+const TABLES: [(&str, &str); 26] = [
+    ("0,1\n", "1N,P"),
     ("Top 1465, 2006\npuzzle,rating\n", "P,N"),
     ("#,puzzle,solution\n", "N,P,S"),
     ("sudoku_string\n", "P"),
@@ -187,5 +188,32 @@ fn a_name_before_the_puzzle_may_have_any_number_of_words() {
     assert_reads(
         &written(|index, puzzle| format!("{}{puzzle}\n", "name ".repeat(1 + index % 2)), None),
         None,
+    );
+}
+
+#[test]
+fn a_first_row_that_has_only_its_label_is_a_record() {
+    for (heading, row) in [
+        (",0\n", "N,P"),
+        ("", "N,P"),
+        ("", "N. P"),
+        ("", "N P"),
+        ("", "0a1b2c3d4e5N P  7.2"),
+        ("", "Game N: P"),
+    ] {
+        for lost in ["NULL", ""].into_iter().filter(|lost| (row, *lost) != ("N P", "")) {
+            assert_reads(&table(heading, row, Some((0, &|_| lost.into()))), Some(0));
+        }
+        assert_reads(&table("5\n5 puzzles\n", row, None), None);
+    }
+}
+
+#[test]
+fn a_prompt_never_falls_through_to_its_completion() {
+    let prompt = "Please fill in this Sudoku and reply with its digits alone: P.";
+    let read = records(table("", &format!("{{\"a\": \"{prompt}\", \"b\": \"S\"}}"), None));
+    assert!(read.len() == 5 && read.iter().all(Result::is_err), "{read:?}");
+    assert!(
+        refusal(table("prompt,completion\n", "see image N,S", None)).contains("only solutions")
     );
 }
