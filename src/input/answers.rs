@@ -109,14 +109,13 @@ impl AnswerFile {
             let echoed = if table.is_some() && self.echoes(record)? { record.len() } else { 0 };
             let (line, has_begun, mut has_count) = (self.line, self.has_begun, self.has_count);
             let claim = self.take_row(echoed, |row| {
-                let mut is_first_count = || {
-                    is_count(trim(row))
-                        && trim(row) != b"0"
-                        && !std::mem::replace(&mut has_count, true)
-                };
-                let is_skipped = trim(row).is_empty()
+                let is_first_count =
+                    !has_begun && !has_count && is_count(trim(row)) && trim(row) != b"0";
+                has_count |= is_first_count;
+                let is_skipped = is_first_count
+                    || trim(row).is_empty()
                     || is_comment(row)
-                    || (!has_begun && (is_first_count() || is_header(row)));
+                    || (!has_begun && is_header(row));
                 (!is_skipped || echoed > 0).then(|| Claim::of_line(row))
             })?;
             self.has_count = has_count;

@@ -87,9 +87,7 @@ impl RowStyle {
                 GridLine::Blank
             };
         }
-        if let Some(puzzle) =
-            cells::read(line).filter(|puzzle| puzzle.0.iter().any(|&digit| digit != 0))
-        {
+        if let Some(puzzle) = cells::read(line).filter(|&puzzle| puzzle != Puzzle::BLANK) {
             return GridLine::Whole(Ok(puzzle));
         }
         let cells = undecorated(line);

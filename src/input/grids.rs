@@ -147,7 +147,7 @@ impl GridScanner {
         if self.run_length == 10
             && let Some(spacer) = self.run.iter().rposition(|row| row.cells == Ok([0; 9]))
         {
-            emit(std::mem::take(&mut self.fragment), out);
+            self.emit_fragment(out);
             emit(self.run.drain(..=spacer).take(spacer.max(1)).collect(), out);
             (self.run_length, self.separated) = (self.run.len(), true);
         }
@@ -168,7 +168,7 @@ impl GridScanner {
         self.run.push(PendingRow { line: self.line, text: text.to_vec(), cells, notes });
         self.run_length += 1;
         if self.run.len() > LONGEST_GRID {
-            emit(std::mem::take(&mut self.fragment), out);
+            self.emit_fragment(out);
             emit(self.run.drain(..9).collect(), out);
         }
         Ok(())
@@ -177,7 +177,7 @@ impl GridScanner {
     fn end_run(&mut self, out: &mut Gathered) -> Result<(), LineError> {
         // A spacer before a whole grid is all that is left of another.
         if self.style.has_spacers && self.run_length == 10 && self.run[0].cells == Ok([0; 9]) {
-            emit(std::mem::take(&mut self.fragment), out);
+            self.emit_fragment(out);
             emit(vec![self.run.remove(0)], out);
             self.run_length = 9;
         }
@@ -197,7 +197,7 @@ impl GridScanner {
         let has_own_title =
             title_start(&run).is_some_and(|start| Some(start) == title_start(&self.fragment));
         if has_own_title || self.fragment.len() + run.len() > 9 {
-            emit(std::mem::take(&mut self.fragment), out);
+            self.emit_fragment(out);
         } else if let (true, Some(row)) =
             (self.title_between && !self.fragment.is_empty(), run.first_mut())
         {
@@ -205,14 +205,18 @@ impl GridScanner {
         }
         self.fragment.append(&mut run);
         if self.fragment.len() >= 9 {
-            emit(std::mem::take(&mut self.fragment), out);
+            self.emit_fragment(out);
         }
         Ok(())
     }
 
+    fn emit_fragment(&mut self, out: &mut Gathered) {
+        emit(std::mem::take(&mut self.fragment), out);
+    }
+
     fn flush(&mut self, out: &mut Gathered) -> Result<(), LineError> {
         self.end_run(out)?;
-        emit(std::mem::take(&mut self.fragment), out);
+        self.emit_fragment(out);
         self.note_bytes = 0;
         for (line, text) in self.notes.drain(..) {
             out.push(line, &text, Content::Note);

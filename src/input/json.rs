@@ -166,7 +166,7 @@ pub fn is_collection(value: &Value<'_>, in_list: bool) -> bool {
             // Such as the messages of a chat: a puzzle and then its solution.
             let is_exchange = || {
                 !members.iter().any(|(key, _)| mentions_puzzle(key))
-                    && boards_of(value, Look::Full).len() == 1
+                    && count_fields(value, |_, look| look == Look::Full) == 1
                     && puzzles(&[Look::Unsolved, Look::Damaged]) == 1
                     && !is_numbered()
             };
