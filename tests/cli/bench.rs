@@ -79,3 +79,10 @@ fn a_released_benchmark_still_serves_as_a_baseline() {
     let rows: Vec<_> = table.lines().filter(|line| line.starts_with("lanedoku portable")).collect();
     assert!(rows[0].ends_with('%') && rows[1].ends_with("no baseline"), "{table}");
 }
+
+#[test]
+fn a_chart_is_not_written_under_another_formats_name() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.txt", data("sample")).run("bench in.txt --plot c.png").refuses("only SVG");
+    assert!(!sandbox.path("c.png").exists());
+}
