@@ -71,3 +71,25 @@ fn text_that_is_no_puzzle_has_a_typed_error() {
         );
     }
 }
+
+/// This stops compiling if a released item changes its type or loses a trait.
+#[test]
+fn released_items_keep_their_types() {
+    use std::fmt::{Debug, Display};
+    fn is_value<T: Copy + Eq + std::hash::Hash + Debug + Display + Send + Sync>() {}
+    fn is_error<T: std::error::Error + Clone + Eq + Send + Sync>() {}
+    fn first(mut series: impl Iterator<Item = Puzzle> + Send + 'static) -> Puzzle {
+        series.next().unwrap()
+    }
+    is_value::<Puzzle>();
+    is_value::<lanedoku::Solution>();
+    is_error::<BoardError>();
+    is_error::<ParsePuzzleError>();
+    let _: fn(&[Puzzle]) -> Vec<Outcome> = solve_batch;
+    let _: fn(&Puzzle, u64) -> u64 = count;
+    let _: fn(&mut [[char; 9]; 9]) -> Result<(), BoardError> = solve_board;
+    let puzzle = first(lanedoku::generate(2));
+    let solution: [u8; 81] = solve(&puzzle).solution().unwrap().digits();
+    assert_eq!(puzzle, puzzles(MINIMAL)[0]);
+    assert!(puzzle.digits().iter().zip(solution).all(|(&clue, digit)| clue == 0 || clue == digit));
+}

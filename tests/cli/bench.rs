@@ -70,17 +70,6 @@ fn a_failing_peer_gets_a_cause_and_no_figure() {
 }
 
 #[test]
-fn a_released_benchmark_still_serves_as_a_baseline() {
-    let sandbox = with_puzzles();
-    std::fs::copy(in_repository("tests/released/bench-v1.json"), sandbox.path("old.json")).unwrap();
-    let table = sandbox
-        .run("bench easy.txt --runs 1 --engine portable -j 1,2 --baseline old.json")
-        .exits(0);
-    let rows: Vec<_> = table.lines().filter(|line| line.starts_with("lanedoku portable")).collect();
-    assert!(rows[0].ends_with('%') && rows[1].ends_with("no baseline"), "{table}");
-}
-
-#[test]
 fn a_chart_is_not_written_under_another_formats_name() {
     let sandbox = Sandbox::new();
     sandbox.write("in.txt", data("sample")).run("bench in.txt --plot c.png").refuses("only SVG");

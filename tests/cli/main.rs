@@ -8,6 +8,7 @@ mod corpora;
 mod docs;
 mod formats;
 mod generate;
+mod released;
 #[cfg(target_os = "linux")]
 mod safety;
 mod shards;

@@ -90,13 +90,3 @@ fn statistics_merge_only_as_a_complete_set() {
     sandbox.run("stats in.txt").refuses("not a statistics file");
     sandbox.pipe("stats -", "{\"version\": 999}").refuses("newer lanedoku");
 }
-
-#[test]
-fn released_statistics_still_merge() {
-    let sandbox = Sandbox::new();
-    for name in ["stats-v1-shard-1.json", "stats-v1-shard-2.json"] {
-        std::fs::copy(in_repository("tests/released").join(name), sandbox.path(name)).unwrap();
-    }
-    sandbox.run("stats stats-v1-shard-1.json stats-v1-shard-2.json -o all.json").exits(0);
-    assert_eq!(sandbox.json("all.json")["solved"], 1000);
-}
