@@ -1,6 +1,6 @@
 //! The library's functions.
 
-use crate::generate::{Drafts, Recipe};
+use crate::ops::generate::{Drafts, Recipe};
 use crate::parallel;
 use crate::puzzle::{Outcome, Puzzle};
 use crate::solver::{Engine, Found, Goal, complete, solve_each};

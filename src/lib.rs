@@ -18,20 +18,18 @@
 //! `lanedoku` command; `default-features = false` leaves out its dependencies.
 
 // Each module imports only from those above it.
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 mod puzzle;
 
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
 mod solver;
 
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
-mod generate;
+mod ops;
 
 mod parallel;
 
 mod api;
-
-#[cfg(feature = "cli")]
-mod check;
 
 #[cfg(feature = "cli")]
 mod input;

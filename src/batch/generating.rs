@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyhow::Result;
 
 use super::pipeline::Job;
-use crate::generate::{Drafts, Recipe, disguise};
+use crate::ops::generate::{Drafts, Recipe, disguise};
 use crate::output::{Format, Renderer, write_puzzle};
 use crate::puzzle::Puzzle;
 use crate::solver::{Found, Goal, Query, Step, Tasks};

@@ -7,10 +7,10 @@ use anyhow::Result;
 use super::DIAGNOSTICS_SHOWN;
 use super::pipeline::Job;
 use super::tally::{Effort, Hard, Tally};
-use crate::check::clash;
 use crate::input::{Chunk, Content, Origin};
 use crate::output::{Format, Renderer};
 use crate::puzzle::CELLS;
+use crate::puzzle::check::clash;
 use crate::solver::{Found, Goal, Query, Step, Tasks};
 
 pub struct Solving {

@@ -7,9 +7,9 @@ use anyhow::{Result, ensure};
 
 use super::DIAGNOSTICS_SHOWN;
 use super::pipeline::Job;
-use crate::check::{keeps_clues, obeys_rules};
 use crate::input::{AnswerFile, Chunk, Claim, Content, Inputs, Layout, Origin, own_solutions};
 use crate::puzzle::Puzzle;
+use crate::puzzle::check::{keeps_clues, obeys_rules};
 use crate::solver::{Found, Goal, Query, Step, Tasks};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -8,8 +8,8 @@ use super::console::{Console, plural};
 use super::load;
 use super::options::{Computing, Reading, Writing, format_among, name_of};
 use crate::batch::generating::{Generating, Series, runs};
-use crate::generate::{Kind, Recipe};
 use crate::input::Source;
+use crate::ops::generate::{Kind, Recipe};
 use crate::output::Format::{self, Csv, Grid, Jsonl, Line, List};
 use crate::output::{Output, Renderer, commit, refuse_overlap};
 

@@ -13,8 +13,8 @@ use super::lines::{RECORD_LIMIT, RECORD_VIEW, count_line_ends, line_end, too_lon
 use super::record::LineError;
 use super::text::{is_comment, is_empty_row, trim};
 use super::value::{self, Stop, Value};
-use crate::check::keeps_clues;
 use crate::puzzle::Puzzle;
+use crate::puzzle::check::keeps_clues;
 
 const MAX_NESTING: usize = 32;
 

@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use crate::check::clash;
 use crate::input::{Chunk, Content, Entry};
+use crate::puzzle::check::clash;
 use crate::puzzle::{CELLS, Puzzle};
 use crate::solver::Found;
 

@@ -7,7 +7,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::query::{Feed, Tag};
 use super::*;
-use crate::generate::{Drafts, Kind, Recipe, disguise};
+use crate::ops::generate::{Drafts, Kind, Recipe, disguise};
 use crate::puzzle::Puzzle;
 
 /// Just under, at and over each lane count, and enough to refill every lane.

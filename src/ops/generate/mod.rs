@@ -2,17 +2,16 @@
 
 mod board;
 mod draft;
-mod random;
-mod symmetry;
 #[cfg(test)]
 mod tests;
 
 use std::ops::{Range, RangeInclusive};
 
 use crate::puzzle::Puzzle;
+use crate::puzzle::random::Random;
+use crate::puzzle::symmetry;
 use crate::solver::{Found, Query, Step, Tasks};
 use draft::Draft;
-use random::Random;
 
 /// What sort of puzzle to make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,5 +1,9 @@
 //! Puzzles, solutions and outcomes.
 
+pub mod check;
+pub mod random;
+pub mod symmetry;
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -64,7 +68,6 @@ impl Puzzle {
     }
 
     /// Whether no cell is blank.
-    #[cfg(feature = "cli")]
     #[inline]
     pub(crate) fn is_full(&self) -> bool {
         self.0.iter().fold(true, |full, &digit| full & (digit != 0))

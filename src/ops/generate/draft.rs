@@ -4,8 +4,8 @@
 //! the engine only *whether* another solution appears, so the result is the same on every engine.
 
 use super::board::Board;
-use super::random::Random;
 use super::{Kind, Recipe};
+use crate::puzzle::random::Random;
 use crate::puzzle::{CELLS, Digits, Puzzle};
 use crate::solver::{ALL_DIGITS, Candidates, Found, Query, only};
 

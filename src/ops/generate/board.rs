@@ -1,6 +1,6 @@
 //! A grid without clashes that knows the digits in each of its units.
 
-use super::random::Random;
+use crate::puzzle::random::Random;
 use crate::puzzle::{CELLS, Puzzle, units_of};
 use crate::solver::{ALL_DIGITS, Candidates, only};
 

@@ -1,0 +1,3 @@
+//! The operations: slices in, typed values out. Nothing here knows of text, files or threads.
+
+pub mod generate;
