@@ -1,3 +1,4 @@
 //! The operations: slices in, typed values out. Nothing here knows of text, files or threads.
 
+pub mod canon;
 pub mod generate;

@@ -1,0 +1,27 @@
+//! The canonical form: of all a grid's equivalents, the smallest as an 81-digit number.
+//!
+//! The form is built row by row, keeping every arrangement of the grid that ties for the smallest
+//! rows so far. Digits are labelled as they first appear, and columns stay unordered while they are
+//! blank. That outline is common to the minlex programs of the Enjoy Sudoku forum.
+
+mod arrangement;
+mod full;
+mod lines;
+mod row;
+mod search;
+#[cfg(test)]
+mod tests;
+
+use crate::puzzle::Puzzle;
+use search::Search;
+
+/// The row-minlex form of any grid, with or without solutions or clashes.
+pub fn canon(puzzle: &Puzzle) -> Puzzle {
+    Search::default().canon(puzzle)
+}
+
+/// The [`canon`] of each puzzle. It is faster than separate calls, since it reuses its memory.
+pub fn canon_each(puzzles: &[Puzzle]) -> Vec<Puzzle> {
+    let mut search = Search::default();
+    puzzles.iter().map(|puzzle| search.canon(puzzle)).collect()
+}
