@@ -1,9 +1,9 @@
 //! The library's functions.
 
-use crate::ops::generate::{Drafts, Recipe};
+use crate::ops::generate::minimal;
 use crate::parallel;
 use crate::puzzle::{Outcome, Puzzle};
-use crate::solver::{Engine, Found, Goal, complete, solve_each};
+use crate::solver::{Engine, Found, Goal, solve_each};
 
 fn search(puzzle: &Puzzle, goal: Goal) -> Found {
     let mut answer = Found::NOTHING;
@@ -71,10 +71,7 @@ pub fn generate(seed: u64) -> impl Iterator<Item = Puzzle> + Send {
     let runs = std::iter::successors(Some(0..1), |run: &std::ops::Range<u64>| {
         Some(run.end..run.end + run.end.min(512))
     });
-    runs.flat_map(move |numbers| {
-        let drafts = Drafts::new(Recipe::MINIMAL, seed, numbers);
-        complete(Engine::fastest(), Goal::ANY, drafts).into_puzzles()
-    })
+    runs.flat_map(move |numbers| minimal(Engine::fastest(), seed, numbers))
 }
 
 /// Why [`solve_board`] left a board as it was.

@@ -2,14 +2,15 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
+use clap::builder::PossibleValue;
 
 use super::console::{Console, plural};
 use super::load;
-use super::options::{Computing, Reading, Writing, format_among, name_of};
+use super::options::{Computing, Reading, Writing, format_among};
 use crate::batch::generating::{Generating, Series, runs};
 use crate::input::Source;
-use crate::ops::generate::{Kind, Recipe};
+use crate::ops::generate::{Clues, Kind, Plan};
 use crate::output::Format::{self, Csv, Grid, Jsonl, Line, List};
 use crate::output::{Output, Renderer, commit, refuse_overlap};
 
@@ -72,7 +73,7 @@ impl Arguments {
         let mut heading = Some(renderer.heading());
         console.begin(self.writing.quiet, Some(&self.writing.output), Some(self.count));
         workers.run(
-            Generating { series, seed, renderer },
+            Generating { series, engine: workers.engine, seed, renderer },
             runs(self.count, workers.threads),
             |done| {
                 console.advance(done.puzzles, done.puzzles);
@@ -97,17 +98,24 @@ impl Arguments {
                 self.count,
             )?));
         }
-        let reachable = self.kind.reachable_clues();
-        if let Some(clues) = self.clues {
-            ensure!(
-                reachable.contains(&clues),
-                "--clues {clues} is out of reach: --kind {} can be made with {} to {} clues; \
-                 for others, use --from with a file of such puzzles",
-                name_of(&self.kind),
-                reachable.start(),
-                reachable.end(),
-            );
-        }
-        Ok(Series::New(Recipe { kind: self.kind, clues: self.clues }))
+        let plan =
+            Plan { kinds: vec![self.kind], clues: self.clues.map(Clues::exactly), pattern: None };
+        plan.check()?;
+        Ok(Series::New(plan))
+    }
+}
+
+impl clap::ValueEnum for Kind {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()).help(match self {
+            Self::Unique => "Exactly one solution",
+            Self::Multiple => "Two or more solutions",
+            Self::Unsolvable => "No solution, though no two clues clash",
+            Self::Clash => "Two clues clash",
+        }))
     }
 }

@@ -7,7 +7,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::query::{Feed, Tag};
 use super::*;
-use crate::ops::generate::{Drafts, Kind, Recipe, disguise};
+use crate::ops::generate::{Clues, Kind, Plan, disguise};
 use crate::puzzle::Puzzle;
 
 /// Just under, at and over each lane count, and enough to refill every lane.
@@ -29,10 +29,11 @@ fn answers(engine: Engine, goal: Goal, puzzles: &[Puzzle]) -> Vec<Found> {
 fn mixed_puzzles(seed: u64, count: u64, clues: usize) -> Vec<Puzzle> {
     let kinds = [Kind::Unique, Kind::Multiple, Kind::Unsolvable, Kind::Clash];
     let make = |number: u64| {
-        let recipe = Recipe { kind: kinds[(seed ^ number) as usize % 4], clues: Some(clues) };
-        complete(Engine::Backtrack, Goal::ANY, Drafts::new(recipe, seed, number..number + 1))
+        let kinds = vec![kinds[(seed ^ number) as usize % 4]];
+        let plan = Plan { kinds, clues: Some(Clues::exactly(clues)), pattern: None };
+        plan.make(Engine::Backtrack, seed, number..number + 1, None).unwrap()
     };
-    (0..count).flat_map(|number| make(number).into_puzzles()).collect()
+    (0..count).flat_map(make).collect()
 }
 
 fn solves(puzzle: &Puzzle, found: &Found) -> bool {
@@ -131,7 +132,7 @@ fn the_empty_grid_has_the_known_smallest_solution() {
 fn four_digits_for_one_triad_are_refuted_at_once() {
     // Digits 1 to 4 can only go in the first row of the first box.
     let trap: Puzzle = format!("{:.<81}", "............12.34....34.12.").parse().unwrap();
-    let puzzles: Vec<_> = (0..100).map(|number| disguise(&[trap], 1, number)).collect();
+    let puzzles: Vec<_> = (0..100).map(|number| disguise(&trap, 1, number)).collect();
     for engine in lane_engines() {
         for found in answers(engine, Goal::UNIQUE, &puzzles) {
             assert_eq!(found.solutions, 0);
@@ -145,7 +146,7 @@ fn a_deep_contradiction_in_a_sparse_grid_is_found_soon() {
     // The slowest of ten million random grids for a search that ignores blame.
     let trap = ".......9....1.6........98.7.7...4..6.....1............631...9.4............3.....";
     let puzzles: Vec<_> =
-        (0..20).map(|number| disguise(&[trap.parse().unwrap()], 1, number)).collect();
+        (0..20).map(|number| disguise(&trap.parse().unwrap(), 1, number)).collect();
     for engine in lane_engines() {
         for found in answers(engine, Goal::UNIQUE, &puzzles) {
             assert_eq!(found.solutions, 0);

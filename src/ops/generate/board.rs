@@ -1,120 +1,123 @@
-//! A grid without clashes that knows the digits in each of its units.
+//! A grid without clashes that knows the digits and blanks in each of its units.
 
-use crate::puzzle::random::Random;
 use crate::puzzle::{CELLS, Puzzle, units_of};
 use crate::solver::{ALL_DIGITS, Candidates, only};
 
-/// One bit for each cell.
-type CellSet = u128;
+/// Where a digit is: five fields of nine bits, which start at these bits. `_BY_BAND` and `_BY_STACK`
+/// are numbered so that the three members of a band or stack lie three bits apart.
+type Homes = u64;
+const ROWS: usize = 0;
+const COLUMNS: usize = 9;
+const ROWS_BY_BAND: usize = 18;
+const BOXES_BY_BAND: usize = 27;
+const BOXES_BY_STACK: usize = 36;
 
-/// Each cell's units, and each unit's cells, worked out once.
-static TABLES: ([[usize; 3]; CELLS], [CellSet; 27]) = {
-    let (mut units, mut members) = ([[0; 3]; CELLS], [0; 27]);
-    let mut index = 0;
-    while index < CELLS * 3 {
-        let cell = index / 3;
-        units[cell] = units_of(cell);
-        members[units[cell][index % 3]] |= 1 << cell;
-        index += 1;
+#[derive(Clone, Copy)]
+struct Cell {
+    /// Its row, column and box, and its bit among the blanks of each.
+    units: [u8; 3],
+    bits: [u16; 3],
+    band: u8,
+    stack: u8,
+    homes: Homes,
+}
+
+static GEOMETRY: [Cell; CELLS] = {
+    let mut cells = [Cell { units: [0; 3], bits: [0; 3], band: 0, stack: 0, homes: 0 }; CELLS];
+    let mut cell = 0;
+    while cell < CELLS {
+        let (row, column, units) = (cell / 9, cell % 9, units_of(cell));
+        let (band, stack) = (row / 3, column / 3);
+        cells[cell] = Cell {
+            units: [units[0] as u8, units[1] as u8, units[2] as u8],
+            bits: [1 << column, 1 << row, 1 << (row % 3 * 3 + column % 3)],
+            band: band as u8,
+            stack: stack as u8,
+            homes: 1 << (ROWS + row)
+                | 1 << (COLUMNS + column)
+                | 1 << (ROWS_BY_BAND + row % 3 * 3 + band)
+                | 1 << (BOXES_BY_BAND + stack * 3 + band)
+                | 1 << (BOXES_BY_STACK + band * 3 + stack),
+        };
+        cell += 1;
     }
-    (units, members)
+    cells
 };
-static UNITS: &[[usize; 3]; CELLS] = &TABLES.0;
-static MEMBERS: &[CellSet; 27] = &TABLES.1;
+
+/// A unit's missing digits, and 16 bits higher its blank places.
+type Gaps = u32;
 
 #[derive(Clone, Copy)]
 pub struct Board {
     pub puzzle: Puzzle,
-    used: [Candidates; 27],
-    /// By digit, the cells that hold it. Digit 0 has the blanks.
-    places: [CellSet; 10],
+    /// By unit, padded so that any five bits are a valid index.
+    gaps: [Gaps; 32],
+    /// By digit.
+    homes: [Homes; 10],
 }
 
 impl Board {
-    pub const EMPTY: Self =
-        Self { puzzle: Puzzle::BLANK, used: [0; 27], places: [!0, 0, 0, 0, 0, 0, 0, 0, 0, 0] };
-
-    /// A random solved grid. It does not come from an engine, whose branch order may change.
-    pub fn random_full(random: &mut Random) -> Self {
-        let mut board = Self::EMPTY;
-        // Dead ends are rare enough that starting again beats undoing rows.
-        while !(0..9).all(|row| board.fill_row(row, random)) {
-            board = Self::EMPTY;
+    /// `puzzle` must have no clash.
+    pub fn new(puzzle: &Puzzle) -> Self {
+        if puzzle.is_full() {
+            return Self { puzzle: *puzzle, gaps: [0; 32], homes: [!0; 10] };
+        }
+        let mut board = Self { puzzle: Puzzle::BLANK, gaps: [0x1ff_01ff; 32], homes: [0; 10] };
+        for (cell, &digit) in puzzle.0.iter().enumerate().filter(|&(_, &digit)| digit != 0) {
+            board.set(cell, digit);
         }
         board
     }
 
-    /// Fills the rest of a row by backtracking, taking the most constrained cell first.
-    fn fill_row(&mut self, row: usize, random: &mut Random) -> bool {
-        let blanks = (row * 9..row * 9 + 9).filter(|&cell| self.puzzle.0[cell] == 0);
-        let Some(cell) = blanks.min_by_key(|&cell| self.candidates(cell).count_ones()) else {
-            return true;
-        };
-        let mut untried = self.candidates(cell);
-        while untried != 0 {
-            let skipped = random.below(untried.count_ones() as usize);
-            let rest = (0..skipped).fold(untried, |rest, _| rest & (rest - 1));
-            let digit = rest.trailing_zeros() as u8 + 1;
-            self.set(cell, digit);
-            if self.fill_row(row, random) {
-                return true;
-            }
-            self.clear(cell);
-            untried &= !only(digit);
-        }
-        false
-    }
-
     /// Puts one of its [`Self::candidates`] in a blank cell.
+    #[inline]
     pub fn set(&mut self, cell: usize, digit: u8) {
         self.puzzle.0[cell] = digit;
-        self.swap_place(cell, digit);
-        for unit in UNITS[cell] {
-            self.used[unit] |= only(digit);
-        }
+        self.toggle(cell, digit);
     }
 
+    /// Blanks a cell that has a clue.
+    #[inline]
     pub fn clear(&mut self, cell: usize) {
         let digit = std::mem::take(&mut self.puzzle.0[cell]);
-        self.swap_place(cell, digit);
-        for unit in UNITS[cell] {
-            self.used[unit] &= !only(digit);
+        self.toggle(cell, digit);
+    }
+
+    #[inline]
+    fn toggle(&mut self, cell: usize, digit: u8) {
+        let cell = &GEOMETRY[cell];
+        self.homes[usize::from(digit)] ^= cell.homes;
+        for (unit, bit) in cell.units.into_iter().zip(cell.bits) {
+            self.gaps[usize::from(unit & 31)] ^= Gaps::from(bit) << 16 | Gaps::from(only(digit));
         }
     }
 
-    /// Moves a cell from the blanks to a digit's places, or back.
-    fn swap_place(&mut self, cell: usize, digit: u8) {
-        self.places[0] ^= 1 << cell;
-        self.places[usize::from(digit)] ^= 1 << cell;
+    #[inline]
+    fn gaps_around(&self, cell: usize) -> [Gaps; 3] {
+        GEOMETRY[cell].units.map(|unit| self.gaps[usize::from(unit & 31)])
     }
 
     /// The digits that clash with no clue in a blank cell.
+    #[inline]
     pub fn candidates(&self, cell: usize) -> Candidates {
-        UNITS[cell].iter().fold(ALL_DIGITS, |free, &unit| free & !self.used[unit])
+        self.gaps_around(cell).into_iter().fold(ALL_DIGITS, |free, gaps| free & gaps as Candidates)
     }
 
-    /// Whether the clues plainly put `digit` in this blank cell: a naked or hidden single.
+    /// Whether the clues plainly put `digit`, a candidate, in this blank cell: a naked or hidden
+    /// single.
+    #[inline]
     pub fn forces(&self, cell: usize, digit: u8) -> bool {
-        let mut elsewhere = self.places[0] & !(1 << cell);
-        let mut clues = self.places[usize::from(digit)];
-        while clues != 0 {
-            let units = UNITS[clues.trailing_zeros() as usize];
-            elsewhere = units.iter().fold(elsewhere, |cells, &unit| cells & !MEMBERS[unit]);
-            clues &= clues - 1;
-        }
-        let is_naked = self.candidates(cell) == only(digit);
-        UNITS[cell].iter().fold(is_naked, |forced, &unit| forced | (elsewhere & MEMBERS[unit] == 0))
-    }
-
-    /// In a full grid, four cells in two rows of a band whose two digits could swap.
-    pub fn swappable_rectangle(&self) -> Option<[usize; 4]> {
-        let digits = &self.puzzle.0;
-        let row_pairs = (0..9).map(|row| (row * 9, (row / 3 * 3 + (row + 1) % 3) * 9));
-        let mut rectangles = row_pairs.flat_map(|(top, bottom)| {
-            (0..9).flat_map(move |left| {
-                (0..left).map(move |right| [top + left, top + right, bottom + left, bottom + right])
-            })
-        });
-        rectangles.find(|&[a, b, c, d]| digits[a] == digits[d] && digits[b] == digits[c])
+        let Cell { bits, band, stack, .. } = GEOMETRY[cell];
+        let (band, stack) = (usize::from(band), usize::from(stack));
+        let field = |start: usize| (self.homes[usize::from(digit)] >> start) as u32;
+        let thirds = |start| (field(start) & 0o111) * 0o7;
+        let barred = [
+            field(COLUMNS) | thirds(BOXES_BY_BAND + band),
+            field(ROWS) | thirds(BOXES_BY_STACK + stack),
+            thirds(ROWS_BY_BAND + band) | ((field(COLUMNS + stack * 3) & 0o7) * 0o111),
+        ];
+        let gaps = self.gaps_around(cell);
+        let is_hidden = |unit: usize| gaps[unit] >> 16 & !barred[unit] == Gaps::from(bits[unit]);
+        (self.candidates(cell) == only(digit)) | is_hidden(0) | is_hidden(1) | is_hidden(2)
     }
 }

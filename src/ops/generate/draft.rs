@@ -1,159 +1,152 @@
-//! One puzzle in the making.
-//!
-//! A draft starts from a random full grid and tries to remove each clue in a random order. It asks
-//! the engine only *whether* another solution appears, so the result is the same on every engine.
+//! Puzzles in the making. Each starts from a random full grid, loses clues in a random order, and
+//! is then spoilt if its kind calls for that.
 
-use super::board::Board;
-use super::{Kind, Recipe};
+use super::fill::random_full;
+use super::recipe::{Kind, Recipe};
+use super::thinning::Thinning;
 use crate::puzzle::random::Random;
 use crate::puzzle::{CELLS, Digits, Puzzle};
-use crate::solver::{ALL_DIGITS, Candidates, Found, Query, only};
+use crate::solver::{
+    ALL_DIGITS, Candidates, Engine, Found, Goal, Query, Step, Tasks, complete, only,
+};
 
-pub struct Draft {
+/// What to do when a grid does not lead to the recipe.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OnMiss {
+    StartOver,
+    GiveUp,
+}
+
+/// Makes a puzzle for each recipe, together so that their checks fill the lanes.
+pub fn make_each(
+    engine: Engine,
+    recipes: impl Iterator<Item = (Recipe, Random)>,
+    on_miss: OnMiss,
+) -> Vec<Option<Puzzle>> {
+    let drafts = recipes.map(|(recipe, random)| Draft::new(recipe, random, on_miss)).collect();
+    complete(engine, Goal::ANY, Drafts(drafts)).0.iter().map(|draft| draft.finished).collect()
+}
+
+struct Drafts(Vec<Draft>);
+
+impl Tasks for Drafts {
+    fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline]
+    fn query(&self, task: usize) -> Option<Query<'_>> {
+        self.0[task].thinning.query()
+    }
+
+    #[inline]
+    fn learn(&mut self, task: usize, found: &Found) -> Step {
+        let draft = &mut self.0[task];
+        draft.thinning.learn(found);
+        draft.advance()
+    }
+}
+
+struct Draft {
     recipe: Recipe,
+    on_miss: OnMiss,
     random: Random,
-    solution: Digits,
-    board: Board,
-    clues: usize,
-    /// The cells in the order of their removal, and how many have had their turn.
-    order: [u8; CELLS],
-    tried: usize,
-    /// The cell whose clue is out on trial, or `None` when the puzzle is finished.
-    on_trial: Option<usize>,
+    thinning: Thinning,
+    finished: Option<Puzzle>,
 }
 
 impl Draft {
-    pub fn new(recipe: Recipe, random: Random) -> Self {
-        let mut draft = Self {
-            recipe,
-            random,
-            solution: [0; CELLS],
-            board: Board::EMPTY,
-            clues: 0,
-            order: [0; CELLS],
-            tried: 0,
-            on_trial: None,
-        };
-        draft.start_over();
+    fn new(recipe: Recipe, mut random: Random, on_miss: OnMiss) -> Self {
+        let thinning = start(recipe, &mut random);
+        let mut draft = Self { recipe, on_miss, random, thinning, finished: None };
         draft.advance();
         draft
     }
 
-    /// The finished puzzle, once there is no [`Self::query`].
-    pub fn puzzle(&self) -> &Puzzle {
-        &self.board.puzzle
-    }
-
-    /// Asks for a solution with another digit where the clue on trial was.
-    pub fn query(&self) -> Option<Query<'_>> {
-        let cell = self.on_trial?;
-        let restriction = Some((cell, ALL_DIGITS & !only(self.solution[cell])));
-        Some(Query { puzzle: self.puzzle(), limit: 1, restriction })
-    }
-
-    pub fn learn(&mut self, found: &Found) {
-        if let Some(cell) = self.on_trial.take() {
-            if found.solutions > 0 {
-                self.board.set(cell, self.solution[cell]);
-                self.clues += 1;
+    /// Goes on until the engine is needed or the draft is over.
+    #[inline]
+    fn advance(&mut self) -> Step {
+        while self.thinning.query().is_none() {
+            self.finished = self.finish();
+            if self.finished.is_some() || self.on_miss == OnMiss::GiveUp {
+                return Step::Done;
             }
-            self.advance();
+            self.thinning = start(self.recipe, &mut self.random);
         }
+        Step::AskAgain
     }
 
-    fn start_over(&mut self) {
-        self.board = Board::random_full(&mut self.random);
-        self.solution = self.board.puzzle.0;
-        self.order = self.random.permutation();
-        (self.clues, self.tried) = (CELLS, 0);
-    }
-
-    /// Goes on until the engine is needed or the puzzle is finished.
-    fn advance(&mut self) {
-        loop {
-            let finished = match (self.recipe.kind, self.recipe.clues) {
-                (Kind::Multiple, Some(clues)) => self.blank_a_rectangle() && self.thin_to(clues),
-                (Kind::Clash, Some(clues)) => self.thin_to(clues - 1) && self.add_clashing_clue(),
-                (kind, clues) => {
-                    let target = clues.map(|clues| clues - usize::from(kind == Kind::Unsolvable));
-                    self.on_trial = self.next_doubtful_removal(target.unwrap_or(0));
-                    self.on_trial.is_some()
-                        || (target.is_none_or(|target| target == self.clues) && self.spoil(kind))
-                }
-            };
-            if finished {
-                return;
-            }
-            self.start_over();
+    /// Turns what thinning left into the kind that was asked for.
+    #[inline(never)]
+    fn finish(&mut self) -> Option<Puzzle> {
+        if !self.thinning.is_on_target() {
+            return None;
         }
-    }
-
-    /// Removes clues down to `target`, stopping at the first whose removal needs a check.
-    fn next_doubtful_removal(&mut self, target: usize) -> Option<usize> {
-        while self.clues > target {
-            let cell = self.remove_next()?;
-            if !self.board.forces(cell, self.solution[cell]) {
-                return Some(cell);
-            }
-        }
-        None
-    }
-
-    fn remove_next(&mut self) -> Option<usize> {
-        let cell = usize::from(*self.order.get(self.tried)?);
-        self.tried += 1;
-        self.remove(cell);
-        Some(cell)
-    }
-
-    fn remove(&mut self, cell: usize) {
-        self.clues -= usize::from(self.board.puzzle.0[cell] != 0);
-        self.board.clear(cell);
-    }
-
-    /// Removes clues with no regard for uniqueness.
-    fn thin_to(&mut self, target: usize) -> bool {
-        while self.clues > target && self.remove_next().is_some() {}
-        self.clues == target
-    }
-
-    /// Makes a full grid ambiguous, if it has four cells that allow it.
-    fn blank_a_rectangle(&mut self) -> bool {
-        let rectangle = self.board.swappable_rectangle();
-        for cell in rectangle.into_iter().flatten() {
-            self.remove(cell);
-        }
-        rectangle.is_some()
-    }
-
-    /// Turns a puzzle with one solution into the kind that was asked for.
-    fn spoil(&mut self, kind: Kind) -> bool {
-        match kind {
-            Kind::Unique => true,
+        match (self.recipe.kind, self.recipe.clues) {
+            (Kind::Unique, _) => {}
             // The puzzle is minimal here, so any clue will do.
-            Kind::Multiple => {
-                self.tried = 0;
-                self.thin_to(self.clues - 1)
+            (Kind::Multiple, None) => self.thinning.remove_first_clue(),
+            (Kind::Multiple, Some(clues)) => {
+                for cell in swappable_rectangle(self.thinning.solution())? {
+                    self.thinning.remove_with_partner(cell);
+                }
+                self.thinning.thin_to(clues);
             }
-            Kind::Unsolvable => self.add_clue(|free, right| free & !right),
-            Kind::Clash => self.add_clashing_clue(),
+            (Kind::Unsolvable, _) => return self.with_wrong_clue(|free, right| free & !right),
+            (Kind::Clash, _) => return self.with_wrong_clue(|free, _| ALL_DIGITS & !free),
         }
-    }
-
-    fn add_clashing_clue(&mut self) -> bool {
-        self.add_clue(|free, _| ALL_DIGITS & !free)
+        self.thinning.is_on_target().then(|| *self.thinning.puzzle())
     }
 
     /// Adds a last clue, among the digits that `wanted` picks from a blank cell's candidates and
-    /// its digit in the solution.
-    fn add_clue(&mut self, wanted: impl Fn(Candidates, Candidates) -> Candidates) -> bool {
-        let mut choices = Vec::new();
-        for cell in (0..CELLS).filter(|&cell| self.board.puzzle.0[cell] == 0) {
-            let digits = wanted(self.board.candidates(cell), only(self.solution[cell]));
+    /// its digit in the solution. Under a pattern the cell has a partner, which gets its right digit.
+    fn with_wrong_clue(
+        &mut self,
+        wanted: impl Fn(Candidates, Candidates) -> Candidates,
+    ) -> Option<Puzzle> {
+        let (board, solution) = (self.thinning.board(), self.thinning.solution());
+        let mut choices = Vec::with_capacity(CELLS * 9);
+        for cell in (0..CELLS).filter(|&cell| board.puzzle.0[cell] == 0) {
+            let partner = self.thinning.partner(cell);
+            let digits = match self.recipe.pattern {
+                None => wanted(board.candidates(cell), only(solution[cell])),
+                Some(_) if partner == cell => continue,
+                Some(_) => {
+                    wanted(board.candidates(cell), only(solution[cell])) & !only(solution[partner])
+                }
+            };
             choices.extend((1..=9).filter(|&d| digits & only(d) != 0).map(|d| (cell, d)));
         }
-        let Some((cell, digit)) = self.random.choose(&choices) else { return false };
-        self.board.puzzle.0[cell] = digit;
-        true
+        let (cell, digit) = self.random.choose(&choices)?;
+        let (mut puzzle, partner) = (board.puzzle, self.thinning.partner(cell));
+        puzzle.0[partner] = solution[partner];
+        puzzle.0[cell] = digit;
+        Some(puzzle)
     }
+}
+
+/// Draws a grid and an order, and removes the clues that can go before the engine is needed.
+fn start(recipe: Recipe, random: &mut Random) -> Thinning {
+    let grid = random_full(random);
+    let mut thinning = Thinning::new(&Puzzle(grid), grid, random.permutation(), recipe.pattern);
+    let added_last = if recipe.pattern.is_some() { 2 } else { 1 };
+    match (recipe.kind, recipe.clues) {
+        (_, None) => thinning.thin_uniquely_to(None),
+        (Kind::Unique, clues) => thinning.thin_uniquely_to(clues),
+        (Kind::Multiple, Some(_)) => {}
+        (Kind::Unsolvable, Some(clues)) => thinning.thin_uniquely_to(Some(clues - added_last)),
+        (Kind::Clash, Some(clues)) => thinning.thin_to(clues - added_last),
+    }
+    thinning
+}
+
+/// In a full grid, four cells in two rows of a band whose two digits could swap.
+fn swappable_rectangle(digits: &Digits) -> Option<[usize; 4]> {
+    let row_pairs = (0..9).map(|row| (row * 9, (row / 3 * 3 + (row + 1) % 3) * 9));
+    let mut rectangles = row_pairs.flat_map(|(top, bottom)| {
+        (0..9).flat_map(move |left| {
+            (0..left).map(move |right| [top + left, top + right, bottom + left, bottom + right])
+        })
+    });
+    rectangles.find(|&[a, b, c, d]| digits[a] == digits[d] && digits[b] == digits[c])
 }

@@ -1,11 +1,23 @@
+use std::cell::Cell;
+use std::ops::Range;
+
+use super::board::Board;
 use super::*;
-use crate::solver::{Engine, Goal, complete};
-use crate::{count, puzzle::cell_in};
+use crate::ops::dedup::digest;
+use crate::puzzle::random::Random;
+use crate::puzzle::{cell_in, units_of};
+use crate::solver::Engine;
+use crate::{count, solve};
 
-const KINDS: [Kind; 4] = [Kind::Unique, Kind::Multiple, Kind::Unsolvable, Kind::Clash];
+const PATTERNS: [Option<Pattern>; 4] =
+    [None, Some(Pattern::Rotational), Some(Pattern::Mirror), Some(Pattern::Diagonal)];
 
-fn make(engine: Engine, recipe: Recipe, numbers: Range<u64>) -> Vec<Puzzle> {
-    complete(engine, Goal::ANY, Drafts::new(recipe, 42, numbers)).into_puzzles().collect()
+fn plan(kind: Kind, clues: Option<usize>, pattern: Option<Pattern>) -> Plan {
+    Plan { kinds: vec![kind], clues: clues.map(Clues::exactly), pattern }
+}
+
+fn make(plan: &Plan, numbers: Range<u64>) -> Vec<Puzzle> {
+    plan.make(Engine::fastest(), 42, numbers, None).expect("within reach")
 }
 
 fn clues(puzzle: &Puzzle) -> impl Iterator<Item = usize> {
@@ -19,53 +31,185 @@ fn clashes(puzzle: &Puzzle) -> bool {
     })
 }
 
+fn kind_of(puzzle: &Puzzle) -> Kind {
+    match count(puzzle, 2) {
+        0 if clashes(puzzle) => Kind::Clash,
+        0 => Kind::Unsolvable,
+        1 => Kind::Unique,
+        _ => Kind::Multiple,
+    }
+}
+
+fn image_of(cell: usize, pattern: Option<Pattern>) -> usize {
+    let (row, column) = (cell / 9, cell % 9);
+    let (row, column) = match pattern {
+        None => (row, column),
+        Some(Pattern::Rotational) => (8 - row, 8 - column),
+        Some(Pattern::Mirror) => (row, 8 - column),
+        Some(Pattern::Diagonal) => (column, row),
+    };
+    row * 9 + column
+}
+
+/// A filter that passes about one puzzle in `odds`.
+fn one_in(odds: u128) -> impl Fn(&[Puzzle]) -> Vec<bool> {
+    move |puzzles| puzzles.iter().map(|puzzle| digest(puzzle).is_multiple_of(odds)).collect()
+}
+
 #[test]
-fn each_kind_has_its_verdict_and_its_number_of_clues() {
-    for (kind, solutions) in KINDS.into_iter().zip([1, 2, 0, 0]) {
-        let range = kind.reachable_clues();
-        // The two lowest counts of a proper puzzle take too long for a quick test.
-        let lowest = if *range.start() >= 20 { range.start() + 2 } else { *range.start() };
-        for wanted in [None, Some(lowest), Some(30), Some(*range.end())] {
-            for puzzle in make(Engine::fastest(), Recipe { kind, clues: wanted }, 0..10) {
-                assert_eq!(count(&puzzle, 2), solutions, "{kind:?} {puzzle}");
-                assert_eq!(clashes(&puzzle), kind == Kind::Clash, "{kind:?} {puzzle}");
+fn each_kind_has_its_verdict_its_pattern_and_its_number_of_clues() {
+    for (kind, pattern) in Kind::ALL.into_iter().flat_map(|kind| PATTERNS.map(|p| (kind, p))) {
+        let (fewest, most) = kind.reachable_clues(pattern).into_inner();
+        // The lowest counts of a proper puzzle take too long for a quick test.
+        let fewest = if fewest >= 17 { fewest + 4 } else { fewest };
+        for wanted in [None, Some(fewest), Some(fewest + 1), Some(30), Some(most - 1), Some(most)] {
+            let puzzles = make(&plan(kind, wanted, pattern), 0..4);
+            assert_eq!(puzzles.len(), 4);
+            for puzzle in puzzles {
+                assert_eq!(kind_of(&puzzle), kind, "{puzzle}");
                 assert!(wanted.is_none_or(|wanted| clues(&puzzle).count() == wanted), "{puzzle}");
+                assert!(
+                    clues(&puzzle).all(|cell| puzzle.0[image_of(cell, pattern)] != 0),
+                    "{puzzle}"
+                );
             }
         }
     }
 }
 
 #[test]
-fn a_minimal_puzzle_needs_every_clue() {
-    for puzzle in crate::generate(3).take(30) {
-        for cell in clues(&puzzle) {
-            let mut thinner = puzzle;
-            thinner.0[cell] = 0;
-            assert_eq!(count(&thinner, 2), 2, "{puzzle} without cell {cell}");
+fn a_minimal_puzzle_needs_every_clue_or_pair() {
+    for pattern in PATTERNS {
+        for puzzle in make(&plan(Kind::Unique, None, pattern), 0..15) {
+            for cell in clues(&puzzle) {
+                let mut thinner = puzzle;
+                (thinner.0[cell], thinner.0[image_of(cell, pattern)]) = (0, 0);
+                assert_eq!(count(&thinner, 2), 2, "{puzzle} without cell {cell}");
+            }
         }
     }
 }
 
 #[test]
 fn a_puzzle_depends_on_neither_its_engine_nor_its_batch() {
-    for kind in KINDS {
-        let recipe = Recipe { kind, clues: Some(32) };
-        let all = make(Engine::fastest(), recipe, 0..40);
+    for pattern in [None, Some(Pattern::Mirror)] {
+        let plan = Plan { kinds: Kind::ALL.into(), clues: Some(Clues::exactly(32)), pattern };
+        let all = make(&plan, 0..40);
         for engine in Engine::available() {
-            assert_eq!(make(engine, recipe, 30..40), all[30..], "{}", engine.name());
+            assert_eq!(plan.make(engine, 42, 30..40, None), Ok(all[30..].into()), "{engine:?}");
         }
     }
     let series: Vec<_> = crate::generate(42).take(20).collect();
-    assert_eq!(series, make(Engine::Portable, Recipe::MINIMAL, 0..20));
+    assert_eq!(Plan::default().make(Engine::Portable, 42, 0..20, None), Ok(series));
+}
+
+#[test]
+fn kinds_take_turns_and_each_goes_round_the_counts() {
+    let kinds = [Kind::Unique, Kind::Clash];
+    let range = Clues { fewest: Some(40), most: Some(43) };
+    let puzzles = make(&Plan { kinds: kinds.into(), clues: Some(range), pattern: None }, 0..8);
+    for (number, clues) in (0..).zip([40, 42, 41, 43, 42, 40, 43, 41]) {
+        let alone = plan(kinds[number as usize % 2], Some(clues), None);
+        assert_eq!(make(&alone, number..number + 1), [puzzles[number as usize]]);
+    }
+}
+
+#[test]
+fn open_ends_stop_where_each_kind_does() {
+    let counts = |kind, fewest, most| {
+        let plan = Plan { kinds: vec![kind], clues: Some(Clues { fewest, most }), pattern: None };
+        make(&plan, 0..4).iter().map(clues_in).collect::<Vec<_>>()
+    };
+    assert_eq!(counts(Kind::Unique, Some(79), None), [79, 80, 81, 79]);
+    assert_eq!(counts(Kind::Multiple, Some(76), None), [76, 77, 76, 77]);
+    assert_eq!(counts(Kind::Clash, None, Some(4)), [2, 3, 4, 2]);
+}
+
+#[test]
+fn plans_out_of_reach_are_refused() {
+    let refusal = |kinds: &[Kind], fewest, most| {
+        let plan = Plan { kinds: kinds.into(), clues: Some(Clues { fewest, most }), pattern: None };
+        plan.make(Engine::fastest(), 1, 0..1, None).expect_err("out of reach").to_string()
+    };
+    assert!(refusal(&[Kind::Unique], Some(19), Some(30)).contains("20 to 81"));
+    assert!(refusal(&[Kind::Unique], None, Some(17)).contains("of 17 is out of reach"));
+    assert!(refusal(&[Kind::Unique, Kind::Multiple], Some(78), None).contains("0 to 77"));
+    assert!(refusal(&[Kind::Unique], Some(40), Some(30)).contains("empty"));
+    assert!(refusal(&[], None, None).contains("no kind"));
+}
+
+#[test]
+fn a_filtered_puzzle_passes_and_does_not_depend_on_its_batch() {
+    let plan = plan(Kind::Clash, Some(80), None);
+    // The longer odds outlast some puzzles' patience.
+    for (odds, count) in [(5, 300), (3000, 6)] {
+        let keep = one_in(odds);
+        let make =
+            |numbers| plan.make(Engine::fastest(), 1, numbers, Some(&keep)).expect("in reach");
+        let all = make(0..count);
+        assert_eq!(keep(&all), vec![true; count as usize]);
+        assert_eq!([make(0..1), make(1..count)].concat(), all);
+    }
+}
+
+#[test]
+fn a_hopeless_filter_ends_after_one_trial_in_large_batches() {
+    let (calls, judged) = (Cell::new(0), Cell::new(0));
+    let keep = |puzzles: &[Puzzle]| {
+        calls.set(calls.get() + 1);
+        judged.set(judged.get() + puzzles.len());
+        vec![false; puzzles.len()]
+    };
+    let made =
+        plan(Kind::Unique, Some(81), None).make(Engine::fastest(), 1, 0..1 << 40, Some(&keep));
+    assert!(matches!(made, Err(OutOfReach::Filter { .. })), "{made:?}");
+    assert!(judged.get() < 70_000 && judged.get() / calls.get() >= 256, "{judged:?} {calls:?}");
+}
+
+#[test]
+fn a_board_forces_exactly_the_singles() {
+    let mut random = Random::new(1, 0);
+    for clues in 0..81 {
+        let solution = fill::random_full(&mut random);
+        let (mut board, order) = (Board::new(&Puzzle(solution)), random.permutation::<81>());
+        order[clues..].iter().for_each(|&cell| board.clear(cell.into()));
+        let digits = board.puzzle.0;
+        let members = |unit| (0..9).map(move |place| cell_in(unit, place));
+        let fits = |cell: usize, digit| {
+            let mut peers = units_of(cell).into_iter().flat_map(members);
+            digits[cell] == 0 && peers.all(|peer| digits[peer] != digit)
+        };
+        for cell in (0..81).filter(|&cell| digits[cell] == 0) {
+            let digit = solution[cell];
+            let is_naked = (1..=9).filter(|&digit| fits(cell, digit)).count() == 1;
+            let is_hidden = |unit| members(unit).filter(|&cell| fits(cell, digit)).count() == 1;
+            let is_single = is_naked || units_of(cell).into_iter().any(is_hidden);
+            assert_eq!(board.forces(cell, digit), is_single, "{} {cell}", board.puzzle);
+            assert_eq!(Board::new(&board.puzzle).forces(cell, digit), is_single);
+        }
+    }
 }
 
 #[test]
 fn a_disguise_keeps_the_clue_and_solution_counts() {
-    let originals = make(Engine::fastest(), Recipe { kind: Kind::Multiple, clues: Some(34) }, 0..5);
-    for number in 0..50 {
-        let (original, copy) = (originals[number % 5], disguise(&originals, 9, number as u64));
-        assert_ne!(copy, original);
+    let originals = make(&plan(Kind::Multiple, Some(34), None), 0..5);
+    for (original, number) in originals.iter().cycle().zip(0..50) {
+        let copy = disguise(original, 9, number);
+        assert_ne!(&copy, original);
         assert_eq!(clues(&copy).count(), 34);
-        assert_eq!(count(&copy, 100_000), count(&original, 100_000));
+        assert_eq!(count(&copy, 100_000), count(original, 100_000));
     }
+}
+
+#[test]
+fn added_clues_keep_the_old_ones_and_the_solution() {
+    let puzzle = make(&plan(Kind::Unique, Some(26), None), 0..1)[0];
+    let solution = solve(&puzzle).solution().expect("one solution");
+    for target in [0, 26, 27, 50, 81, 90] {
+        let fuller = add_clues(&puzzle, &solution, target, 1, 2);
+        assert_eq!(clues(&fuller).count(), target.clamp(26, 81));
+        assert!(clues(&puzzle).all(|cell| fuller.0[cell] == puzzle.0[cell]));
+        assert_eq!(solve(&fuller).solution(), Some(solution));
+    }
+    assert_ne!(add_clues(&puzzle, &solution, 50, 1, 2), add_clues(&puzzle, &solution, 50, 1, 3));
 }

@@ -1,0 +1,138 @@
+//! The options of a series, and which recipe each of its puzzles follows.
+
+use std::ops::{Range, RangeInclusive};
+
+use super::draft::{OnMiss, make_each};
+use super::recipe::{Kind, Pattern, Recipe};
+use super::sieve::{Keep, Sieve};
+use crate::puzzle::Puzzle;
+use crate::puzzle::random::Random;
+use crate::solver::Engine;
+
+/// Drafts made together: enough to keep the lanes full, and few enough to stay in the cache.
+const BATCH: usize = 1024;
+
+/// A range of clue counts with both ends included. An open end goes as far as can be reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Clues {
+    pub fewest: Option<usize>,
+    pub most: Option<usize>,
+}
+
+impl Clues {
+    pub fn exactly(clues: usize) -> Self {
+        Self { fewest: Some(clues), most: Some(clues) }
+    }
+
+    fn closed_by(self, reach: &RangeInclusive<usize>) -> RangeInclusive<usize> {
+        self.fewest.unwrap_or(*reach.start())..=self.most.unwrap_or(*reach.end())
+    }
+}
+
+/// Why a [`Plan`] cannot be met.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum OutOfReach {
+    #[error("no kind of puzzle was given; name at least one")]
+    NoKind,
+    #[error("the range of clues {fewest}..{most} is empty; put the lower count first")]
+    EmptyRange { fewest: usize, most: usize },
+    #[error(
+        "a clue count of {clues} is out of reach: {recipe} can be made with {} to {} clues; \
+         for others, start from a file of such puzzles",
+        reach.start(),
+        reach.end()
+    )]
+    Clues { clues: usize, recipe: Recipe, reach: RangeInclusive<usize> },
+    #[error(
+        "that difficulty is out of reach: none of {judged} {recipe} had it; \
+         widen its range, change the number of clues, or start from a file of such puzzles"
+    )]
+    Filter { recipe: Recipe, judged: u64 },
+}
+
+/// What a series of puzzles is to be like. The default is minimal puzzles with one solution.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Plan {
+    /// These take turns.
+    pub kinds: Vec<Kind>,
+    /// Each kind goes round these counts. Without any, puzzles start from minimal ones.
+    pub clues: Option<Clues>,
+    pub pattern: Option<Pattern>,
+}
+
+impl Default for Plan {
+    fn default() -> Self {
+        Self { kinds: vec![Kind::Unique], clues: None, pattern: None }
+    }
+}
+
+impl Plan {
+    /// Refuses what is known to be out of reach, without making anything.
+    pub fn check(&self) -> Result<(), OutOfReach> {
+        if self.kinds.is_empty() {
+            return Err(OutOfReach::NoKind);
+        }
+        let Some(clues) = self.clues else { return Ok(()) };
+        for &kind in &self.kinds {
+            let reach = kind.reachable_clues(self.pattern);
+            let (fewest, most) = clues.closed_by(&reach).into_inner();
+            if let Some(clues) = [fewest, most].into_iter().find(|end| !reach.contains(end)) {
+                let recipe = Recipe { kind, clues: None, pattern: self.pattern };
+                return Err(OutOfReach::Clues { clues, recipe, reach });
+            }
+            if fewest > most {
+                return Err(OutOfReach::EmptyRange { fewest, most });
+            }
+        }
+        Ok(())
+    }
+
+    /// The puzzles with these numbers. Each depends only on the plan, `seed`, `keep` and its number.
+    pub fn make(
+        &self,
+        engine: Engine,
+        seed: u64,
+        numbers: Range<u64>,
+        keep: Option<Keep<'_>>,
+    ) -> Result<Vec<Puzzle>, OutOfReach> {
+        self.check()?;
+        let mut sieve = keep.map(|keep| Sieve::new(engine, seed, keep));
+        let mut puzzles = Vec::new();
+        for start in numbers.clone().step_by(BATCH) {
+            let batch =
+                (start..numbers.end).take(BATCH).map(|number| (number, self.recipe(number)));
+            puzzles.extend(match &mut sieve {
+                Some(sieve) => sieve.make(batch)?,
+                None => make_unfiltered(engine, seed, batch),
+            });
+        }
+        Ok(puzzles)
+    }
+
+    /// The kinds start at evenly spaced counts, so that a short series also covers the range.
+    fn recipe(&self, number: u64) -> Recipe {
+        let kinds = self.kinds.len() as u64;
+        let (round, turn) = (number / kinds, number % kinds);
+        let kind = self.kinds[turn as usize];
+        let clues = self.clues.map(|clues| {
+            let (fewest, most) = clues.closed_by(&kind.reachable_clues(self.pattern)).into_inner();
+            let counts = (most - fewest + 1) as u64;
+            fewest + ((round % counts + turn * counts / kinds) % counts) as usize
+        });
+        Recipe { kind, clues, pattern: self.pattern }
+    }
+}
+
+/// The puzzles of the default [`Plan`], which cannot fail.
+pub fn minimal(engine: Engine, seed: u64, numbers: Range<u64>) -> Vec<Puzzle> {
+    make_unfiltered(engine, seed, numbers.map(|number| (number, Recipe::MINIMAL)))
+}
+
+fn make_unfiltered(
+    engine: Engine,
+    seed: u64,
+    wanted: impl Iterator<Item = (u64, Recipe)>,
+) -> Vec<Puzzle> {
+    let recipes = wanted.map(|(number, recipe)| (recipe, Random::new(seed, number)));
+    make_each(engine, recipes, OnMiss::StartOver).into_iter().flatten().collect()
+}

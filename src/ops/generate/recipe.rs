@@ -1,0 +1,106 @@
+//! What one puzzle is to be like.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use crate::puzzle::CELLS;
+
+/// What sort of puzzle to make.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Exactly one solution.
+    Unique,
+    /// Two or more solutions.
+    Multiple,
+    /// No solution, though no two clues clash.
+    Unsolvable,
+    /// Two clues clash.
+    Clash,
+}
+
+impl Kind {
+    pub const ALL: [Self; 4] = [Self::Unique, Self::Multiple, Self::Unsolvable, Self::Clash];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Unique => "unique",
+            Self::Multiple => "multiple",
+            Self::Unsolvable => "unsolvable",
+            Self::Clash => "clash",
+        }
+    }
+
+    /// The numbers of clues that can be made in reasonable time. Removing clues at random reaches
+    /// 20 about once in 20,000 grids, and 19 about once in two million. With a pattern it reaches
+    /// 22 once in 3,000 to 11,000 grids, and 21 at best once in 70,000.
+    pub fn reachable_clues(self, pattern: Option<Pattern>) -> RangeInclusive<usize> {
+        let fewest = if pattern.is_some() { 22 } else { 20 };
+        match (self, pattern) {
+            (Self::Unique, _) => fewest..=81,
+            (Self::Multiple, None) => 0..=77,
+            (Self::Multiple, Some(_)) => 0..=73,
+            (Self::Unsolvable, None) => fewest + 1..=77,
+            (Self::Unsolvable, Some(_)) => fewest + 2..=73,
+            (Self::Clash, None) => 2..=81,
+            (Self::Clash, Some(_)) => 3..=81,
+        }
+    }
+}
+
+/// A symmetry of the cells that have clues.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pattern {
+    /// The same after a half turn.
+    Rotational,
+    /// The same with left and right swapped.
+    Mirror,
+    /// The same with rows and columns swapped.
+    Diagonal,
+}
+
+impl Pattern {
+    pub const ALL: [Self; 3] = [Self::Rotational, Self::Mirror, Self::Diagonal];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Rotational => "rotational",
+            Self::Mirror => "mirror",
+            Self::Diagonal => "diagonal",
+        }
+    }
+
+    /// The cell that has a clue exactly when this one has. It may be the same cell.
+    #[inline]
+    pub(super) fn partner(self, cell: usize) -> usize {
+        match self {
+            Self::Rotational => CELLS - 1 - cell,
+            Self::Mirror => cell / 9 * 9 + 8 - cell % 9,
+            Self::Diagonal => cell % 9 * 9 + cell / 9,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Recipe {
+    pub kind: Kind,
+    /// Within [`Kind::reachable_clues`]. `None` starts from a minimal puzzle.
+    pub clues: Option<usize>,
+    pub pattern: Option<Pattern>,
+}
+
+impl Recipe {
+    pub const MINIMAL: Self = Self { kind: Kind::Unique, clues: None, pattern: None };
+}
+
+/// Such as "unique puzzles with mirror symmetry and 30 clues".
+impl fmt::Display for Recipe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} puzzles", self.kind.name())?;
+        match (self.pattern.map(Pattern::name), self.clues) {
+            (None, None) => Ok(()),
+            (None, Some(clues)) => write!(f, " with {clues} clues"),
+            (Some(pattern), None) => write!(f, " with {pattern} symmetry"),
+            (Some(pattern), Some(clues)) => write!(f, " with {pattern} symmetry and {clues} clues"),
+        }
+    }
+}

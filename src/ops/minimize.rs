@@ -1,0 +1,145 @@
+//! Drops the clues that a puzzle does not need.
+
+use std::array::from_fn;
+
+use super::generate::Thinning;
+use crate::puzzle::random::SplitMix;
+use crate::puzzle::{CELLS, Outcome, Puzzle};
+use crate::solver::{Engine, Found, Goal, Query, Step, Tasks, complete};
+
+/// Tries each puzzle's clues in turn, and drops each one that uniqueness does not need.
+///
+/// The order is by rows, or with a seed one that depends only on it and the puzzle's cells. The
+/// error is [`Outcome::Multiple`] or [`Outcome::Unsolvable`].
+pub fn minimize(
+    engine: Engine,
+    puzzles: &[Puzzle],
+    seed: Option<u64>,
+) -> Vec<Result<Puzzle, Outcome>> {
+    let mut results = Vec::with_capacity(puzzles.len());
+    for puzzles in puzzles.chunks(BATCH) {
+        let stages = puzzles.iter().map(|_| Stage::Solving).collect();
+        let batch = complete(engine, Goal::ANY, Batch { puzzles, seed, stages });
+        results.extend(batch.stages.iter().map(|stage| match stage {
+            Stage::Solving => unreachable!("every puzzle is solved first"),
+            Stage::Thinning(thinning) => Ok(*thinning.puzzle()),
+            Stage::Improper(outcome) => Err(*outcome),
+        }));
+    }
+    results
+}
+
+/// Enough to keep the lanes full, and few enough to stay in the cache.
+const BATCH: usize = 1024;
+
+fn order_of(puzzle: &Puzzle, seed: Option<u64>) -> [u8; CELLS] {
+    match seed {
+        Some(seed) => SplitMix::new(seed, puzzle, 0).permutation(),
+        None => from_fn(|cell| cell as u8),
+    }
+}
+
+#[expect(clippy::large_enum_variant, reason = "nearly every puzzle needs the large one")]
+enum Stage {
+    Solving,
+    Thinning(Thinning),
+    Improper(Outcome),
+}
+
+struct Batch<'a> {
+    puzzles: &'a [Puzzle],
+    seed: Option<u64>,
+    stages: Vec<Stage>,
+}
+
+impl Tasks for Batch<'_> {
+    fn count(&self) -> usize {
+        self.puzzles.len()
+    }
+
+    fn query(&self, task: usize) -> Option<Query<'_>> {
+        match &self.stages[task] {
+            Stage::Solving => Some(Query::new(&self.puzzles[task], Goal::UNIQUE.limit())),
+            Stage::Thinning(thinning) => thinning.query(),
+            Stage::Improper(_) => None,
+        }
+    }
+
+    fn learn(&mut self, task: usize, found: &Found) -> Step {
+        let (puzzle, stage) = (&self.puzzles[task], &mut self.stages[task]);
+        if let Stage::Thinning(thinning) = stage {
+            thinning.learn(found);
+        } else if found.solutions == 1 {
+            let mut thinning =
+                Thinning::new(puzzle, found.first, order_of(puzzle, self.seed), None);
+            thinning.thin_uniquely_to(None);
+            *stage = Stage::Thinning(thinning);
+        } else {
+            *stage = Stage::Improper(found.outcome());
+        }
+        if self.query(task).is_some() { Step::AskAgain } else { Step::Done }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ops::generate::add_clues;
+    use crate::puzzle::Solution;
+    use crate::puzzle::random::Random;
+    use crate::{count, generate, solve};
+
+    fn reference(puzzle: &Puzzle, seed: Option<u64>) -> Result<Puzzle, Outcome> {
+        let outcome = solve(puzzle);
+        outcome.solution().ok_or(outcome)?;
+        let mut kept = *puzzle;
+        for cell in order_of(puzzle, seed) {
+            let mut thinner = kept;
+            thinner.0[usize::from(cell)] = 0;
+            if count(&thinner, 2) == 1 {
+                kept = thinner;
+            }
+        }
+        Ok(kept)
+    }
+
+    fn solution_of(puzzle: &Puzzle) -> Solution {
+        solve(puzzle).solution().expect("one solution")
+    }
+
+    #[test]
+    fn grids_of_every_density_match_the_reference() {
+        let mut grids = Vec::new();
+        for (minimal, clues) in generate(4).zip((0..=81).step_by(3)) {
+            let solution = solution_of(&minimal);
+            let random_clues = add_clues(&Puzzle::BLANK, &solution, clues, 1, clues as u64);
+            let (mut damaged, mut random) = (random_clues, Random::new(2, clues as u64));
+            damaged.0[random.below(81)] = random.below(9) as u8 + 1;
+            grids.extend([random_clues, damaged, add_clues(&minimal, &solution, clues, 1, 0)]);
+        }
+        for seed in [None, Some(5)] {
+            let expected: Vec<_> = grids.iter().map(|grid| reference(grid, seed)).collect();
+            assert!(expected.contains(&Err(Outcome::Multiple)));
+            assert!(expected.contains(&Err(Outcome::Unsolvable)));
+            assert_eq!(minimize(Engine::fastest(), &grids, seed), expected);
+            assert_eq!(minimize(Engine::Portable, &grids[50..], seed), expected[50..]);
+        }
+    }
+
+    #[test]
+    fn a_minimal_puzzle_comes_back_as_it_was() {
+        let puzzles: Vec<_> = generate(5).take(20).collect();
+        let expected: Vec<_> = puzzles.iter().copied().map(Ok).collect();
+        assert_eq!(minimize(Engine::fastest(), &puzzles, Some(1)), expected);
+    }
+
+    /// This must never change.
+    #[test]
+    fn a_seeded_order_is_pinned() {
+        let full = Puzzle(solution_of(&generate(1).next().expect("the series is endless")).0);
+        let expected =
+            "...2..7.18.1.5..9..5......6.3..4.9......2.6..296......1..4..3..58..97......3.....";
+        let expected = expected.parse().expect("a puzzle");
+        assert_eq!(minimize(Engine::fastest(), &[full], Some(7)), [Ok(expected)]);
+    }
+}
