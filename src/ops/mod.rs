@@ -2,3 +2,4 @@
 
 pub mod canon;
 pub mod generate;
+pub mod rate;

@@ -1,0 +1,85 @@
+//! Denis Berthier's trial-and-error depth.
+//!
+//! A candidate whose assumption fails still fails once others are gone, so the order of trials
+//! affects only the time taken.
+
+mod cover;
+mod set;
+mod sweep;
+mod trials;
+
+use std::cmp::Reverse;
+
+use super::marks::Marks;
+use crate::puzzle::Digits;
+use crate::solver::Target;
+use cover::{Cover, Groups};
+use set::Set;
+use trials::{Trials, Verdict};
+
+/// The depth of a puzzle with one solution, on which singles have stalled at `marks`.
+pub fn beyond_singles(target: impl Target, marks: &Marks, solution: &Digits) -> u8 {
+    let (cover, mut trials) = target.enter(
+        #[inline(always)]
+        || {
+            let cover = Cover::new(&marks.undecided(), solution);
+            let trials = Trials::new(target, &cover.is_true);
+            (cover, trials)
+        },
+    );
+    let mut depth = 1;
+    while settle(&mut trials, &cover.groups, depth) != Verdict::Solved {
+        depth += 1;
+    }
+    depth
+}
+
+/// Where an assumption got stuck. It would get no further while none of `alive` is ruled out, and
+/// nor would any other that was placed there.
+#[derive(Clone, Copy)]
+struct Witness {
+    alive: Set,
+    /// How many assumptions had failed by then.
+    failures: u16,
+}
+
+/// Rules out candidates whose assumption fails at `depth - 1`, until there is a verdict.
+fn settle<T: Target>(trials: &mut Trials<T>, groups: &Groups, depth: u8) -> Verdict {
+    let mut verdict = trials.run(groups);
+    if depth == 1 {
+        return verdict;
+    }
+    let mut witnesses: Vec<Option<Witness>> = vec![None; trials.candidates()];
+    let mut failures = 0;
+    while verdict == Verdict::Stuck {
+        let alive = trials.alive();
+        let mut narrowed = None;
+        let mut suspects = trials.suspects();
+        // Those untried for longest come first. Then those that most trials rule out, since they
+        // are the likeliest to fail.
+        suspects.sort_unstable_by_key(|&(candidate, objections)| {
+            (witnesses[candidate].map(|witness| witness.failures), Reverse(objections))
+        });
+        let failed = suspects.iter().find(|&&(candidate, _)| {
+            if witnesses[candidate].is_some_and(|witness| witness.alive.is_within(&alive)) {
+                return false;
+            }
+            let mut branch = trials.assuming(candidate);
+            if settle(&mut branch, narrowed.as_ref().unwrap_or(groups), depth - 1)
+                == Verdict::Failed
+            {
+                return true;
+            }
+            let witness = Some(Witness { alive: branch.alive(), failures });
+            branch.each_placed(|placed| witnesses[placed] = witness);
+            // Where one survives, many do, and smaller groups soon pay.
+            narrowed.get_or_insert_with(|| groups.among(&alive));
+            false
+        });
+        let Some(&(candidate, _)) = failed else { break };
+        failures += 1;
+        trials.rule_out(candidate);
+        verdict = trials.run(groups);
+    }
+    verdict
+}

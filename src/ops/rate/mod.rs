@@ -1,0 +1,117 @@
+//! Measures of difficulty that are the same for every engine and every symmetry of a puzzle.
+
+mod cells;
+mod depth;
+mod layers;
+mod marks;
+mod se;
+mod search;
+#[cfg(test)]
+mod tests;
+
+use super::canon::canon;
+use crate::puzzle::{Digits, Outcome, Puzzle};
+use crate::solver::{Engine, Goal, Kernel, Target, solve_each};
+use marks::{Marks, Singles};
+
+/// A way to rate a puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Measure {
+    /// The number of clues
+    Clues,
+    /// Sudoku Explainer's rating, up to 4.4
+    Se,
+    /// The depth of trial and error that singles need
+    Depth,
+    /// The branch points in a whole search of the canonical form
+    Search,
+}
+
+impl Measure {
+    pub const ALL: [Self; 4] = [Self::Clues, Self::Se, Self::Depth, Self::Search];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Clues => "clues",
+            Self::Se => "se",
+            Self::Depth => "depth",
+            Self::Search => "search",
+        }
+    }
+}
+
+/// The measures of a puzzle with one solution. One that was not asked for keeps its default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Rating {
+    pub clues: u8,
+    /// In tenths, or `None` above 4.4. A full grid rates 0.
+    pub se: Option<u8>,
+    pub depth: u8,
+    pub search: u64,
+}
+
+/// Rates each puzzle. An error is [`Outcome::Multiple`] or [`Outcome::Unsolvable`].
+pub fn rate(
+    engine: Engine,
+    puzzles: &[Puzzle],
+    measures: &[Measure],
+) -> Vec<Result<Rating, Outcome>> {
+    let mut ratings = vec![Err(Outcome::Unsolvable); puzzles.len()];
+    solve_each(engine, Goal::UNIQUE, puzzles, |index, found| {
+        ratings[index] = match found.outcome() {
+            Outcome::Solved(solution) => {
+                let puzzle = &puzzles[index];
+                Ok(engine.run_kernel(Request { puzzle, solution: &solution.0, measures }))
+            }
+            other => Err(other),
+        };
+    });
+    ratings
+}
+
+/// A puzzle with one solution, and what to find out about it.
+struct Request<'a> {
+    puzzle: &'a Puzzle,
+    solution: &'a Digits,
+    measures: &'a [Measure],
+}
+
+impl Kernel for Request<'_> {
+    type Output = Rating;
+
+    fn run<T: Target>(self, target: T) -> Rating {
+        let Self { puzzle, solution, measures } = self;
+        let [clues, se, depth, search] = Measure::ALL.map(|measure| measures.contains(&measure));
+        let mut rating = Rating::default();
+        if clues {
+            rating.clues = puzzle.0.iter().map(|&digit| u8::from(digit != 0)).sum();
+        }
+        if se {
+            rating.se = se::rating(target, puzzle);
+        }
+        // Both are 0 if singles suffice, as they do up to a rating of 1.5.
+        if (depth || search)
+            && rating.se.is_none_or(|se| se > 15)
+            && let Some(marks) = stall_of_singles(target, puzzle)
+        {
+            if depth {
+                rating.depth = depth::beyond_singles(target, &marks, solution);
+            }
+            if search {
+                rating.search = search::branch_points(target, &canon(puzzle));
+            }
+        }
+        rating
+    }
+}
+
+fn stall_of_singles(target: impl Target, puzzle: &Puzzle) -> Option<Marks> {
+    target.enter(
+        #[inline(always)]
+        || {
+            let mut marks = Marks::new(puzzle);
+            (marks.apply_singles() == Singles::Stall).then_some(marks)
+        },
+    )
+}

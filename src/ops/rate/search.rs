@@ -1,0 +1,47 @@
+//! The size of a plain backtracking search.
+
+use super::cells::each_bit;
+use super::layers::Layers;
+use super::marks::{Marks, Singles};
+use crate::puzzle::Puzzle;
+use crate::solver::Target;
+
+/// The branch points in the whole tree of a search that applies singles, and then tries each
+/// candidate of the first cell with the fewest.
+pub fn branch_points(target: impl Target, puzzle: &Puzzle) -> u64 {
+    target.enter(
+        #[inline(always)]
+        || {
+            let mut untried = Vec::with_capacity(16);
+            untried.push(Marks::new(puzzle));
+            let mut count = 0;
+            while let Some(mut marks) = untried.pop() {
+                if marks.apply_singles() != Singles::Stall {
+                    continue;
+                }
+                count += 1;
+                let cell = first_with_fewest(&marks.candidates);
+                for digit in each_bit(marks.candidates.digits_at(cell)) {
+                    let (mut branch, mut guess) = (marks, Layers::NONE);
+                    guess.insert(cell, digit);
+                    branch.place(&guess);
+                    untried.push(branch);
+                }
+            }
+            count
+        },
+    )
+}
+
+/// Among the cells with several candidates.
+#[inline(always)]
+fn first_with_fewest(candidates: &Layers) -> usize {
+    let [_, several, over_two] = candidates.more_than();
+    let mut fewest = several - over_two;
+    if fewest.is_empty() {
+        let more = candidates.more_than::<10>();
+        let mut by_count = more[2..].windows(2).map(|pair| pair[0] - pair[1]);
+        fewest = by_count.find(|cells| !cells.is_empty()).expect("singles stall on open cells");
+    }
+    fewest.bits().trailing_zeros() as usize
+}
