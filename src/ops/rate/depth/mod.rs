@@ -8,7 +8,7 @@ mod set;
 mod sweep;
 mod trials;
 
-use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use super::marks::Marks;
 use crate::puzzle::Digits;
@@ -50,21 +50,14 @@ fn settle<T: Target>(trials: &mut Trials<T>, groups: &Groups, depth: u8) -> Verd
         return verdict;
     }
     let mut witnesses: Vec<Option<Witness>> = vec![None; trials.candidates()];
-    let mut failures = 0;
+    let (mut branch, mut failures) = (trials.clone(), 0);
     while verdict == Verdict::Stuck {
-        let alive = trials.alive();
-        let mut narrowed = None;
-        let mut suspects = trials.suspects();
-        // Those untried for longest come first. Then those that most trials rule out, since they
-        // are the likeliest to fail.
-        suspects.sort_unstable_by_key(|&(candidate, objections)| {
-            (witnesses[candidate].map(|witness| witness.failures), Reverse(objections))
-        });
-        let failed = suspects.iter().find(|&&(candidate, _)| {
+        let (alive, mut narrowed) = (trials.alive(), None);
+        let failed = in_order_of_trial(trials, &witnesses).find(|&candidate| {
             if witnesses[candidate].is_some_and(|witness| witness.alive.is_within(&alive)) {
                 return false;
             }
-            let mut branch = trials.assuming(candidate);
+            branch.branch_from(trials, candidate);
             if settle(&mut branch, narrowed.as_ref().unwrap_or(groups), depth - 1)
                 == Verdict::Failed
             {
@@ -76,10 +69,24 @@ fn settle<T: Target>(trials: &mut Trials<T>, groups: &Groups, depth: u8) -> Verd
             narrowed.get_or_insert_with(|| groups.among(&alive));
             false
         });
-        let Some(&(candidate, _)) = failed else { break };
+        let Some(candidate) = failed else { break };
         failures += 1;
         trials.rule_out(candidate);
         verdict = trials.run(groups);
     }
     verdict
+}
+
+/// The suspects that have gone untried for longest come first. Ties go to those that most trials
+/// rule out, since they are the likeliest to fail.
+fn in_order_of_trial<T: Target>(
+    trials: &Trials<T>,
+    witnesses: &[Option<Witness>],
+) -> impl Iterator<Item = usize> + use<T> {
+    let rank = |(candidate, objections): (usize, u32)| {
+        let wait = witnesses[candidate].map_or(u16::MAX, |witness| !witness.failures - 1);
+        u64::from(wait) << 32 | u64::from(objections) << 16 | candidate as u64
+    };
+    let mut queue: BinaryHeap<u64> = trials.suspects().into_iter().map(rank).collect();
+    std::iter::from_fn(move || Some(usize::from(queue.pop()? as u16)))
 }

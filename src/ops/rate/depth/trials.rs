@@ -68,15 +68,48 @@ impl<T: Target> Trials<T> {
         self.blocks[0].facts.len()
     }
 
-    /// A copy in which one of the [`Self::suspects`] holds.
-    pub fn assuming(&self, candidate: usize) -> Self {
-        let mut copy = self.clone();
-        copy.ending = Verdict::Failed;
-        for block in &mut copy.blocks {
-            block.facts[candidate].on = self.target.splat(u16::MAX);
-            block.safe = self.target.splat(0);
+    /// Becomes `parent` with one of its [`Self::suspects`] assumed. Both must have one origin.
+    pub fn branch_from(&mut self, parent: &Self, candidate: usize) {
+        let (home, trial) = (&parent.blocks[candidate / Self::BLOCK], candidate % Self::BLOCK);
+        let target = self.target;
+        self.ending = Verdict::Failed;
+        target.enter(
+            #[inline(always)]
+            || {
+                // All that the candidate's own trial found now holds in every trial.
+                for (block, old) in self.blocks.iter_mut().zip(&parent.blocks) {
+                    for ((fact, old), own) in
+                        block.facts.iter_mut().zip(&old.facts).zip(&home.facts)
+                    {
+                        fact.on = old.on | Self::spread(target, &own.on, trial);
+                        fact.off = old.off | Self::spread(target, &own.off, trial);
+                    }
+                    block.known.copy_from_slice(&old.known);
+                    (block.alive, block.safe) = (old.alive, target.splat(0));
+                }
+                for (index, old) in parent.blocks.iter().enumerate() {
+                    self.fail(index, old.facts[candidate].off & old.alive);
+                }
+            },
+        );
+    }
+
+    /// Every trial if `trials` has `trial`, or else none.
+    #[inline(always)]
+    fn spread(target: T, trials: &T::Vector, trial: usize) -> T::Vector {
+        let (lane, bit) = (T::lanes(trials)[trial / 16], target.splat(1 << (trial % 16)));
+        target.splat(u16::MAX).only_where((target.splat(lane) & bit).equals(bit))
+    }
+
+    /// Ends some trials of a block, and rules out their candidates.
+    #[inline(always)]
+    fn fail(&mut self, index: usize, trials: T::Vector) {
+        self.blocks[index].alive = self.blocks[index].alive.without(trials);
+        for (word, bits) in Self::words(&trials).enumerate() {
+            for bit in each_bit(bits) {
+                self.rule_out(index * Self::BLOCK + word * 64 + bit);
+            }
         }
-        copy
     }
 
     #[inline(always)]
@@ -119,12 +152,7 @@ impl<T: Target> Trials<T> {
             *known = fact.on | fact.off;
         }
         let (changed, failed) = ((failed | learnt) & block.alive, failed & block.alive);
-        block.alive = block.alive.without(failed);
-        for (word, bits) in Self::words(&failed).enumerate() {
-            for bit in each_bit(bits) {
-                self.rule_out(index * Self::BLOCK + word * 64 + bit);
-            }
-        }
+        self.fail(index, failed);
         !self.is_empty(changed)
     }
 

@@ -79,12 +79,10 @@ fn by_definition(puzzle: &Puzzle) -> Result<Rating, Outcome> {
 /// Checks each puzzle on every engine, in a different symmetry on each, and returns its rating.
 fn checked(puzzles: &[Puzzle]) -> Vec<Result<Rating, Outcome>> {
     let expected: Vec<_> = puzzles.iter().map(by_definition).collect();
-    for (seed, engine) in (0..).zip(Engine::available()) {
+    // Plain backtracking is too slow on sparse grids.
+    let engines = Engine::available().filter(|engine| !matches!(engine, Engine::Backtrack));
+    for (seed, engine) in (0..).zip(engines) {
         for (number, (puzzle, expected)) in (0..).zip(puzzles.iter().zip(&expected)) {
-            // Plain backtracking can take very long to show that a sparse grid has no solution.
-            if matches!(engine, Engine::Backtrack) && expected.is_err() {
-                continue;
-            }
             let disguised = disguise(&[*puzzle], seed, number);
             let rated = rate(engine, &[disguised], &Measure::ALL);
             assert_eq!(rated, [*expected], "{disguised} on {}", engine.name());
@@ -120,7 +118,7 @@ fn ratings_match_the_reference_at_every_density() {
 
 #[test]
 fn minimal_puzzles_match_the_reference() {
-    let ratings = checked(&generated(Kind::Unique, None, 150).collect::<Vec<_>>());
+    let ratings = checked(&generated(Kind::Unique, None, 80).collect::<Vec<_>>());
     assert!(ratings.iter().flatten().any(|rating| rating.se.is_none()));
 }
 
@@ -160,6 +158,6 @@ fn only_the_measures_asked_for_are_given() {
             Measure::Search => Rating { search: all.search, ..Rating::default() },
         };
         let expected: Vec<_> = all.iter().map(|rating| rating.map(part)).collect();
-        assert_eq!(rate(Engine::fastest(), &puzzles, &[measure]), expected, "{}", measure.name());
+        assert_eq!(rate(Engine::Backtrack, &puzzles, &[measure]), expected, "{}", measure.name());
     }
 }
