@@ -96,7 +96,11 @@ impl Kernel for Request<'_> {
             && let Some(marks) = stall_of_singles(target, puzzle)
         {
             if depth {
-                rating.depth = depth::beyond_singles(target, &marks, solution);
+                // One trial can prove any step that is rated 2.3 or less.
+                rating.depth = match rating.se {
+                    Some(..=23) => 1,
+                    _ => depth::beyond_singles(target, &marks, solution),
+                };
             }
             if search {
                 rating.search = search::branch_points(target, &canon(puzzle));

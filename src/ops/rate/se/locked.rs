@@ -22,14 +22,17 @@ pub fn claiming(cells: Cells) -> Cells {
 pub fn direct_pointing(cells: Cells) -> Cells {
     let (across, down) = pointing_triads(cells);
     let (rows, columns) = (across.rows(), down.columns());
-    let mut revealed = Cells::NONE;
-    // A box may lose only one line at a time.
-    for index in 0..3 {
-        revealed = revealed
-            | (cells - (rows & Cells::every_third_row(index))).alone_in_boxes()
-            | (cells - (columns & Cells::every_third_column(index))).alone_in_boxes();
-    }
-    revealed
+    // A box may lose only one line at a time. A loop here would keep the digits out of vectors.
+    left_alone(cells, rows, columns, 0)
+        | left_alone(cells, rows, columns, 1)
+        | left_alone(cells, rows, columns, 2)
+}
+
+/// What is alone in a box that loses its line `index` to `rows`, or to `columns`.
+#[inline(always)]
+fn left_alone(cells: Cells, rows: Cells, columns: Cells, index: usize) -> Cells {
+    (cells - (rows & Cells::every_third_row(index))).alone_in_boxes()
+        | (cells - (columns & Cells::every_third_column(index))).alone_in_boxes()
 }
 
 /// The row triads, and the column triads, that hold all of their box's share of `cells`.
