@@ -58,9 +58,8 @@ fn settle<T: Target>(trials: &mut Trials<T>, groups: &Groups, depth: u8) -> Verd
                 return false;
             }
             branch.branch_from(trials, candidate);
-            if settle(&mut branch, narrowed.as_ref().unwrap_or(groups), depth - 1)
-                == Verdict::Failed
-            {
+            let current = narrowed.as_ref().unwrap_or(groups);
+            if settle(&mut branch, current, depth - 1) == Verdict::Failed {
                 return true;
             }
             let witness = Some(Witness { alive: branch.alive(), failures });
@@ -83,6 +82,7 @@ fn in_order_of_trial<T: Target>(
     trials: &Trials<T>,
     witnesses: &[Option<Witness>],
 ) -> impl Iterator<Item = usize> + use<T> {
+    // One integer compares much faster than a tuple.
     let rank = |(candidate, objections): (usize, u32)| {
         let wait = witnesses[candidate].map_or(u16::MAX, |witness| !witness.failures - 1);
         u64::from(wait) << 32 | u64::from(objections) << 16 | candidate as u64

@@ -68,7 +68,7 @@ impl<T: Target> Trials<T> {
         self.blocks[0].facts.len()
     }
 
-    /// Becomes `parent` with one of its [`Self::suspects`] assumed. Both must have one origin.
+    /// Becomes `parent` with one of its [`Self::suspects`] assumed. Both must share a cover.
     pub fn branch_from(&mut self, parent: &Self, candidate: usize) {
         let (home, trial) = (&parent.blocks[candidate / Self::BLOCK], candidate % Self::BLOCK);
         let target = self.target;
