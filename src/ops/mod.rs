@@ -4,3 +4,4 @@ pub mod canon;
 pub mod dedup;
 pub mod generate;
 pub mod minimize;
+pub mod rate;
