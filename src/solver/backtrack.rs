@@ -2,44 +2,57 @@
 //!
 //! It shares no logic with the lanes, and it can stall on grids of fewer than about 28 clues.
 
-use super::query::{Feed, Found, Query};
-use crate::puzzle::Digits;
+use super::query::{ALL_DIGITS, Feed, Found, Marks, candidates_of, digit_of, only};
+use crate::puzzle::{CELLS, Digits};
 
-/// Answers queries until the feed has none.
-pub fn run(feed: &mut dyn Feed) {
+/// Answers queries until the feed has none. The first solution found is the smallest.
+pub fn run(feed: &mut impl Feed) {
     while let Some((tag, query)) = feed.pull() {
-        let found = search(&query);
+        let (mut marks, limit) = (query.puzzle.0.map(candidates_of), query.limit);
+        if let Some((cell, digits)) = query.restriction {
+            marks[cell] &= digits;
+        }
+        for (cell, digits) in feed.marks(tag).unwrap_or(&[ALL_DIGITS; CELLS]).iter().enumerate() {
+            marks[cell] &= digits;
+        }
+        let mut grid =
+            marks.map(|digits| if digits.count_ones() == 1 { digit_of(digits) } else { 0 });
+        let mut list = |solution: &Digits| feed.list(tag, solution);
+        let mut search = Search { marks, limit, found: Found::NOTHING, list: &mut list };
+        let sound =
+            |cell: usize| marks[cell] != 0 && (grid[cell] == 0 || fits(&grid, cell, grid[cell]));
+        if (0..CELLS).all(sound) {
+            search.fill(&mut grid, 0);
+        }
+        let found = search.found;
         feed.push(tag, &found);
     }
 }
 
-/// The first solution found is the smallest.
-pub fn search(query: &Query<'_>) -> Found {
-    let mut grid = query.puzzle.0;
-    let mut found = Found::NOTHING;
-    if (0..81).all(|cell| grid[cell] == 0 || fits(&grid, cell, grid[cell])) {
-        fill(&mut grid, 0, query, &mut found);
-    }
-    found
+struct Search<'a> {
+    marks: Marks,
+    limit: u64,
+    found: Found,
+    list: &'a mut dyn FnMut(&Digits),
 }
 
-fn fill(grid: &mut Digits, start: usize, query: &Query<'_>, found: &mut Found) {
-    let Some(cell) = (start..81).find(|&cell| grid[cell] == 0) else {
-        if found.solutions == 0 {
-            found.first = *grid;
-        }
-        found.solutions += 1;
-        return;
-    };
-    for digit in 1..=9 {
-        let barred = query
-            .restriction
-            .is_some_and(|(place, digits)| place == cell && digits >> (digit - 1) & 1 == 0);
-        if found.solutions < query.limit && !barred && fits(grid, cell, digit) {
-            found.guesses += 1;
-            grid[cell] = digit;
-            fill(grid, cell + 1, query, found);
-            grid[cell] = 0;
+impl Search<'_> {
+    fn fill(&mut self, grid: &mut Digits, start: usize) {
+        let Some(cell) = (start..CELLS).find(|&cell| grid[cell] == 0) else {
+            if self.found.solutions == 0 {
+                self.found.first = *grid;
+            }
+            self.found.solutions += 1;
+            return (self.list)(grid);
+        };
+        for digit in 1..=9 {
+            let marked = self.marks[cell] & only(digit) != 0;
+            if self.found.solutions < self.limit && marked && fits(grid, cell, digit) {
+                self.found.guesses += 1;
+                grid[cell] = digit;
+                self.fill(grid, cell + 1);
+                grid[cell] = 0;
+            }
         }
     }
 }

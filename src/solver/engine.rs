@@ -62,7 +62,7 @@ impl Engine {
     }
 
     /// Answers queries until the feed has none and all are answered.
-    pub fn run(self, feed: &mut dyn Feed) {
+    pub fn run(self, feed: &mut impl Feed) {
         match self {
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(cpu) => lanes::run::<avx512::Avx512>(cpu, feed),
@@ -100,7 +100,7 @@ impl Goal {
     }
 
     /// Runs `engine` on `feed` towards this goal.
-    pub fn pursue(self, engine: Engine, feed: &mut dyn Feed) {
+    pub fn pursue(self, engine: Engine, feed: &mut impl Feed) {
         // Backtracking finds the smallest solution first anyway.
         if self == Self::Smallest && !matches!(engine, Engine::Backtrack) {
             engine.run(&mut Smallest::new(feed));

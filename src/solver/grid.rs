@@ -3,7 +3,7 @@
 //! For the rules, vector `c` holds cell `c` of every lane. For moving one lane's node in or out,
 //! each run of eight vectors is transposed, which puts eight of a lane's cells side by side.
 
-use super::query::{Candidates, Query, candidates_of, digit_of};
+use super::query::{Candidates, Marks, Query, candidates_of, digit_of};
 use super::simd::{Octet, Vector, lane_of, octets, octets_mut};
 use crate::puzzle::{CELLS, Digits};
 
@@ -70,6 +70,16 @@ impl<V: Vector> Grid<V> {
         if let Some((cell, digits)) = query.restriction {
             *self.cell_mut(lane, cell) &= digits;
         }
+    }
+
+    /// Keeps only the candidates in `marks`, in a lane of the transposed grid.
+    #[inline(always)]
+    pub fn narrow(&mut self, lane: usize, marks: &Marks) {
+        for (index, run) in marks.as_chunks::<8>().0.iter().enumerate() {
+            let octet = &mut octets_mut(&mut self.0)[Self::octet_index(lane, index)];
+            *octet = std::array::from_fn(|cell| octet[cell] & run[cell]);
+        }
+        *self.cell_mut(lane, LAST_CELL) &= marks[LAST_CELL];
     }
 
     /// Copies a solved lane's digits out of the transposed grid.

@@ -46,7 +46,7 @@ struct Lanes<V: Vector> {
 }
 
 /// Answers queries until the feed has none and every lane is idle.
-pub fn run<V: Vector>(cpu: V::Cpu, feed: &mut dyn Feed) {
+pub fn run<V: Vector>(cpu: V::Cpu, feed: &mut impl Feed) {
     let mut lanes = Lanes::<V> {
         kernel: V::enter(
             cpu,
@@ -87,14 +87,18 @@ impl<V: Vector> Lanes<V> {
     }
 
     #[inline(always)]
-    fn refill(&mut self, feed: &mut dyn Feed) {
+    fn refill(&mut self, feed: &mut impl Feed) {
         for lane in each_lane(self.idle()) {
             let Some((tag, query)) = feed.pull() else { return self.share_branches() };
             self.kernel.grid.write_query(self.kernel.cpu, lane, &query);
+            let limit = query.limit;
+            if let Some(marks) = feed.marks(tag) {
+                self.kernel.grid.narrow(lane, marks);
+            }
             let index = self.vacancies.trailing_zeros() as usize % MAX_LANES;
             self.vacancies &= !(1 << index);
             let search = &mut self.searches[index];
-            (search.tag, search.limit, search.lanes) = (tag, query.limit, 0);
+            (search.tag, search.limit, search.lanes) = (tag, limit, 0);
             (search.found.solutions, search.found.guesses, search.fruitless) = (0, 0, 0);
             self.assign(lane, index);
         }
@@ -123,7 +127,7 @@ impl<V: Vector> Lanes<V> {
     }
 
     #[inline(always)]
-    fn act_on(&mut self, verdicts: Verdicts, feed: &mut dyn Feed) {
+    fn act_on(&mut self, verdicts: Verdicts, feed: &mut impl Feed) {
         self.strong = verdicts.sparse;
         for lane in each_lane(verdicts.stuck) {
             self.guess(lane);
@@ -170,11 +174,12 @@ impl<V: Vector> Lanes<V> {
     }
 
     #[inline(always)]
-    fn count_solution(&mut self, lane: usize, feed: &mut dyn Feed) {
+    fn count_solution<F: Feed>(&mut self, lane: usize, feed: &mut F) {
         let index = self.lanes[lane].search;
         let search = &mut self.searches[index];
-        if search.found.solutions == 0 {
+        if search.found.solutions == 0 || F::LISTS {
             self.kernel.grid.read_solution(self.kernel.cpu, lane, &mut search.found.first);
+            feed.list(search.tag, &search.found.first);
         }
         search.found.solutions += 1;
         search.fruitless = 0;
@@ -185,7 +190,7 @@ impl<V: Vector> Lanes<V> {
 
     /// Moves a lane to its newest untried branch, or releases it.
     #[inline(always)]
-    fn back_up(&mut self, lane: usize, feed: &mut dyn Feed) {
+    fn back_up(&mut self, lane: usize, feed: &mut impl Feed) {
         let state = &mut self.lanes[lane];
         if self.searches[state.search].fruitless >= FRUITLESS_GUESSES {
             self.blames[state.search].add(state.last_guessed);
@@ -204,7 +209,7 @@ impl<V: Vector> Lanes<V> {
     }
 
     #[inline(always)]
-    fn finish(&mut self, index: usize, feed: &mut dyn Feed) {
+    fn finish(&mut self, index: usize, feed: &mut impl Feed) {
         let search = &self.searches[index];
         feed.push(search.tag, &search.found);
         self.busy &= !search.lanes;

@@ -10,6 +10,7 @@ mod round;
 mod rules;
 #[allow(unsafe_code)]
 mod simd;
+mod slices;
 mod smallest;
 mod strong;
 mod survey;
@@ -18,7 +19,12 @@ mod tasks;
 mod tests;
 
 pub use engine::{Engine, Goal};
+#[allow(unused_imports)]
+pub use query::Marks;
 pub use query::{ALL_DIGITS, Candidates, Found, Query, only};
+pub use slices::solve_each;
+#[allow(unused_imports)]
+pub use slices::{list_each, list_marks_each, solve_marks_each};
 #[cfg(feature = "cli")]
 pub use tasks::TaskFeed;
-pub use tasks::{Step, Tasks, complete, solve_each};
+pub use tasks::{Step, Tasks, complete};

@@ -7,6 +7,9 @@ pub type Candidates = u16;
 
 pub const ALL_DIGITS: Candidates = 0x1ff;
 
+/// A pencil-mark puzzle: each cell's candidates in row order. Bits beyond the ninth are ignored.
+pub type Marks = [Candidates; CELLS];
+
 /// The candidates that hold only `digit`, or nothing for a blank.
 #[inline(always)]
 pub const fn only(digit: u8) -> Candidates {
@@ -68,9 +71,20 @@ pub type Tag = u64;
 
 /// An engine's source of queries and sink for answers. Answers come in any order.
 pub trait Feed {
+    /// Whether the engine must hand each solution to [`Self::list`].
+    const LISTS: bool = false;
+
     /// The next query, or `None` if there is none just now. It must not wait: the engine may hold
     /// the very answer that is awaited. The engine asks again while it has any work left.
     fn pull(&mut self) -> Option<(Tag, Query<'_>)>;
 
     fn push(&mut self, tag: Tag, found: &Found);
+
+    /// Pencil marks that narrow an open query further.
+    fn marks(&self, _: Tag) -> Option<&Marks> {
+        None
+    }
+
+    /// Takes one solution of an open query.
+    fn list(&mut self, _: Tag, _: &Digits) {}
 }

@@ -3,7 +3,7 @@
 //! Branching in cell order would find it directly, but can take minutes on a sparse grid. Instead
 //! this takes any solution and goes through the cells, asking whether a smaller digit is possible.
 
-use super::query::{Candidates, Feed, Found, Query, Tag, only};
+use super::query::{Candidates, Feed, Found, Marks, Query, Tag, only};
 use crate::puzzle::{CELLS, Puzzle, cell_in, units_of};
 
 /// One puzzle on its way down to its smallest solution.
@@ -54,16 +54,16 @@ impl Descent {
 }
 
 /// Wraps a feed so that each of its puzzles is answered with its smallest solution, if it has any.
-pub struct Smallest<'a> {
-    inner: &'a mut dyn Feed,
+pub struct Smallest<'a, F> {
+    inner: &'a mut F,
     descents: Vec<Descent>,
     /// Places in `descents` that have a question waiting, and places that are unused.
     waiting: Vec<usize>,
     vacant: Vec<usize>,
 }
 
-impl<'a> Smallest<'a> {
-    pub fn new(inner: &'a mut dyn Feed) -> Self {
+impl<'a, F: Feed> Smallest<'a, F> {
+    pub fn new(inner: &'a mut F) -> Self {
         Self { inner, descents: Vec::new(), waiting: Vec::new(), vacant: Vec::new() }
     }
 
@@ -79,7 +79,7 @@ impl<'a> Smallest<'a> {
     }
 }
 
-impl Feed for Smallest<'_> {
+impl<F: Feed> Feed for Smallest<'_, F> {
     fn pull(&mut self) -> Option<(Tag, Query<'_>)> {
         let index = self.waiting.pop().or_else(|| self.admit())?;
         Some((index as Tag, self.descents[index].query()))
@@ -93,5 +93,9 @@ impl Feed for Smallest<'_> {
             self.inner.push(descent.tag, &descent.best);
             self.vacant.push(tag as usize);
         }
+    }
+
+    fn marks(&self, tag: Tag) -> Option<&Marks> {
+        self.inner.marks(self.descents[tag as usize].tag)
     }
 }

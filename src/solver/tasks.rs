@@ -2,7 +2,6 @@
 
 use super::engine::{Engine, Goal};
 use super::query::{Feed, Found, Query, Tag};
-use crate::puzzle::Puzzle;
 
 /// Whether a task is over after an answer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -132,31 +131,4 @@ pub fn complete<T: Tasks>(engine: Engine, goal: Goal, tasks: T) -> T {
     let (mut waiting, mut finished) = (Some(tasks), None);
     goal.pursue(engine, &mut TaskFeed::new(|| waiting.take(), |tasks| finished = Some(tasks)));
     finished.expect("an engine answers every query before it returns")
-}
-
-/// One question about each puzzle of a slice.
-struct Slice<'a, Sink> {
-    puzzles: &'a [Puzzle],
-    limit: u64,
-    sink: Sink,
-}
-
-impl<Sink: FnMut(usize, &Found)> Tasks for Slice<'_, Sink> {
-    fn count(&self) -> usize {
-        self.puzzles.len()
-    }
-
-    fn query(&self, task: usize) -> Option<Query<'_>> {
-        Some(Query::new(&self.puzzles[task], self.limit))
-    }
-
-    fn learn(&mut self, task: usize, found: &Found) -> Step {
-        (self.sink)(task, found);
-        Step::Done
-    }
-}
-
-/// Gives `sink` each puzzle's index and answer, in any order, on the calling thread.
-pub fn solve_each(engine: Engine, goal: Goal, puzzles: &[Puzzle], sink: impl FnMut(usize, &Found)) {
-    complete(engine, goal, Slice { puzzles, limit: goal.limit(), sink });
 }

@@ -8,7 +8,8 @@ use proptest::test_runner::{Config, RngSeed};
 use super::query::{Feed, Tag};
 use super::*;
 use crate::ops::generate::{Drafts, Kind, Recipe, disguise};
-use crate::puzzle::Puzzle;
+use crate::puzzle::random::Random;
+use crate::puzzle::{Digits, Puzzle};
 
 /// Just under, at and over each lane count, and enough to refill every lane.
 const BATCH_SIZES: [u64; 12] = [0, 1, 7, 8, 9, 15, 16, 17, 31, 32, 33, 70];
@@ -38,7 +39,7 @@ fn mixed_puzzles(seed: u64, count: u64, clues: usize) -> Vec<Puzzle> {
 fn solves(puzzle: &Puzzle, found: &Found) -> bool {
     let full = Puzzle(found.first);
     puzzle.0.iter().zip(full.0).all(|(&clue, digit)| digit != 0 && (clue == 0 || clue == digit))
-        && backtrack::search(&Query::new(&full, 1)).solutions == 1
+        && answers(Engine::Backtrack, Goal::ANY, &[full])[0].solutions == 1
 }
 
 #[test]
@@ -186,5 +187,70 @@ fn counts_are_exact_when_the_feed_stutters() {
             engine.run(&mut feed);
         }
         assert_eq!(feed.counts, expected, "{}", engine.name());
+    }
+}
+
+/// Pencil marks: the puzzles' clues, with a few digits struck from the blanks.
+fn pencilled(puzzles: &[Puzzle], seed: u64) -> Vec<Marks> {
+    let mut random = Random::new(seed, 0);
+    let mut marks_of = |puzzle: &Puzzle| {
+        let mut marks = puzzle.0.map(query::candidates_of);
+        let (cells, digits) = (random.permutation::<81>(), random.permutation::<9>());
+        for (&cell, digit) in cells.iter().zip(digits) {
+            marks[usize::from(cell)] &= !(only(digit + 1) & !only(puzzle.0[usize::from(cell)]));
+        }
+        marks
+    };
+    let mut marks: Vec<_> = puzzles.iter().map(&mut marks_of).collect();
+    for (marks, cell) in marks.iter_mut().zip([0, 40, 80]) {
+        marks[cell] = 0;
+    }
+    marks
+}
+
+#[test]
+fn pencil_marks_agree_with_backtracking() {
+    let marks = pencilled(&mixed_puzzles(3, 120, 31), 3);
+    for goal in [Goal::ANY, Goal::UNIQUE, Goal::Count(500), Goal::Smallest] {
+        let answers = |engine| {
+            let mut answers = vec![None; marks.len()];
+            solve_marks_each(engine, goal, &marks, |index, found| {
+                let fixed = goal != Goal::ANY && found.solutions == 1;
+                answers[index] = Some((found.solutions, fixed.then_some(found.first)));
+            });
+            answers
+        };
+        let expected = answers(Engine::Backtrack);
+        assert_eq!(expected[..3], [Some((0, None)); 3]);
+        assert!(expected.iter().flatten().filter(|answer| answer.0 > 0).count() > 10);
+        for engine in lane_engines() {
+            assert_eq!(answers(engine), expected, "{} {goal:?}", engine.name());
+        }
+    }
+}
+
+#[test]
+fn listing_agrees_with_backtracking() {
+    let puzzles = mixed_puzzles(4, 40, 32);
+    let marks = pencilled(&puzzles, 4);
+    let lists = |engine, limit| {
+        let mut lists: Vec<Vec<Digits>> = vec![Vec::new(); 80];
+        list_each(engine, limit, &puzzles, |index, grid| lists[index].push(*grid));
+        list_marks_each(engine, limit, &marks, |index, grid| lists[40 + index].push(*grid));
+        lists.iter_mut().for_each(|list| list.sort_unstable());
+        lists
+    };
+    let expected = lists(Engine::Backtrack, u64::MAX);
+    assert!(expected.iter().any(|list| list.len() > 5));
+    for engine in Engine::available() {
+        assert!(lists(engine, u64::MAX) == expected, "{}", engine.name());
+        for limit in [0, 1, 5] {
+            for (some, all) in lists(engine, limit).iter().zip(&expected) {
+                assert_eq!(some.len(), all.len().min(limit as usize), "{}", engine.name());
+                assert!(
+                    some.is_sorted_by(|a, b| a < b) && some.iter().all(|grid| all.contains(grid))
+                );
+            }
+        }
     }
 }

@@ -1,0 +1,126 @@
+//! Asks one question about each puzzle of a slice, on the calling thread.
+
+use super::engine::{Engine, Goal};
+use super::query::{Feed, Found, Marks, Query, Tag};
+use crate::puzzle::{Digits, Puzzle};
+
+/// Either kind of puzzle, as clues and the pencil marks that narrow them.
+trait Start {
+    fn clues(&self) -> &Puzzle;
+    fn marks(&self) -> Option<&Marks>;
+}
+
+impl Start for Puzzle {
+    fn clues(&self) -> &Puzzle {
+        self
+    }
+
+    fn marks(&self) -> Option<&Marks> {
+        None
+    }
+}
+
+impl Start for Marks {
+    fn clues(&self) -> &Puzzle {
+        &Puzzle::BLANK
+    }
+
+    fn marks(&self) -> Option<&Marks> {
+        Some(self)
+    }
+}
+
+/// The sinks are trait objects so that the engines are compiled once for all callers.
+struct Slice<'a, S, const LISTS: bool> {
+    starts: &'a [S],
+    next: usize,
+    limit: u64,
+    answer: &'a mut dyn FnMut(usize, &Found),
+    list: &'a mut dyn FnMut(usize, &Digits),
+}
+
+impl<S: Start, const LISTS: bool> Feed for Slice<'_, S, LISTS> {
+    const LISTS: bool = LISTS;
+
+    #[inline(always)]
+    fn pull(&mut self) -> Option<(Tag, Query<'_>)> {
+        let (index, start) = (self.next, self.starts.get(self.next)?);
+        self.next += 1;
+        Some((index as Tag, Query::new(start.clues(), self.limit)))
+    }
+
+    #[inline(always)]
+    fn push(&mut self, tag: Tag, found: &Found) {
+        (self.answer)(tag as usize, found);
+    }
+
+    #[inline(always)]
+    fn marks(&self, tag: Tag) -> Option<&Marks> {
+        self.starts.get(tag as usize)?.marks()
+    }
+
+    #[inline(always)]
+    fn list(&mut self, tag: Tag, solution: &Digits) {
+        if LISTS {
+            (self.list)(tag as usize, solution);
+        }
+    }
+}
+
+fn solve<S: Start>(
+    engine: Engine,
+    goal: Goal,
+    starts: &[S],
+    answer: &mut dyn FnMut(usize, &Found),
+) {
+    let (limit, list) = (goal.limit(), &mut |_, _: &Digits| {});
+    goal.pursue(engine, &mut Slice::<S, false> { starts, next: 0, limit, answer, list });
+}
+
+fn list<S: Start>(engine: Engine, limit: u64, starts: &[S], list: &mut dyn FnMut(usize, &Digits)) {
+    if limit > 0 {
+        let answer = &mut |_, _: &Found| {};
+        engine.run(&mut Slice::<S, true> { starts, next: 0, limit, answer, list });
+    }
+}
+
+/// Gives `sink` each puzzle's index and answer, in any order.
+pub fn solve_each(
+    engine: Engine,
+    goal: Goal,
+    puzzles: &[Puzzle],
+    mut sink: impl FnMut(usize, &Found),
+) {
+    solve(engine, goal, puzzles, &mut sink);
+}
+
+/// [`solve_each`] for pencil-mark puzzles.
+pub fn solve_marks_each(
+    engine: Engine,
+    goal: Goal,
+    puzzles: &[Marks],
+    mut sink: impl FnMut(usize, &Found),
+) {
+    solve(engine, goal, puzzles, &mut sink);
+}
+
+/// Gives `sink` every solution with its puzzle's index, in any order. Of a puzzle that has more
+/// than `limit`, it gets that many; which ones depends on the engine and the batch.
+pub fn list_each(
+    engine: Engine,
+    limit: u64,
+    puzzles: &[Puzzle],
+    mut sink: impl FnMut(usize, &Digits),
+) {
+    list(engine, limit, puzzles, &mut sink);
+}
+
+/// [`list_each`] for pencil-mark puzzles.
+pub fn list_marks_each(
+    engine: Engine,
+    limit: u64,
+    puzzles: &[Marks],
+    mut sink: impl FnMut(usize, &Digits),
+) {
+    list(engine, limit, puzzles, &mut sink);
+}
