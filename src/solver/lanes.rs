@@ -1,44 +1,52 @@
 //! The lane engine's search: which lane works on what, and each lane's stack of branches.
+//!
+//! Lanes are sorted into sets by what they need, and each set gets a loop of its own. A test on
+//! each lane instead would be mispredicted about as often as not.
 
 use super::blame::Blame;
 use super::grid::Node;
 use super::query::{Feed, Found, Tag};
 use super::round::{Kernel, Verdicts};
-use super::simd::{LaneSet, MAX_LANES, Vector, each_lane};
+use super::simd::{LaneSet, MAX_LANES, Vector, each_lane, enter};
 
 /// After this many guesses with no new solution, a search gets the strong sweep and follows blame.
 const FRUITLESS_GUESSES: u64 = 1000;
 
 /// A query in progress.
 #[derive(Clone, Copy)]
+#[repr(C, align(64))]
 struct Search {
     tag: Tag,
     limit: u64,
-    /// The lanes that work on it: one, until idle lanes join in.
-    lanes: LaneSet,
+    /// The count of guesses at which it turns fruitless, unless it finds a solution first.
+    fruitless_at: u64,
     found: Found,
-    /// Guesses since the last solution.
-    fruitless: u64,
 }
 
-/// A busy lane's search, and the depths of its stack that hold untried branches.
+/// A busy lane's search, and its untried branches.
 #[derive(Clone, Copy, Default)]
 struct Lane {
-    search: usize,
-    bottom: usize,
-    top: usize,
-    last_guessed: usize,
+    search: u16,
+    /// The places in `stacks` of its oldest branch and of the next to come.
+    bottom: u16,
+    top: u16,
+    last_guessed: u16,
 }
 
 struct Lanes<V: Vector> {
     kernel: Kernel<V>,
     lanes: [Lane; MAX_LANES],
     searches: [Search; MAX_LANES],
+    /// For each search, the lanes that work on it: one, until idle lanes join in.
+    crews: [LaneSet; MAX_LANES],
     /// For each search, once it is fruitless.
     blames: Vec<Blame>,
     /// Untried branches, by depth and then lane. Each guess solves a cell, so depth stays below 82.
     stacks: Vec<Node>,
     busy: LaneSet,
+    with_untried: LaneSet,
+    /// Lanes that have guessed for a fruitless search.
+    fruitless: LaneSet,
     /// One bit for each unused place in `searches`.
     vacancies: u32,
     /// Whether the next round begins with the strong sweep.
@@ -47,47 +55,48 @@ struct Lanes<V: Vector> {
 
 /// Answers queries until the feed has none and every lane is idle.
 pub fn run<V: Vector>(cpu: V::Cpu, feed: &mut impl Feed) {
+    let search = Search { tag: 0, limit: 0, fruitless_at: 0, found: Found::NOTHING };
     let mut lanes = Lanes::<V> {
-        kernel: V::enter(
-            cpu,
-            #[inline(always)]
-            || Kernel::new(cpu),
-        ),
+        kernel: enter!(V, cpu, Kernel::new(cpu)),
         lanes: [Lane::default(); MAX_LANES],
-        searches: [Search { tag: 0, limit: 0, lanes: 0, found: Found::NOTHING, fruitless: 0 };
-            MAX_LANES],
+        searches: [search; MAX_LANES],
+        crews: [0; MAX_LANES],
         blames: Vec::new(),
         stacks: Vec::new(),
         busy: 0,
+        with_untried: 0,
+        fruitless: 0,
         vacancies: u32::MAX,
         strong: false,
     };
     loop {
-        V::enter(
-            cpu,
-            #[inline(always)]
-            || lanes.refill(feed),
-        );
+        enter!(V, cpu, lanes.refill(feed));
         if lanes.busy == 0 {
             return;
         }
         let verdicts = lanes.kernel.round(lanes.busy, lanes.strong);
-        V::enter(
-            cpu,
-            #[inline(always)]
-            || lanes.act_on(verdicts, feed),
-        );
+        enter!(V, cpu, lanes.act_on(verdicts, feed));
     }
 }
 
 impl<V: Vector> Lanes<V> {
+    /// How far apart one lane's branches lie in `stacks`.
+    const STRIDE: u16 = V::LANES as u16;
+
     #[inline(always)]
     fn idle(&self) -> LaneSet {
         (LaneSet::MAX >> (MAX_LANES - V::LANES)) & !self.busy
     }
 
     #[inline(always)]
+    fn search_of(&self, lane: usize) -> usize {
+        usize::from(self.lanes[lane].search) % MAX_LANES
+    }
+
+    #[inline(always)]
     fn refill(&mut self, feed: &mut impl Feed) {
+        self.with_untried &= self.busy;
+        self.fruitless &= self.busy;
         for lane in each_lane(self.idle()) {
             let Some((tag, query)) = feed.pull() else { return self.share_branches() };
             self.kernel.grid.write_query(self.kernel.cpu, lane, &query);
@@ -96,10 +105,11 @@ impl<V: Vector> Lanes<V> {
                 self.kernel.grid.narrow(lane, marks);
             }
             let index = self.vacancies.trailing_zeros() as usize % MAX_LANES;
-            self.vacancies &= !(1 << index);
+            self.vacancies &= self.vacancies - 1;
             let search = &mut self.searches[index];
-            (search.tag, search.limit, search.lanes) = (tag, limit, 0);
-            (search.found.solutions, search.found.guesses, search.fruitless) = (0, 0, 0);
+            (search.tag, search.limit, search.fruitless_at) = (tag, limit, FRUITLESS_GUESSES);
+            (search.found.solutions, search.found.guesses) = (0, 0);
+            self.crews[index] = 0;
             self.assign(lane, index);
         }
     }
@@ -107,112 +117,137 @@ impl<V: Vector> Lanes<V> {
     /// Gives idle lanes the oldest untried branches of busy ones: those have the most work below.
     #[inline(always)]
     fn share_branches(&mut self) {
-        let mut idle = each_lane(self.idle());
-        for donor in each_lane(self.busy) {
-            let Lane { search, bottom, top, .. } = self.lanes[donor];
-            if bottom < top {
-                let Some(lane) = idle.next() else { return };
-                self.kernel.grid.write(lane, &self.stacks[bottom * V::LANES + donor]);
-                self.lanes[donor].bottom += 1;
-                self.assign(lane, search);
-            }
+        for (lane, donor) in each_lane(self.idle()).zip(each_lane(self.with_untried)) {
+            let state = &mut self.lanes[donor];
+            self.kernel.grid.write(lane, &self.stacks[usize::from(state.bottom)]);
+            state.bottom += Self::STRIDE;
+            self.with_untried ^= LaneSet::from(state.bottom == state.top) << donor;
+            self.assign(lane, self.search_of(donor));
         }
     }
 
     #[inline(always)]
     fn assign(&mut self, lane: usize, search: usize) {
-        self.lanes[lane] = Lane { search, ..Lane::default() };
-        self.searches[search].lanes |= 1 << lane;
+        let base = lane as u16;
+        self.lanes[lane] = Lane { search: search as u16, bottom: base, top: base, last_guessed: 0 };
+        self.crews[search] |= 1 << lane;
         self.busy |= 1 << lane;
     }
 
     #[inline(always)]
     fn act_on(&mut self, verdicts: Verdicts, feed: &mut impl Feed) {
         self.strong = verdicts.sparse;
+        let satisfied = self.count_solutions(verdicts.solved, feed);
         for lane in each_lane(verdicts.stuck) {
             self.guess(lane);
         }
-        for lane in each_lane(verdicts.solved) {
-            // Another lane may just have ended this search.
-            if self.busy & (1 << lane) != 0 {
-                self.count_solution(lane, feed);
+        for lane in each_lane(verdicts.dead & self.fruitless) {
+            let search = self.search_of(lane);
+            self.blames[search].add(self.lanes[lane].last_guessed.into());
+        }
+        let ended = verdicts.dead | verdicts.solved;
+        let spent = (ended & !self.with_untried) | satisfied;
+        self.back_up(ended & !spent);
+        self.with_untried |= verdicts.stuck;
+        self.release(spent, feed);
+    }
+
+    /// Returns the lanes of the searches that have reached their limit.
+    #[inline(always)]
+    fn count_solutions<F: Feed>(&mut self, solved: LaneSet, feed: &mut F) -> LaneSet {
+        let mut satisfied = 0;
+        for lane in each_lane(solved) {
+            let index = self.search_of(lane);
+            let Search { tag, limit, fruitless_at, found } = &mut self.searches[index];
+            // Another lane may just have reached the limit.
+            if found.solutions == *limit {
+                continue;
             }
+            if found.solutions == 0 || F::LISTS {
+                self.kernel.grid.read_solution(self.kernel.cpu, lane, &mut found.first);
+                feed.list(*tag, &found.first);
+            }
+            found.solutions += 1;
+            *fruitless_at = found.guesses + FRUITLESS_GUESSES;
+            satisfied |= self.crews[index] * LaneSet::from(found.solutions == *limit);
         }
-        for lane in each_lane((verdicts.dead | verdicts.solved) & self.busy) {
-            self.back_up(lane, feed);
-        }
+        satisfied
     }
 
     /// Tries the branch cell's lowest candidate, and keeps the others for later.
     #[inline(always)]
     fn guess(&mut self, lane: usize) {
-        let state = &mut self.lanes[lane];
-        let slot = state.top * V::LANES + lane;
-        state.top += 1;
+        let index = self.search_of(lane);
+        let slot = usize::from(self.lanes[lane].top);
         if slot >= self.stacks.len() {
-            self.stacks.resize(state.top * V::LANES, Node::EMPTY);
+            deepen(&mut self.stacks, V::LANES);
         }
         let untried = &mut self.stacks[slot];
         self.kernel.grid.read(lane, untried);
         let mut cell = self.kernel.survey.branch_cell(lane);
-        let search = &mut self.searches[state.search];
+        let search = &mut self.searches[index];
         search.found.guesses += 1;
-        search.fruitless += 1;
-        if search.fruitless >= FRUITLESS_GUESSES {
-            if search.fruitless == FRUITLESS_GUESSES {
-                self.blames.resize(MAX_LANES, Blame::NONE);
-                self.blames[state.search] = Blame::NONE;
-            }
-            cell = self.blames[state.search].branch_cell(untried, cell);
+        if search.found.guesses >= search.fruitless_at {
+            let fresh = search.found.guesses == search.fruitless_at;
+            cell = follow_blame(&mut self.blames, index, fresh, untried, cell);
+            self.lanes[lane].last_guessed = cell as u16;
+            self.fruitless |= 1 << lane;
             self.strong = true;
         }
-        state.last_guessed = cell;
+        self.lanes[lane].top += Self::STRIDE;
         let candidates = self.kernel.grid.cell_mut(lane, cell);
         let others = *candidates & (*candidates - 1);
         untried.0[cell] = others;
         *candidates -= others;
     }
 
+    /// Moves each lane to its newest untried branch.
     #[inline(always)]
-    fn count_solution<F: Feed>(&mut self, lane: usize, feed: &mut F) {
-        let index = self.lanes[lane].search;
-        let search = &mut self.searches[index];
-        if search.found.solutions == 0 || F::LISTS {
-            self.kernel.grid.read_solution(self.kernel.cpu, lane, &mut search.found.first);
-            feed.list(search.tag, &search.found.first);
+    fn back_up(&mut self, lanes: LaneSet) {
+        let mut emptied = 0;
+        for lane in each_lane(lanes) {
+            let state = &mut self.lanes[lane];
+            state.top -= Self::STRIDE;
+            emptied |= LaneSet::from(state.bottom == state.top) << lane;
+            self.kernel.grid.write(lane, &self.stacks[usize::from(state.top)]);
         }
-        search.found.solutions += 1;
-        search.fruitless = 0;
-        if search.found.solutions >= search.limit {
-            self.finish(index, feed);
-        }
+        self.with_untried &= !emptied;
     }
 
-    /// Moves a lane to its newest untried branch, or releases it.
+    /// Makes the lanes idle, and answers each search that they leave without a lane.
     #[inline(always)]
-    fn back_up(&mut self, lane: usize, feed: &mut impl Feed) {
-        let state = &mut self.lanes[lane];
-        if self.searches[state.search].fruitless >= FRUITLESS_GUESSES {
-            self.blames[state.search].add(state.last_guessed);
-        }
-        if state.bottom < state.top {
-            state.top -= 1;
-            self.kernel.grid.write(lane, &self.stacks[state.top * V::LANES + lane]);
-            return;
-        }
-        let index = state.search;
-        self.busy &= !(1 << lane);
-        self.searches[index].lanes &= !(1 << lane);
-        if self.searches[index].lanes == 0 {
-            self.finish(index, feed);
+    fn release(&mut self, lanes: LaneSet, feed: &mut impl Feed) {
+        self.busy &= !lanes;
+        for lane in each_lane(lanes) {
+            let index = self.search_of(lane);
+            self.crews[index] &= !(1 << lane);
+            if self.crews[index] == 0 {
+                feed.push(self.searches[index].tag, &self.searches[index].found);
+                self.vacancies |= 1 << index;
+            }
         }
     }
+}
 
-    #[inline(always)]
-    fn finish(&mut self, index: usize, feed: &mut impl Feed) {
-        let search = &self.searches[index];
-        feed.push(search.tag, &search.found);
-        self.busy &= !search.lanes;
-        self.vacancies |= 1 << index;
+#[cold]
+#[inline(never)]
+fn deepen(stacks: &mut Vec<Node>, lanes: usize) {
+    stacks.resize(stacks.len() + lanes, Node::EMPTY);
+}
+
+/// The cell that a fruitless search branches on instead of `usual`.
+#[cold]
+#[inline(never)]
+fn follow_blame(
+    blames: &mut Vec<Blame>,
+    search: usize,
+    fresh: bool,
+    node: &Node,
+    usual: usize,
+) -> usize {
+    if fresh {
+        blames.resize(MAX_LANES, Blame::NONE);
+        blames[search] = Blame::NONE;
     }
+    blames[search].branch_cell(node, usual)
 }

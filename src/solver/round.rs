@@ -1,21 +1,17 @@
 //! One round of propagation, ending in a verdict for every lane.
 
 use super::grid::Grid;
-use super::rules::{Progress, Triads};
-use super::simd::{LaneSet, Vector};
+use super::rules::{ALL_PLACED, Triads};
+use super::simd::{LaneSet, Vector, enter};
 use super::strong;
-use super::survey::Survey;
+use super::survey::{self, Survey};
 use crate::puzzle::CELLS;
-
-/// A lane still gains if its last sweep placed more digits than this. Waiting for the fixpoint
-/// saves a few guesses and costs more time.
-const SMALL_GAIN: u16 = 2;
 
 /// Sweeping goes on while more than this many eighths of the busy lanes gain.
 const GAINING_EIGHTHS: u32 = 3;
 
-/// A lane that is stuck with fewer digits placed is sparse, and wants the strong sweep.
-const SPARSE_BELOW: u16 = 24;
+/// A lane that is stuck with fewer cells solved is sparse, and wants the strong sweep.
+const SPARSE_BELOW: u16 = 21;
 
 /// Busy lanes that are in none of these sets are still gaining.
 #[derive(Clone, Copy)]
@@ -26,6 +22,14 @@ pub struct Verdicts {
     pub stuck: LaneSet,
     /// Whether a stuck lane is sparse.
     pub sparse: bool,
+}
+
+/// How the busy lanes stand after the sweeps. Each set lies within the one before.
+#[derive(Clone, Copy)]
+struct Swept {
+    unbroken: LaneSet,
+    unfinished: LaneSet,
+    gaining: LaneSet,
 }
 
 /// The vector state of the engine. Between rounds the grid is transposed.
@@ -50,69 +54,64 @@ impl<V: Vector> Kernel<V> {
         let cpu = self.cpu;
         self.transpose();
         if strong {
-            V::enter(
-                cpu,
-                #[inline(always)]
-                || strong::sweep(cpu, &mut self.grid),
-            );
+            enter!(V, cpu, strong::sweep(cpu, &mut self.grid));
         }
-        V::enter(
-            cpu,
-            #[inline(always)]
-            || self.triads.refresh(cpu, &self.grid),
-        );
-        let (progress, gaining) = V::enter(
-            cpu,
-            #[inline(always)]
-            || self.sweep(busy),
-        );
-        let verdicts = V::enter(
-            cpu,
-            #[inline(always)]
-            || self.judge(busy, gaining, progress),
-        );
+        enter!(V, cpu, self.triads.refresh(cpu, &self.grid));
+        let swept = enter!(V, cpu, self.sweep(busy));
+        let verdicts = enter!(V, cpu, self.judge(busy, swept));
         self.transpose();
         verdicts
     }
 
     #[inline(always)]
     fn transpose(&mut self) {
-        V::enter(
-            self.cpu,
-            #[inline(always)]
-            || self.grid.transpose(),
-        );
+        enter!(V, self.cpu, self.grid.transpose());
     }
 
-    /// Sweeps at least twice, and on while enough lanes gain. Returns those that still do.
+    /// Sweeps at least twice, and on while enough lanes gain. The second sweep, which is often
+    /// the last, leaves naked singles to the next round.
     #[inline(always)]
-    fn sweep(&mut self, busy: LaneSet) -> (Progress<V>, LaneSet) {
+    fn sweep(&mut self, busy: LaneSet) -> Swept {
         let cpu = self.cpu;
-        let mut to_beat = None;
+        let zero = V::splat(cpu, 0);
+        let (mut sweeps, mut unbroken, mut before) = (0, busy, zero);
         loop {
-            let progress = self.triads.sweep(cpu, &mut self.grid);
-            if let Some(to_beat) = to_beat {
-                let gaining = busy
-                    & V::lanes_where(progress.placed.exceeds(to_beat))
-                    & V::lanes_where(V::splat(cpu, CELLS as u16).exceeds(progress.placed))
-                    & V::lanes_where(progress.broken.equals(V::splat(cpu, 0)));
-                if gaining.count_ones() * 8 <= busy.count_ones() * GAINING_EIGHTHS {
-                    return (progress, gaining);
-                }
+            sweeps += 1;
+            let progress = match sweeps {
+                2 => self.triads.sweep::<false>(cpu, &mut self.grid),
+                _ => self.triads.sweep::<true>(cpu, &mut self.grid),
+            };
+            unbroken &= V::lanes_where(progress.broken.equals(zero));
+            let unfinished =
+                unbroken & !V::lanes_where(progress.placed.equals(V::splat(cpu, ALL_PLACED)));
+            // One new digit is no gain: waiting for the fixpoint saves a few guesses, and costs more.
+            let gain = progress.placed - before;
+            let gaining = unfinished & !V::lanes_where(gain.is_disjoint(gain - V::splat(cpu, 1)));
+            if sweeps >= 2 && gaining.count_ones() * 8 <= busy.count_ones() * GAINING_EIGHTHS {
+                return Swept { unbroken, unfinished, gaining };
             }
-            to_beat = Some(progress.placed + V::splat(cpu, SMALL_GAIN));
+            before = progress.placed;
         }
     }
 
     #[inline(always)]
-    fn judge(&mut self, busy: LaneSet, gaining: LaneSet, progress: Progress<V>) -> Verdicts {
+    fn judge(&mut self, busy: LaneSet, Swept { unbroken, unfinished, gaining }: Swept) -> Verdicts {
         let cpu = self.cpu;
+        if unfinished == gaining {
+            // Nine placed digits and no empty cell make a solved box.
+            let alive = unbroken & !survey::with_empty_cell(cpu, &self.grid);
+            return Verdicts {
+                dead: busy & !alive,
+                solved: alive & !unfinished,
+                stuck: 0,
+                sparse: false,
+            };
+        }
         self.survey.take(cpu, &self.grid);
-        let unbroken = V::lanes_where(progress.broken.equals(V::splat(cpu, 0)));
-        let alive = busy & unbroken & !self.survey.with_empty_cell(cpu);
-        let solved = alive & self.survey.all_single(cpu);
+        let alive = unbroken & !self.survey.with_empty_cell(cpu);
+        let solved = alive & !self.survey.with_fewer_solved(cpu, CELLS as u16);
         let stuck = alive & !solved & !gaining;
-        let sparse = V::lanes_where(V::splat(cpu, SPARSE_BELOW).exceeds(progress.placed));
-        Verdicts { dead: busy & !alive, solved, stuck, sparse: stuck & sparse != 0 }
+        let sparse = stuck & self.survey.with_fewer_solved(cpu, SPARSE_BELOW) != 0;
+        Verdicts { dead: busy & !alive, solved, stuck, sparse }
     }
 }

@@ -28,17 +28,20 @@ impl<V: Vector> BoxTriads<V> {
     /// The digits that have exactly one cell in the box.
     #[inline(always)]
     fn placed(&self) -> V {
-        union(self.rows).without(in_several(self.rows) | in_several(self.columns))
+        V::in_one(self.rows) & V::in_one(self.columns)
     }
 }
 
 /// The triads of every box, by band and stack.
 pub struct Triads<V>([[BoxTriads<V>; 3]; 3]);
 
+pub const ALL_PLACED: u16 = 9 * ALL_DIGITS;
+
 /// What a sweep saw in each lane.
 #[derive(Clone, Copy)]
 pub struct Progress<V> {
-    /// How many digits have one cell left in their box, over all boxes: 81 when done.
+    /// The digits that have one cell left in a box, summed over the boxes. In a lane that is not
+    /// broken it never falls, and ends at `ALL_PLACED`.
     pub placed: V,
     /// Not zero if the lane has no solution.
     pub broken: V,
@@ -56,32 +59,34 @@ impl<V: Vector> Triads<V> {
     pub fn refresh(&mut self, cpu: V::Cpu, grid: &Grid<V>) {
         for band in 0..3 {
             // A sweep writes the first diagonal's triads before it reads them.
-            for stack in [(band + 1) % 3, (band + 2) % 3] {
+            for step in 1..3 {
+                let stack = (band + step) % 3;
                 let (cells, _) = clear_singles(cpu, box_cells(grid, band, stack));
                 self.0[band][stack] = BoxTriads::of(&cells);
             }
         }
     }
 
-    /// Applies locked candidates, naked singles and hidden singles to each box in turn.
+    /// Applies locked candidates and hidden singles to each box in turn, and naked singles if
+    /// `NAKED`, which takes half as long again.
     ///
     /// The last box swept in a band or stack is checked against the final state of the other two.
     /// So a lane that ends unbroken, with one candidate in each cell, is a solution.
     #[inline(always)]
-    pub fn sweep(&mut self, cpu: V::Cpu, grid: &mut Grid<V>) -> Progress<V> {
+    pub fn sweep<const NAKED: bool>(&mut self, cpu: V::Cpu, grid: &mut Grid<V>) -> Progress<V> {
         let zero = V::splat(cpu, 0);
         let mut progress = Progress { placed: zero, broken: zero };
         // Boxes on one diagonal share no line, so the processor can overlap them.
         for diagonal in 0..3 {
-            self.sweep_box(cpu, grid, 0, diagonal, &mut progress);
-            self.sweep_box(cpu, grid, 1, (diagonal + 1) % 3, &mut progress);
-            self.sweep_box(cpu, grid, 2, (diagonal + 2) % 3, &mut progress);
+            self.sweep_box::<NAKED>(cpu, grid, 0, diagonal, &mut progress);
+            self.sweep_box::<NAKED>(cpu, grid, 1, (diagonal + 1) % 3, &mut progress);
+            self.sweep_box::<NAKED>(cpu, grid, 2, (diagonal + 2) % 3, &mut progress);
         }
         progress
     }
 
     #[inline(always)]
-    fn sweep_box(
+    fn sweep_box<const NAKED: bool>(
         &mut self,
         cpu: V::Cpu,
         grid: &mut Grid<V>,
@@ -94,8 +99,13 @@ impl<V: Vector> Triads<V> {
         let columns =
             allowed(boxes[(band + 1) % 3][stack].columns, boxes[(band + 2) % 3][stack].columns);
         let cells = box_cells(grid, band, stack);
-        let cells = three!(|r| three!(|c| cells[r][c] & rows[r] & columns[c]));
-        let (cells, taken) = clear_singles(cpu, cells);
+        let mut cells = three!(|r| three!(|c| cells[r][c] & rows[r] & columns[c]));
+        let all = V::splat(cpu, ALL_DIGITS);
+        if NAKED {
+            let taken;
+            (cells, taken) = clear_singles(cpu, cells);
+            progress.broken = progress.broken | taken.without(all);
+        }
         let placed = BoxTriads::of(&cells).placed();
         let cells = three!(|r| three!(|c| cells[r][c].narrowed_to(placed)));
 
@@ -106,9 +116,8 @@ impl<V: Vector> Triads<V> {
                 grid.0[cell_at(band, stack, r, c)] = cell;
             }
         }
-        let all = V::splat(cpu, ALL_DIGITS);
-        progress.placed = progress.placed + placed.count_ones();
-        progress.broken = progress.broken | ((union(triads.rows) | taken) - all);
+        progress.placed = progress.placed + placed;
+        progress.broken = progress.broken | all.without(union(triads.rows));
     }
 }
 
@@ -138,7 +147,9 @@ fn clear_singles<V: Vector>(cpu: V::Cpu, cells: Cells<V>) -> (Cells<V>, V) {
 /// The cell's candidate if it has only one, else zero.
 #[inline(always)]
 pub fn single<V: Vector>(cpu: V::Cpu, cell: V) -> V {
-    cell.only_where(cell.is_disjoint(cell - V::splat(cpu, 1)))
+    // The xor is twice the lowest candidate less 1, which exceeds `below` only in a single.
+    let below = cell - V::splat(cpu, 1);
+    cell.xor(below).saturating_sub(below)
 }
 
 #[inline(always)]
@@ -149,10 +160,4 @@ pub fn union<V: Vector>([a, b, c]: [V; 3]) -> V {
 #[inline(always)]
 pub fn sum<V: Vector>([a, b, c]: [V; 3]) -> V {
     a + b + c
-}
-
-/// The digits that are in at least two of the three.
-#[inline(always)]
-fn in_several<V: Vector>([a, b, c]: [V; 3]) -> V {
-    (a & b) | ((a | b) & c)
 }

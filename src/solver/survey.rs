@@ -1,48 +1,67 @@
 //! Finds every lane's most urgent cell: an empty one, or else the best one to branch on.
 //!
-//! Each cell gets a 15-bit key, and the lowest key wins. From the top, a key holds the cell's
-//! rank, how *few* open peers it has, and its place in its box.
+//! Each cell gets a cost, and the lowest wins. The cost is the cell's own rank, plus 1 for each
+//! solved cell in its row or column outside its box, plus 2 for each in its box on other lines,
+//! less 1 for each in its two triads. A *key* is a cost with the cell's place in its box below it.
 
 use super::grid::{Grid, cell_at, three};
 use super::rules::{box_cells, sum};
 use super::simd::{LaneSet, Vector, lane_of};
 use crate::puzzle::CELLS;
 
-/// A cell's rank is its number of candidates, except that a solved cell comes last.
-const SOLVED_RANK: u8 = 10;
+/// The bits of a key that hold the place, and the key of a cost of 1.
+const PLACE_BITS: i32 = 4;
+const UNIT: u16 = 1 << PLACE_BITS;
 
-/// By number of candidates: the rank in the high nibble, and in the low one the cell's weight as
-/// a peer. A peer with two candidates weighs most, since a guess may solve it.
-const GRADES: [u8; 16] =
-    [0, SOLVED_RANK << 4, 0x23, 0x32, 0x42, 0x52, 0x62, 0x72, 0x82, 0x92, 0, 0, 0, 0, 0, 0];
+/// These ranks are so far from the others that no solved peers can make up the difference.
+const OPEN: u8 = 52;
+const SOLVED: u8 = 201;
 
-/// The most that a cell and its 20 peers can weigh.
-const MAX_WEIGHT: u16 = 21 * 3;
+/// A cell's rank, by its number of candidates. Only `SOLVED` leaves a remainder of 1 when divided
+/// by 4, so the low bits of a triad's sum count its solved cells.
+const RANKS: [u8; 16] = {
+    let mut ranks = [0; 16];
+    let mut candidates = 2;
+    while candidates <= 9 {
+        ranks[candidates] = OPEN + 4 * (candidates as u8 - 2);
+        candidates += 1;
+    }
+    ranks[1] = SOLVED;
+    ranks
+};
 
-const fn lowest_key(rank: u8) -> u16 {
-    (rank as u16) << 11
+/// Added for each of a cell's lines, to keep costs from falling below zero.
+const LINE_BIAS: u16 = 9;
+
+/// By the low bits of a key: how far the cell is from the first of its box.
+const PLACES: [u8; 16] = [0, 1, 2, 0, 9, 10, 11, 0, 18, 19, 20, 0, 0, 0, 0, 0];
+
+/// The solved cells in each triad of a box.
+#[derive(Clone, Copy)]
+struct Solved<V> {
+    rows: [V; 3],
+    columns: [V; 3],
 }
 
-/// Working space for a survey, and its result.
+/// Working space for a survey, and its result. All but `best_cell` is scaled as in a key.
 pub struct Survey<V> {
-    grades: [V; CELLS],
-    /// The weight of each row triad, by band, stack and row, in its place in a key.
-    row_weights: [[[V; 3]; 3]; 3],
-    column_weights: [[[V; 3]; 3]; 3],
+    ranks: [V; CELLS],
+    /// By band and stack.
+    solved: [[Solved<V>; 3]; 3],
+    all_solved: V,
     best_key: V,
-    /// The first cell of the box that has the best key.
-    best_box: V,
+    best_cell: V,
 }
 
 impl<V: Vector> Survey<V> {
     #[inline(always)]
     pub fn filled(value: V) -> Self {
         Self {
-            grades: [value; CELLS],
-            row_weights: [[[value; 3]; 3]; 3],
-            column_weights: [[[value; 3]; 3]; 3],
+            ranks: [value; CELLS],
+            solved: [[Solved { rows: [value; 3], columns: [value; 3] }; 3]; 3],
+            all_solved: value,
             best_key: value,
-            best_box: value,
+            best_cell: value,
         }
     }
 
@@ -50,73 +69,101 @@ impl<V: Vector> Survey<V> {
     pub fn take(&mut self, cpu: V::Cpu, grid: &Grid<V>) {
         for band in 0..3 {
             for stack in 0..3 {
-                self.grade_box(cpu, grid, band, stack);
+                self.rank_box(cpu, grid, band, stack);
             }
         }
-        let mut best_key = V::splat(cpu, 0x7fff);
-        let mut best_box = V::splat(cpu, 0);
+        let columns = three!(|stack| three!(|c| {
+            let solved = sum(three!(|band| self.solved[band][stack].columns[c]));
+            solved + V::splat(cpu, LINE_BIAS * UNIT + c as u16)
+        }));
+        let zero = V::splat(cpu, 0);
+        let (mut best_key, mut best_box, mut all_solved) = (V::splat(cpu, 0x7fff), zero, zero);
         for band in 0..3 {
-            for stack in 0..3 {
-                let key = self.best_in_box(cpu, band, stack);
+            let rows = three!(|r| {
+                let solved = sum(three!(|stack| self.solved[band][stack].rows[r]));
+                solved + V::splat(cpu, LINE_BIAS * UNIT + r as u16 * 4)
+            });
+            for (stack, &columns) in columns.iter().enumerate() {
+                let in_box = sum(self.solved[band][stack].rows);
+                let key = self.best_in_box(band, stack, rows, columns) + in_box + in_box;
                 let corner = V::splat(cpu, cell_at(band, stack, 0, 0) as u16);
                 best_box = V::select(best_key.exceeds(key), corner, best_box);
                 best_key = best_key.min(key);
+                all_solved = all_solved + in_box;
             }
         }
-        (self.best_key, self.best_box) = (best_key, best_box);
+        self.best_cell = best_box + (best_key & V::splat(cpu, UNIT - 1)).look_up(cpu, &PLACES);
+        (self.best_key, self.all_solved) = (best_key, all_solved);
     }
 
     #[inline(always)]
-    fn grade_box(&mut self, cpu: V::Cpu, grid: &Grid<V>, band: usize, stack: usize) {
+    fn rank_box(&mut self, cpu: V::Cpu, grid: &Grid<V>, band: usize, stack: usize) {
         let cells = box_cells(grid, band, stack);
-        let grades = three!(|r| three!(|c| cells[r][c].count_ones().look_up(cpu, &GRADES)));
-        for (r, row) in grades.iter().enumerate() {
-            self.grades[cell_at(band, stack, r, 0)..][..3].copy_from_slice(row);
+        let ranks = three!(|r| three!(|c| {
+            rank(cpu, cells[r][c].count_ones()).shift_left::<PLACE_BITS>()
+        }));
+        for (r, row) in ranks.iter().enumerate() {
+            self.ranks[cell_at(band, stack, r, 0)..][..3].copy_from_slice(row);
         }
-        let weight = V::splat(cpu, 0xf);
-        self.row_weights[band][stack] = three!(|r| (sum(grades[r]) & weight).shift_left::<4>());
-        self.column_weights[band][stack] =
-            three!(|c| (sum(three!(|r| grades[r][c])) & weight).shift_left::<4>());
+        let count = V::splat(cpu, 3 * UNIT);
+        self.solved[band][stack] = Solved {
+            rows: three!(|r| sum(ranks[r]) & count),
+            columns: three!(|c| sum(three!(|r| ranks[r][c])) & count),
+        };
     }
 
+    /// The lowest key but for the box's share, given the shares of its whole rows and columns.
     #[inline(always)]
-    fn best_in_box(&self, cpu: V::Cpu, band: usize, stack: usize) -> V {
-        let (rows, columns) = (&self.row_weights[band], &self.column_weights);
-        let own_box = sum(rows[stack]);
-        let by_row = three!(|r| {
-            let weight = own_box + rows[(stack + 1) % 3][r] + rows[(stack + 2) % 3][r];
-            V::splat(cpu, (MAX_WEIGHT << 4) + r as u16 * 4) - weight
-        });
-        let by_column = three!(|c| {
-            let weight = columns[(band + 1) % 3][stack][c] + columns[(band + 2) % 3][stack][c];
-            V::splat(cpu, c as u16) - weight
-        });
-        // A grade's own weight comes along in the shift. It is the same throughout a rank, and
-        // too small to reach the next.
-        let [a, b, c] = three!(|r| {
-            let grades = three!(|c| self.grades[cell_at(band, stack, r, c)]);
-            let [a, b, c] = three!(|c| grades[c].shift_left::<7>() + by_column[c] + by_row[r]);
-            a.min(b).min(c)
-        });
-        a.min(b).min(c)
+    fn best_in_box(&self, band: usize, stack: usize, rows: [V; 3], columns: [V; 3]) -> V {
+        // A triad's cells count once in the line and twice in the box, so 4 less makes -1.
+        let solved = &self.solved[band][stack];
+        let rows = three!(|r| rows[r] - solved.rows[r].shift_left::<2>());
+        let columns = three!(|c| columns[c] - solved.columns[c].shift_left::<2>());
+        least(three!(|r| {
+            least(three!(|c| self.ranks[cell_at(band, stack, r, c)] + columns[c])) + rows[r]
+        }))
     }
 
     /// The lanes that have a cell with no candidate.
     #[inline(always)]
     pub fn with_empty_cell(&self, cpu: V::Cpu) -> LaneSet {
-        V::lanes_where(V::splat(cpu, lowest_key(1)).exceeds(self.best_key))
+        V::lanes_where(V::splat(cpu, u16::from(OPEN) * UNIT).exceeds(self.best_key))
     }
 
-    /// The lanes that have one candidate in every cell.
+    /// The lanes in which fewer than `cells` cells have one candidate.
     #[inline(always)]
-    pub fn all_single(&self, cpu: V::Cpu) -> LaneSet {
-        V::lanes_where(self.best_key.exceeds(V::splat(cpu, lowest_key(SOLVED_RANK) - 1)))
+    pub fn with_fewer_solved(&self, cpu: V::Cpu, cells: u16) -> LaneSet {
+        V::lanes_where(V::splat(cpu, cells * UNIT).exceeds(self.all_solved))
     }
 
-    /// A cell with the fewest candidates, ties going to the one whose peers weigh most.
     #[inline(always)]
     pub fn branch_cell(&self, lane: usize) -> usize {
-        let place = usize::from(lane_of(&self.best_key, lane) & 0xf);
-        usize::from(lane_of(&self.best_box, lane)) + place / 4 * 9 + place % 4
+        usize::from(lane_of(&self.best_cell, lane))
     }
+}
+
+/// The lanes that have a cell with no candidate, for when no survey is needed.
+#[inline(always)]
+pub fn with_empty_cell<V: Vector>(cpu: V::Cpu, grid: &Grid<V>) -> LaneSet {
+    let mut lowest = V::splat(cpu, 1);
+    for &triad in grid.0.as_chunks().0 {
+        lowest = lowest.min(least(triad));
+    }
+    V::lanes_where(lowest.equals(V::splat(cpu, 0)))
+}
+
+#[inline(always)]
+fn rank<V: Vector>(cpu: V::Cpu, candidates: V) -> V {
+    if V::LOOKS_UP_FAST {
+        return candidates.look_up(cpu, &RANKS);
+    }
+    let one = V::splat(cpu, 1);
+    let open = candidates.shift_left::<2>() + V::splat(cpu, u16::from(OPEN) - 8);
+    open.only_where(candidates.exceeds(one))
+        | V::splat(cpu, SOLVED.into()).only_where(candidates.equals(one))
+}
+
+#[inline(always)]
+fn least<V: Vector>([a, b, c]: [V; 3]) -> V {
+    a.min(b).min(c)
 }

@@ -27,6 +27,7 @@ operators!(Avx2: _mm256_and_si256, _mm256_or_si256, _mm256_add_epi16, _mm256_sub
 // SAFETY: `__m256i` is 32 bytes of plain data.
 unsafe impl Vector for Avx2 {
     const LANES: usize = 16;
+    const LOOKS_UP_FAST: bool = true;
     type Cpu = Cpu;
     type Mask = Self;
 
@@ -44,6 +45,13 @@ unsafe impl Vector for Avx2 {
     intrinsics! {
         fn splat(_: Cpu, value: u16) -> Self { Self(_mm256_set1_epi16(value as i16)) }
         fn without(self, other: Self) -> Self { Self(_mm256_andnot_si256(other.0, self.0)) }
+        fn xor(self, other: Self) -> Self { Self(_mm256_xor_si256(self.0, other.0)) }
+        fn saturating_sub(self, other: Self) -> Self { Self(_mm256_subs_epu16(self.0, other.0)) }
+        fn narrowed_to(self, digits: Self) -> Self {
+            // The sign instruction gives zero where its second operand is zero.
+            let others = _mm256_xor_si256(digits.0, _mm256_set1_epi16(-1));
+            self.without(Self(_mm256_sign_epi16(others, (self & digits).0)))
+        }
         fn min(self, other: Self) -> Self { Self(_mm256_min_epi16(self.0, other.0)) }
         fn shift_left<const BITS: i32>(self) -> Self { Self(_mm256_slli_epi16::<BITS>(self.0)) }
         fn count_ones(self) -> Self {

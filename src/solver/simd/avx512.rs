@@ -36,6 +36,7 @@ operators!(Avx512: _mm512_and_si512, _mm512_or_si512, _mm512_add_epi16, _mm512_s
 // SAFETY: `__m512i` is 64 bytes of plain data.
 unsafe impl Vector for Avx512 {
     const LANES: usize = 32;
+    const LOOKS_UP_FAST: bool = true;
     type Cpu = Cpu;
     type Mask = __mmask32;
 
@@ -73,6 +74,11 @@ unsafe impl Vector for Avx512 {
     intrinsics! {
         fn splat(_: Cpu, value: u16) -> Self { Self(_mm512_set1_epi16(value as i16)) }
         fn without(self, other: Self) -> Self { Self(_mm512_andnot_si512(other.0, self.0)) }
+        fn xor(self, other: Self) -> Self { Self(_mm512_xor_si512(self.0, other.0)) }
+        fn saturating_sub(self, other: Self) -> Self { Self(_mm512_subs_epu16(self.0, other.0)) }
+        fn in_one(three: [Self; 3]) -> Self {
+            Self(_mm512_ternarylogic_epi32::<0b0001_0110>(three[0].0, three[1].0, three[2].0))
+        }
         fn min(self, other: Self) -> Self { Self(_mm512_min_epi16(self.0, other.0)) }
         fn shift_left<const BITS: i32>(self) -> Self {
             Self(_mm512_sll_epi16(self.0, _mm_cvtsi32_si128(BITS)))

@@ -36,6 +36,8 @@ pub unsafe trait Vector:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Add<Output = Self> + Sub<Output = Self>
 {
     const LANES: usize;
+    /// Whether [`Self::look_up`] is one instruction.
+    const LOOKS_UP_FAST: bool = false;
     /// Proof that the processor was checked.
     type Cpu: Copy;
     /// A truth value for each lane.
@@ -51,6 +53,9 @@ pub unsafe trait Vector:
     fn splat(cpu: Self::Cpu, value: u16) -> Self;
     /// `self & !other`.
     fn without(self, other: Self) -> Self;
+    fn xor(self, other: Self) -> Self;
+    /// `self - other`, or zero where `other` is larger.
+    fn saturating_sub(self, other: Self) -> Self;
     /// For values below 2^15.
     fn min(self, other: Self) -> Self;
     fn shift_left<const BITS: i32>(self) -> Self;
@@ -96,6 +101,12 @@ pub unsafe trait Vector:
     fn narrowed_to(self, digits: Self) -> Self {
         (self & digits) | self.only_where(self.is_disjoint(digits))
     }
+
+    /// The bits that are set in exactly one of the three.
+    #[inline(always)]
+    fn in_one([a, b, c]: [Self; 3]) -> Self {
+        (a | b).xor(c).without(a & b)
+    }
 }
 
 /// The lanes of `vectors`, eight at a time.
@@ -128,6 +139,18 @@ pub fn each_lane(mut lanes: LaneSet) -> impl Iterator<Item = usize> {
         lane
     })
 }
+
+/// Runs an expression inside [`Vector::enter`], in a function of its own.
+macro_rules! enter {
+    ($vector:ty, $cpu:expr, $work:expr) => {
+        <$vector>::enter(
+            $cpu,
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+pub(super) use enter;
 
 /// Defines always-inlined methods whose bodies call intrinsics of the vector's instruction set.
 macro_rules! intrinsics {

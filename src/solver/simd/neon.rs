@@ -23,12 +23,15 @@ operators!(Neon: vandq_u16, vorrq_u16, vaddq_u16, vsubq_u16);
 // SAFETY: `uint16x8_t` is 16 bytes of plain data.
 unsafe impl Vector for Neon {
     const LANES: usize = 8;
+    const LOOKS_UP_FAST: bool = true;
     type Cpu = Cpu;
     type Mask = Self;
 
     intrinsics! {
         fn splat(_: Cpu, value: u16) -> Self { Self(vdupq_n_u16(value)) }
         fn without(self, other: Self) -> Self { Self(vbicq_u16(self.0, other.0)) }
+        fn xor(self, other: Self) -> Self { Self(veorq_u16(self.0, other.0)) }
+        fn saturating_sub(self, other: Self) -> Self { Self(vqsubq_u16(self.0, other.0)) }
         fn min(self, other: Self) -> Self { Self(vminq_u16(self.0, other.0)) }
         fn shift_left<const BITS: i32>(self) -> Self { Self(vshlq_n_u16::<BITS>(self.0)) }
         fn count_ones(self) -> Self { Self(vpaddlq_u8(vcntq_u8(vreinterpretq_u8_u16(self.0)))) }

@@ -58,6 +58,8 @@ unsafe impl Vector for Portable {
 
     lanewise! {
         without: |a, b| a & !b,
+        xor: |a, b| a ^ b,
+        saturating_sub: u16::saturating_sub,
         min: Ord::min,
         equals: |a, b| mask(a == b),
         exceeds: |a, b| mask(a > b),

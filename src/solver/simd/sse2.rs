@@ -29,6 +29,8 @@ unsafe impl Vector for Sse2 {
     intrinsics! {
         fn splat(_: Cpu, value: u16) -> Self { Self(_mm_set1_epi16(value as i16)) }
         fn without(self, other: Self) -> Self { Self(_mm_andnot_si128(other.0, self.0)) }
+        fn xor(self, other: Self) -> Self { Self(_mm_xor_si128(self.0, other.0)) }
+        fn saturating_sub(self, other: Self) -> Self { Self(_mm_subs_epu16(self.0, other.0)) }
         fn min(self, other: Self) -> Self { Self(_mm_min_epi16(self.0, other.0)) }
         fn shift_left<const BITS: i32>(self) -> Self { Self(_mm_slli_epi16::<BITS>(self.0)) }
         fn count_ones(self) -> Self {
