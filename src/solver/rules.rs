@@ -2,27 +2,30 @@
 //!
 //! A *triad* is the three cells that a box shares with a row or column. Its value is their union.
 
-use super::grid::{Grid, cell_at, three};
+use super::grid::{Cells, Grid, parts_of, set_parts, three};
 use super::query::ALL_DIGITS;
-use super::simd::Vector;
-
-/// A box's cells, by row and column.
-pub type Cells<V> = [[V; 3]; 3];
+use super::simd::{Vector, part_mut, part_of};
 
 /// The triads of one box.
 #[derive(Clone, Copy)]
-struct BoxTriads<V> {
-    rows: [V; 3],
-    columns: [V; 3],
+pub struct BoxTriads<V> {
+    pub rows: [V; 3],
+    pub columns: [V; 3],
 }
 
 impl<V: Vector> BoxTriads<V> {
     #[inline(always)]
-    fn of(cells: &Cells<V>) -> Self {
+    pub fn of(cells: &Cells<V>) -> Self {
         Self {
             rows: three!(|r| union(cells[r])),
             columns: three!(|c| union(three!(|r| cells[r][c]))),
         }
+    }
+
+    #[inline(always)]
+    pub fn set_part(&mut self, part: usize, values: BoxTriads<V::Part>) {
+        set_parts(&mut self.rows, part, values.rows);
+        set_parts(&mut self.columns, part, values.columns);
     }
 
     /// The digits that have exactly one cell in the box.
@@ -61,8 +64,11 @@ impl<V: Vector> Triads<V> {
             // A sweep writes the first diagonal's triads before it reads them.
             for step in 1..3 {
                 let stack = (band + step) % 3;
-                let (cells, _) = clear_singles(cpu, box_cells(grid, band, stack));
-                self.0[band][stack] = BoxTriads::of(&cells);
+                let cells = grid.box_cells(band, stack);
+                for part in 0..V::PARTS {
+                    let (cells, _) = clear_singles(cpu, three!(|r| parts_of(&cells[r], part)));
+                    self.0[band][stack].set_part(part, BoxTriads::of(&cells));
+                }
             }
         }
     }
@@ -94,36 +100,52 @@ impl<V: Vector> Triads<V> {
         stack: usize,
         progress: &mut Progress<V>,
     ) {
-        let boxes = &self.0;
-        let rows = allowed(boxes[band][(stack + 1) % 3].rows, boxes[band][(stack + 2) % 3].rows);
-        let columns =
-            allowed(boxes[(band + 1) % 3][stack].columns, boxes[(band + 2) % 3][stack].columns);
-        let cells = box_cells(grid, band, stack);
-        let mut cells = three!(|r| three!(|c| cells[r][c] & rows[r] & columns[c]));
-        let all = V::splat(cpu, ALL_DIGITS);
-        if NAKED {
-            let taken;
-            (cells, taken) = clear_singles(cpu, cells);
-            progress.broken = progress.broken | taken.without(all);
+        // The loop works on copies: it would not become vector code if its data might overlap.
+        let beside = [self.0[band][(stack + 1) % 3].rows, self.0[band][(stack + 2) % 3].rows];
+        let above = [self.0[(band + 1) % 3][stack].columns, self.0[(band + 2) % 3][stack].columns];
+        let (mut cells, mut triads, mut own) =
+            (grid.box_cells(band, stack), self.0[band][stack], *progress);
+        for part in 0..V::PARTS {
+            let rows = allowed(parts_of(&beside[0], part), parts_of(&beside[1], part));
+            let columns = allowed(parts_of(&above[0], part), parts_of(&above[1], part));
+            let swept =
+                sweep_cells::<_, NAKED>(cpu, three!(|r| parts_of(&cells[r], part)), rows, columns);
+            three!(|r| set_parts(&mut cells[r], part, swept.cells[r]));
+            triads.set_part(part, swept.triads);
+            *part_mut(&mut own.placed, part) = swept.placed;
+            *part_mut(&mut own.broken, part) = swept.broken;
         }
-        let placed = BoxTriads::of(&cells).placed();
-        let cells = three!(|r| three!(|c| cells[r][c].narrowed_to(placed)));
-
-        let triads = BoxTriads::of(&cells);
+        grid.set_box_cells(band, stack, cells);
         self.0[band][stack] = triads;
-        for (r, row) in cells.iter().enumerate() {
-            for (c, &cell) in row.iter().enumerate() {
-                grid.0[cell_at(band, stack, r, c)] = cell;
-            }
-        }
-        progress.placed = progress.placed + placed;
-        progress.broken = progress.broken | all.without(union(triads.rows));
+        *progress =
+            Progress { placed: progress.placed + own.placed, broken: progress.broken | own.broken };
     }
 }
 
+/// A box after the rules, with its share of the [`Progress`].
+pub struct SweptBox<V> {
+    pub cells: Cells<V>,
+    pub triads: BoxTriads<V>,
+    pub placed: V,
+    pub broken: V,
+}
+
+/// The rules for one box, given the digits that its rows and columns allow.
 #[inline(always)]
-pub fn box_cells<V: Vector>(grid: &Grid<V>, band: usize, stack: usize) -> Cells<V> {
-    three!(|r| three!(|c| grid.0[cell_at(band, stack, r, c)]))
+pub fn sweep_cells<V: Vector, const NAKED: bool>(
+    cpu: V::Cpu,
+    cells: Cells<V>,
+    rows: [V; 3],
+    columns: [V; 3],
+) -> SweptBox<V> {
+    let all = V::splat(cpu, ALL_DIGITS);
+    let cells = three!(|r| three!(|c| cells[r][c] & rows[r] & columns[c]));
+    let (cells, taken) = if NAKED { clear_singles(cpu, cells) } else { (cells, all) };
+    let placed = BoxTriads::of(&cells).placed();
+    let cells = three!(|r| three!(|c| cells[r][c].narrowed_to(placed)));
+    let triads = BoxTriads::of(&cells);
+    let broken = taken.without(all) | all.without(union(triads.rows));
+    SweptBox { cells, triads, placed, broken }
 }
 
 /// The digits that each line may hold in a box, given the triads of the two boxes beside it: a
@@ -138,7 +160,7 @@ pub fn allowed<V: Vector>(a: [V; 3], b: [V; 3]) -> [V; 3] {
 /// Adding instead of or-ing exposes two equal singles: the carry either lands on a digit that then
 /// leaves the whole box, or overflows the nine bits.
 #[inline(always)]
-fn clear_singles<V: Vector>(cpu: V::Cpu, cells: Cells<V>) -> (Cells<V>, V) {
+pub fn clear_singles<V: Vector>(cpu: V::Cpu, cells: Cells<V>) -> (Cells<V>, V) {
     let singles = three!(|r| three!(|c| single(cpu, cells[r][c])));
     let taken = sum(three!(|r| sum(singles[r])));
     (three!(|r| three!(|c| cells[r][c].without(taken) | singles[r][c])), taken)

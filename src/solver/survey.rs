@@ -4,10 +4,9 @@
 //! solved cell in its row or column outside its box, plus 2 for each in its box on other lines,
 //! less 1 for each in its two triads. A *key* is a cost with the cell's place in its box below it.
 
-use super::grid::{Grid, cell_at, three};
-use super::rules::{box_cells, sum};
+use super::grid::{Cells, Grid, cell_at, parts_of, set_parts, three};
+use super::rules::{BoxTriads, sum};
 use super::simd::{LaneSet, Vector, lane_of};
-use crate::puzzle::CELLS;
 
 /// The bits of a key that hold the place, and the key of a cost of 1.
 const PLACE_BITS: i32 = 4;
@@ -36,18 +35,11 @@ const LINE_BIAS: u16 = 9;
 /// By the low bits of a key: how far the cell is from the first of its box.
 const PLACES: [u8; 16] = [0, 1, 2, 0, 9, 10, 11, 0, 18, 19, 20, 0, 0, 0, 0, 0];
 
-/// The solved cells in each triad of a box.
-#[derive(Clone, Copy)]
-struct Solved<V> {
-    rows: [V; 3],
-    columns: [V; 3],
-}
-
 /// Working space for a survey, and its result. All but `best_cell` is scaled as in a key.
 pub struct Survey<V> {
-    ranks: [V; CELLS],
-    /// By band and stack.
-    solved: [[Solved<V>; 3]; 3],
+    /// By band and stack: each cell's rank, and the solved cells in each triad.
+    ranks: [[Cells<V>; 3]; 3],
+    solved: [[BoxTriads<V>; 3]; 3],
     all_solved: V,
     best_key: V,
     best_cell: V,
@@ -57,8 +49,8 @@ impl<V: Vector> Survey<V> {
     #[inline(always)]
     pub fn filled(value: V) -> Self {
         Self {
-            ranks: [value; CELLS],
-            solved: [[Solved { rows: [value; 3], columns: [value; 3] }; 3]; 3],
+            ranks: [[[[value; 3]; 3]; 3]; 3],
+            solved: [[BoxTriads { rows: [value; 3], columns: [value; 3] }; 3]; 3],
             all_solved: value,
             best_key: value,
             best_cell: value,
@@ -98,18 +90,18 @@ impl<V: Vector> Survey<V> {
 
     #[inline(always)]
     fn rank_box(&mut self, cpu: V::Cpu, grid: &Grid<V>, band: usize, stack: usize) {
-        let cells = box_cells(grid, band, stack);
-        let ranks = three!(|r| three!(|c| {
-            rank(cpu, cells[r][c].count_ones()).shift_left::<PLACE_BITS>()
-        }));
-        for (r, row) in ranks.iter().enumerate() {
-            self.ranks[cell_at(band, stack, r, 0)..][..3].copy_from_slice(row);
+        let cells = grid.box_cells(band, stack);
+        for part in 0..V::PARTS {
+            let cells = three!(|r| parts_of(&cells[r], part));
+            let ranks = three!(|r| three!(
+                |c| rank(cpu, cells[r][c].count_ones()).shift_left::<PLACE_BITS>()
+            ));
+            three!(|r| set_parts(&mut self.ranks[band][stack][r], part, ranks[r]));
+            let count = V::Part::splat(cpu, 3 * UNIT);
+            let rows = three!(|r| sum(ranks[r]) & count);
+            let columns = three!(|c| sum(three!(|r| ranks[r][c])) & count);
+            self.solved[band][stack].set_part(part, BoxTriads { rows, columns });
         }
-        let count = V::splat(cpu, 3 * UNIT);
-        self.solved[band][stack] = Solved {
-            rows: three!(|r| sum(ranks[r]) & count),
-            columns: three!(|c| sum(three!(|r| ranks[r][c])) & count),
-        };
     }
 
     /// The lowest key but for the box's share, given the shares of its whole rows and columns.
@@ -120,7 +112,7 @@ impl<V: Vector> Survey<V> {
         let rows = three!(|r| rows[r] - solved.rows[r].shift_left::<2>());
         let columns = three!(|c| columns[c] - solved.columns[c].shift_left::<2>());
         least(three!(|r| {
-            least(three!(|c| self.ranks[cell_at(band, stack, r, c)] + columns[c])) + rows[r]
+            least(three!(|c| self.ranks[band][stack][r][c] + columns[c])) + rows[r]
         }))
     }
 

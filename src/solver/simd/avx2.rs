@@ -29,6 +29,7 @@ unsafe impl Vector for Avx2 {
     const LANES: usize = 16;
     const LOOKS_UP_FAST: bool = true;
     type Cpu = Cpu;
+    type Part = Self;
     type Mask = Self;
 
     #[inline(always)]

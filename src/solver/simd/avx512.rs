@@ -38,6 +38,7 @@ unsafe impl Vector for Avx512 {
     const LANES: usize = 32;
     const LOOKS_UP_FAST: bool = true;
     type Cpu = Cpu;
+    type Part = Self;
     type Mask = __mmask32;
 
     #[inline(always)]

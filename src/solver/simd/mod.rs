@@ -12,8 +12,6 @@ pub mod sse2;
 
 use std::ops::{Add, BitAnd, BitOr, Sub};
 
-use super::query::{candidates_of, digit_of};
-
 /// The most lanes that any vector has.
 pub const MAX_LANES: usize = 32;
 
@@ -23,6 +21,9 @@ pub type LaneSet = u32;
 /// Eight adjacent lanes: the unit that every instruction set can shuffle and copy cheaply.
 pub type Octet = [u16; 8];
 
+/// The candidates that a cell starts with, by its clue.
+const CANDIDATES: [u16; 16] = [0x1ff, 1, 2, 4, 8, 16, 32, 64, 128, 256, 0, 0, 0, 0, 0, 0];
+
 /// A vector of 16-bit lanes. Addition and subtraction wrap.
 ///
 /// A vector can only be made from a [`Vector::Cpu`], so holding either proves that the processor
@@ -30,8 +31,9 @@ pub type Octet = [u16; 8];
 ///
 /// # Safety
 ///
-/// The type must be laid out as `[u16; LANES]`, `LANES` must be a multiple of 8, and every bit
-/// pattern must be a valid value.
+/// The type must be laid out as `[u16; LANES]`, `LANES` must be 1 or a multiple of 8, and every
+/// bit pattern must be a valid value. `Part` must be the type itself, or one lane that is aligned as
+/// a `u16`.
 pub unsafe trait Vector:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Add<Output = Self> + Sub<Output = Self>
 {
@@ -42,6 +44,9 @@ pub unsafe trait Vector:
     type Cpu: Copy;
     /// A truth value for each lane.
     type Mask: Copy;
+    /// What long calculations are done on: the whole vector, or each of its lanes in a loop.
+    type Part: Vector<Cpu = Self::Cpu>;
+    const PARTS: usize = Self::LANES / Self::Part::LANES;
 
     /// Calls `work` in a function compiled for this instruction set. The closure, and all vector
     /// code that it calls, must be `#[inline(always)]`, or each operation becomes a call.
@@ -84,16 +89,26 @@ pub unsafe trait Vector:
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
     fn lanes_where(mask: Self::Mask) -> LaneSet;
 
-    /// [`candidates_of`] each of 16 digits.
+    /// The starting candidates of each of 16 digits.
     #[inline(always)]
     fn to_candidates(_: Self::Cpu, digits: &[u8; 16]) -> [Octet; 2] {
-        [0, 8].map(|start| std::array::from_fn(|index| candidates_of(digits[start + index])))
+        let mut cells = [[0; 8]; 2];
+        for (cell, &digit) in cells.as_flattened_mut().iter_mut().zip(digits) {
+            *cell = CANDIDATES[usize::from(digit % 16)];
+        }
+        cells
     }
 
-    /// The [`digit_of`] each of 16 solved cells.
+    /// The digit of each of 16 solved cells.
     #[inline(always)]
     fn to_digits(_: Self::Cpu, cells: [Octet; 2]) -> [u8; 16] {
-        std::array::from_fn(|index| digit_of(cells[index / 8][index % 8]))
+        // Each bit of the digit is a test of the candidate, which becomes vector code.
+        let mut digits = [0; 16];
+        for (digit, &cell) in digits.iter_mut().zip(cells.as_flattened()) {
+            let bit = |candidates: u16, bit: u16| if cell & candidates != 0 { bit } else { 0 };
+            *digit = (bit(0x155, 1) | bit(0x66, 2) | bit(0x78, 4) | bit(0x180, 8)) as u8;
+        }
+        digits
     }
 
     /// `self & digits` where that is not zero, else `self`.
@@ -107,6 +122,22 @@ pub unsafe trait Vector:
     fn in_one([a, b, c]: [Self; 3]) -> Self {
         (a | b).xor(c).without(a & b)
     }
+}
+
+/// One of a vector's parts.
+#[inline(always)]
+pub fn part_of<V: Vector>(vector: &V, part: usize) -> V::Part {
+    // SAFETY: `Vector` promises that a value is `PARTS` parts with no padding.
+    let parts = unsafe { std::slice::from_raw_parts((&raw const *vector).cast(), V::PARTS) };
+    parts[part]
+}
+
+/// One of a vector's parts, for writing.
+#[inline(always)]
+pub fn part_mut<V: Vector>(vector: &mut V, part: usize) -> &mut V::Part {
+    // SAFETY: as in `part_of`; `Vector` also promises that any bits are a valid value.
+    let parts = unsafe { std::slice::from_raw_parts_mut((&raw mut *vector).cast(), V::PARTS) };
+    &mut parts[part]
 }
 
 /// The lanes of `vectors`, eight at a time.

@@ -25,6 +25,7 @@ unsafe impl Vector for Neon {
     const LANES: usize = 8;
     const LOOKS_UP_FAST: bool = true;
     type Cpu = Cpu;
+    type Part = Self;
     type Mask = Self;
 
     intrinsics! {

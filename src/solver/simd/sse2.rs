@@ -24,6 +24,7 @@ operators!(Sse2: _mm_and_si128, _mm_or_si128, _mm_add_epi16, _mm_sub_epi16);
 unsafe impl Vector for Sse2 {
     const LANES: usize = 8;
     type Cpu = Cpu;
+    type Part = Self;
     type Mask = Self;
 
     intrinsics! {
