@@ -1,13 +1,17 @@
 //! Chooses an engine at run time.
 
-use super::query::Feed;
+use super::query::{Feed, Found, Marks};
+use super::simd::Vector;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 use super::simd::neon;
 use super::simd::portable::Portable;
-#[cfg(target_arch = "x86_64")]
-use super::simd::{avx2, avx512, sse2};
 use super::smallest::Smallest;
 use super::{backtrack, lanes};
+#[cfg(target_arch = "x86_64")]
+use super::{
+    simd::{avx2, avx512, enter, sse2},
+    solo,
+};
 
 /// An engine that this processor can run: each variant holds the proof.
 #[derive(Clone, Copy, Debug)]
@@ -74,6 +78,34 @@ impl Engine {
             Self::Neon(cpu) => lanes::run::<neon::Neon>(cpu, feed),
             Self::Portable => lanes::run::<Portable>((), feed),
             Self::Backtrack => backtrack::run(feed),
+        }
+    }
+
+    /// Calls `work` with the engine's instructions enabled, as [`Vector::enter`] does.
+    #[inline(always)]
+    pub(super) fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(cpu) => avx512::Avx512::enter(cpu, work),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(cpu) => avx2::Avx2::enter(cpu, work),
+            _ => Portable::enter((), work),
+        }
+    }
+
+    /// Tries a short search of one puzzle, if the engine has one.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+    pub(super) fn try_solo(self, marks: impl FnOnce() -> Marks, limit: u64) -> Option<Found> {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(cpu) => {
+                enter!(avx512::Avx512, cpu, solo::search::<avx2::Avx2>(cpu.avx2(), &marks(), limit))
+            }
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(cpu) => {
+                enter!(avx2::Avx2, cpu, solo::search::<avx2::Avx2>(cpu, &marks(), limit))
+            }
+            _ => None,
         }
     }
 }

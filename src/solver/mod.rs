@@ -2,6 +2,7 @@
 
 mod backtrack;
 mod blame;
+mod bulk;
 mod engine;
 mod grid;
 mod lanes;
@@ -12,6 +13,8 @@ mod rules;
 mod simd;
 mod slices;
 mod smallest;
+#[cfg(target_arch = "x86_64")]
+mod solo;
 mod strong;
 mod survey;
 mod tasks;

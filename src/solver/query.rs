@@ -28,6 +28,15 @@ pub const fn digit_of(candidate: Candidates) -> u8 {
     candidate.trailing_zeros() as u8 + 1
 }
 
+/// Each of the candidates by itself, lowest first.
+pub fn each_candidate(mut digits: Candidates) -> impl Iterator<Item = Candidates> {
+    std::iter::from_fn(move || {
+        let lowest = digits & digits.wrapping_neg();
+        digits ^= lowest;
+        (lowest != 0).then_some(lowest)
+    })
+}
+
 /// A request to count a puzzle's solutions.
 #[derive(Clone, Copy)]
 pub struct Query<'a> {

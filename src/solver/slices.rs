@@ -1,13 +1,16 @@
 //! Asks one question about each puzzle of a slice, on the calling thread.
 
+use super::bulk;
 use super::engine::{Engine, Goal};
-use super::query::{Feed, Found, Marks, Query, Tag};
-use crate::puzzle::{Digits, Puzzle};
+use super::query::{ALL_DIGITS, Feed, Found, Marks, Query, Tag, candidates_of};
+use crate::puzzle::{CELLS, Digits, Puzzle};
 
 /// Either kind of puzzle, as clues and the pencil marks that narrow them.
 trait Start {
     fn clues(&self) -> &Puzzle;
     fn marks(&self) -> Option<&Marks>;
+    /// Both in one.
+    fn to_marks(&self) -> Marks;
 }
 
 impl Start for Puzzle {
@@ -17,6 +20,15 @@ impl Start for Puzzle {
 
     fn marks(&self) -> Option<&Marks> {
         None
+    }
+
+    #[inline(always)]
+    fn to_marks(&self) -> Marks {
+        let mut marks = [0; CELLS];
+        for (cell, &digit) in marks.iter_mut().zip(&self.0) {
+            *cell = candidates_of(digit);
+        }
+        marks
     }
 }
 
@@ -28,6 +40,10 @@ impl Start for Marks {
     fn marks(&self) -> Option<&Marks> {
         Some(self)
     }
+
+    fn to_marks(&self) -> Marks {
+        self.map(|digits| digits & ALL_DIGITS)
+    }
 }
 
 /// The sinks are trait objects so that the engines are compiled once for all callers.
@@ -35,7 +51,7 @@ struct Slice<'a, S, const LISTS: bool> {
     starts: &'a [S],
     next: usize,
     limit: u64,
-    answer: &'a mut dyn FnMut(usize, &Found),
+    answer: Answer<'a>,
     list: &'a mut dyn FnMut(usize, &Digits),
 }
 
@@ -67,14 +83,40 @@ impl<S: Start, const LISTS: bool> Feed for Slice<'_, S, LISTS> {
     }
 }
 
-fn solve<S: Start>(
-    engine: Engine,
-    goal: Goal,
-    starts: &[S],
-    answer: &mut dyn FnMut(usize, &Found),
-) {
+type Answer<'a> = &'a mut dyn FnMut(usize, &Found);
+
+/// Picks the way to answer that suits the goal and the number of puzzles.
+fn solve<S: Start>(engine: Engine, goal: Goal, starts: &[S], answer: Answer<'_>) {
+    match goal {
+        _ if matches!(engine, Engine::Backtrack) => solve_in_lanes(engine, goal, starts, answer),
+        Goal::Count(limit @ bulk::LOWEST_LIMIT..) => count_in_bulk(engine, limit, starts, answer),
+        Goal::Count(limit) if starts.len() == 1 => {
+            match engine.try_solo(|| starts[0].to_marks(), limit) {
+                Some(found) => answer(0, &found),
+                None => solve_in_lanes(engine, goal, starts, answer),
+            }
+        }
+        _ => solve_in_lanes(engine, goal, starts, answer),
+    }
+}
+
+fn solve_in_lanes<S: Start>(engine: Engine, goal: Goal, starts: &[S], answer: Answer<'_>) {
     let (limit, list) = (goal.limit(), &mut |_, _: &Digits| {});
     goal.pursue(engine, &mut Slice::<S, false> { starts, next: 0, limit, answer, list });
+}
+
+fn count_in_bulk<S: Start>(engine: Engine, limit: u64, starts: &[S], answer: Answer<'_>) {
+    let mut large = Vec::new();
+    solve_in_lanes(engine, Goal::Count(bulk::LANE_LIMIT), starts, &mut |index, found| match found
+        .solutions
+    {
+        bulk::LANE_LIMIT => large.push((index, *found)),
+        _ => answer(index, found),
+    });
+    for (index, found) in large {
+        let solutions = bulk::count(engine, starts[index].to_marks(), limit);
+        answer(index, &Found { solutions, ..found });
+    }
 }
 
 fn list<S: Start>(engine: Engine, limit: u64, starts: &[S], list: &mut dyn FnMut(usize, &Digits)) {

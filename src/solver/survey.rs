@@ -12,12 +12,15 @@ use super::simd::{LaneSet, Vector, lane_of};
 const PLACE_BITS: i32 = 4;
 const UNIT: u16 = 1 << PLACE_BITS;
 
-/// These ranks are so far from the others that no solved peers can make up the difference.
+/// An empty cell ranks 0. These are so far apart that no solved peers make up the difference.
 const OPEN: u8 = 52;
 const SOLVED: u8 = 201;
 
-/// A cell's rank, by its number of candidates. Only `SOLVED` leaves a remainder of 1 when divided
-/// by 4, so the low bits of a triad's sum count its solved cells.
+pub const FIRST_OPEN_KEY: u16 = OPEN as u16 * UNIT;
+pub const FIRST_SOLVED_KEY: u16 = SOLVED as u16 * UNIT;
+
+/// A cell's rank, by its number of candidates. All but `SOLVED` are multiples of 4, so the low
+/// bits of a triad's sum count its solved cells.
 const RANKS: [u8; 16] = {
     let mut ranks = [0; 16];
     let mut candidates = 2;
@@ -32,105 +35,121 @@ const RANKS: [u8; 16] = {
 /// Added for each of a cell's lines, to keep costs from falling below zero.
 const LINE_BIAS: u16 = 9;
 
-/// By the low bits of a key: how far the cell is from the first of its box.
-const PLACES: [u8; 16] = [0, 1, 2, 0, 9, 10, 11, 0, 18, 19, 20, 0, 0, 0, 0, 0];
+/// A row's share of its cells' keys, given its solved cells.
+#[inline(always)]
+pub fn row_share<V: Vector>(cpu: V::Cpu, solved: V, row: usize) -> V {
+    solved + V::splat(cpu, LINE_BIAS * UNIT + row as u16 * 4)
+}
 
-/// Working space for a survey, and its result. All but `best_cell` is scaled as in a key.
+#[inline(always)]
+pub fn column_share<V: Vector>(cpu: V::Cpu, solved: V, column: usize) -> V {
+    solved + V::splat(cpu, LINE_BIAS * UNIT + column as u16)
+}
+
+/// The row and column of a key's cell within its box.
+#[inline(always)]
+pub fn place_of(key: u16) -> (usize, usize) {
+    (usize::from(key % UNIT / 4), usize::from(key % 4))
+}
+
+/// The ranks of a box's cells, and the solved cells in its triads, both scaled as in a key.
+#[derive(Clone, Copy)]
+pub struct RankedBox<V> {
+    ranks: Cells<V>,
+    pub solved: BoxTriads<V>,
+}
+
+impl<V: Vector> RankedBox<V> {
+    #[inline(always)]
+    pub fn of(cpu: V::Cpu, cells: &Cells<V>) -> Self {
+        let mut ranked =
+            Self { ranks: *cells, solved: BoxTriads { rows: cells[0], columns: cells[0] } };
+        for part in 0..V::PARTS {
+            let cells = three!(|r| parts_of(&cells[r], part));
+            let ranks = three!(|r| three!(|c| rank(cpu, cells[r][c]).shift_left::<PLACE_BITS>()));
+            let count = V::Part::splat(cpu, 3 * UNIT);
+            let rows = three!(|r| sum(ranks[r]) & count);
+            let columns = three!(|c| sum(three!(|r| ranks[r][c])) & count);
+            three!(|r| set_parts(&mut ranked.ranks[r], part, ranks[r]));
+            ranked.solved.set_part(part, BoxTriads { rows, columns });
+        }
+        ranked
+    }
+
+    /// The lowest key in the box, given the shares of its rows and columns.
+    #[inline(always)]
+    pub fn best_key(&self, rows: [V; 3], columns: [V; 3]) -> V {
+        // A triad's cells count once in the line and twice in the box, so 4 less makes -1.
+        let rows = three!(|r| rows[r] - self.solved.rows[r].shift_left::<2>());
+        let columns = three!(|c| columns[c] - self.solved.columns[c].shift_left::<2>());
+        let in_box = sum(self.solved.rows);
+        let by_row = three!(|r| least(three!(|c| self.ranks[r][c] + columns[c])) + rows[r]);
+        least(by_row) + in_box + in_box
+    }
+}
+
+/// Working space for a survey, and its result.
 pub struct Survey<V> {
-    /// By band and stack: each cell's rank, and the solved cells in each triad.
-    ranks: [[Cells<V>; 3]; 3],
-    solved: [[BoxTriads<V>; 3]; 3],
-    all_solved: V,
+    /// By band and stack.
+    boxes: [[RankedBox<V>; 3]; 3],
+    /// The solved cells of the grid, scaled as in a key.
+    solved: V,
     best_key: V,
-    best_cell: V,
+    /// The first cell of the box that has the best key.
+    best_box: V,
 }
 
 impl<V: Vector> Survey<V> {
     #[inline(always)]
     pub fn filled(value: V) -> Self {
-        Self {
-            ranks: [[[[value; 3]; 3]; 3]; 3],
-            solved: [[BoxTriads { rows: [value; 3], columns: [value; 3] }; 3]; 3],
-            all_solved: value,
-            best_key: value,
-            best_cell: value,
-        }
+        let triads = BoxTriads { rows: [value; 3], columns: [value; 3] };
+        let boxes = [[RankedBox { ranks: [[value; 3]; 3], solved: triads }; 3]; 3];
+        Self { boxes, solved: value, best_key: value, best_box: value }
     }
 
     #[inline(always)]
     pub fn take(&mut self, cpu: V::Cpu, grid: &Grid<V>) {
         for band in 0..3 {
             for stack in 0..3 {
-                self.rank_box(cpu, grid, band, stack);
+                self.boxes[band][stack] = RankedBox::of(cpu, &grid.box_cells(band, stack));
             }
         }
+        let boxes = &self.boxes;
         let columns = three!(|stack| three!(|c| {
-            let solved = sum(three!(|band| self.solved[band][stack].columns[c]));
-            solved + V::splat(cpu, LINE_BIAS * UNIT + c as u16)
+            column_share(cpu, sum(three!(|band| boxes[band][stack].solved.columns[c])), c)
         }));
         let zero = V::splat(cpu, 0);
-        let (mut best_key, mut best_box, mut all_solved) = (V::splat(cpu, 0x7fff), zero, zero);
-        for band in 0..3 {
-            let rows = three!(|r| {
-                let solved = sum(three!(|stack| self.solved[band][stack].rows[r]));
-                solved + V::splat(cpu, LINE_BIAS * UNIT + r as u16 * 4)
-            });
-            for (stack, &columns) in columns.iter().enumerate() {
-                let in_box = sum(self.solved[band][stack].rows);
-                let key = self.best_in_box(band, stack, rows, columns) + in_box + in_box;
+        let (mut best_key, mut best_box, mut solved) = (V::splat(cpu, 0x7fff), zero, zero);
+        for (band, boxes) in boxes.iter().enumerate() {
+            let rows = three!(|r| sum(three!(|stack| boxes[stack].solved.rows[r])));
+            solved = solved + sum(rows);
+            let rows = three!(|r| row_share(cpu, rows[r], r));
+            for stack in 0..3 {
+                let key = boxes[stack].best_key(rows, columns[stack]);
                 let corner = V::splat(cpu, cell_at(band, stack, 0, 0) as u16);
                 best_box = V::select(best_key.exceeds(key), corner, best_box);
                 best_key = best_key.min(key);
-                all_solved = all_solved + in_box;
             }
         }
-        self.best_cell = best_box + (best_key & V::splat(cpu, UNIT - 1)).look_up(cpu, &PLACES);
-        (self.best_key, self.all_solved) = (best_key, all_solved);
-    }
-
-    #[inline(always)]
-    fn rank_box(&mut self, cpu: V::Cpu, grid: &Grid<V>, band: usize, stack: usize) {
-        let cells = grid.box_cells(band, stack);
-        for part in 0..V::PARTS {
-            let cells = three!(|r| parts_of(&cells[r], part));
-            let ranks = three!(|r| three!(
-                |c| rank(cpu, cells[r][c].count_ones()).shift_left::<PLACE_BITS>()
-            ));
-            three!(|r| set_parts(&mut self.ranks[band][stack][r], part, ranks[r]));
-            let count = V::Part::splat(cpu, 3 * UNIT);
-            let rows = three!(|r| sum(ranks[r]) & count);
-            let columns = three!(|c| sum(three!(|r| ranks[r][c])) & count);
-            self.solved[band][stack].set_part(part, BoxTriads { rows, columns });
-        }
-    }
-
-    /// The lowest key but for the box's share, given the shares of its whole rows and columns.
-    #[inline(always)]
-    fn best_in_box(&self, band: usize, stack: usize, rows: [V; 3], columns: [V; 3]) -> V {
-        // A triad's cells count once in the line and twice in the box, so 4 less makes -1.
-        let solved = &self.solved[band][stack];
-        let rows = three!(|r| rows[r] - solved.rows[r].shift_left::<2>());
-        let columns = three!(|c| columns[c] - solved.columns[c].shift_left::<2>());
-        least(three!(|r| {
-            least(three!(|c| self.ranks[band][stack][r][c] + columns[c])) + rows[r]
-        }))
+        (self.solved, self.best_key, self.best_box) = (solved, best_key, best_box);
     }
 
     /// The lanes that have a cell with no candidate.
     #[inline(always)]
     pub fn with_empty_cell(&self, cpu: V::Cpu) -> LaneSet {
-        V::lanes_where(V::splat(cpu, u16::from(OPEN) * UNIT).exceeds(self.best_key))
+        V::lanes_where(V::splat(cpu, FIRST_OPEN_KEY).exceeds(self.best_key))
     }
 
     /// The lanes in which fewer than `cells` cells have one candidate.
     #[inline(always)]
     pub fn with_fewer_solved(&self, cpu: V::Cpu, cells: u16) -> LaneSet {
-        V::lanes_where(V::splat(cpu, cells * UNIT).exceeds(self.all_solved))
+        V::lanes_where(V::splat(cpu, cells * UNIT).exceeds(self.solved))
     }
 
     #[inline(always)]
     pub fn branch_cell(&self, lane: usize) -> usize {
-        usize::from(lane_of(&self.best_cell, lane))
+        let (row, column) = place_of(lane_of(&self.best_key, lane));
+        usize::from(lane_of(&self.best_box, lane)) + row * 9 + column
     }
 }
 
@@ -145,14 +164,15 @@ pub fn with_empty_cell<V: Vector>(cpu: V::Cpu, grid: &Grid<V>) -> LaneSet {
 }
 
 #[inline(always)]
-fn rank<V: Vector>(cpu: V::Cpu, candidates: V) -> V {
+fn rank<V: Vector>(cpu: V::Cpu, cell: V) -> V {
+    let candidates = cell.count_ones();
     if V::LOOKS_UP_FAST {
         return candidates.look_up(cpu, &RANKS);
     }
     let one = V::splat(cpu, 1);
     let open = candidates.shift_left::<2>() + V::splat(cpu, u16::from(OPEN) - 8);
-    open.only_where(candidates.exceeds(one))
-        | V::splat(cpu, SOLVED.into()).only_where(candidates.equals(one))
+    let solved = V::splat(cpu, SOLVED.into());
+    open.only_where(candidates.exceeds(one)) | solved.only_where(candidates.equals(one))
 }
 
 #[inline(always)]

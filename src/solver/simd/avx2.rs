@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{LaneSet, Octet, Vector, intrinsics, operators};
+use super::{LaneSet, Octet, Square, Vector, intrinsics, operators};
 
 /// Proof that the processor has AVX2, and the scalar bit instructions that came with it.
 #[derive(Clone, Copy, Debug)]
@@ -100,6 +100,24 @@ unsafe impl Vector for Avx2 {
         fn lanes_where(mask: Self) -> LaneSet {
             let (low, high) = (_mm256_castsi256_si128(mask.0), _mm256_extracti128_si256::<1>(mask.0));
             _mm_movemask_epi8(_mm_packs_epi16(low, high)) as LaneSet
+        }
+    }
+}
+
+impl Square for Avx2 {
+    intrinsics! {
+        fn across<const STEP: i32>(self) -> Self {
+            let order = match STEP {
+                1 => _mm_setr_epi8(2, 3, 4, 5, 0, 1, 6, 7, 10, 11, 12, 13, 8, 9, 14, 15),
+                _ => _mm_setr_epi8(4, 5, 0, 1, 2, 3, 6, 7, 12, 13, 8, 9, 10, 11, 14, 15),
+            };
+            Self(_mm256_shuffle_epi8(self.0, _mm256_broadcastsi128_si256(order)))
+        }
+        fn down<const STEP: i32>(self) -> Self {
+            match STEP {
+                1 => Self(_mm256_permute4x64_epi64::<0b11_00_10_01>(self.0)),
+                _ => Self(_mm256_permute4x64_epi64::<0b11_01_00_10>(self.0)),
+            }
         }
     }
 }

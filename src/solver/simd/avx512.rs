@@ -14,6 +14,10 @@ impl Cpu {
         let present = is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vl");
         avx2::Cpu::detect().filter(|_| present).map(Self)
     }
+
+    pub fn avx2(self) -> avx2::Cpu {
+        self.0
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -124,6 +124,15 @@ pub unsafe trait Vector:
     }
 }
 
+/// A vector of 16 lanes, seen as four rows of four. Only the first three rows and columns matter.
+#[cfg(target_arch = "x86_64")]
+pub trait Square: Vector {
+    /// Gives each lane the value `STEP` columns further on, counting modulo 3. `STEP` is 1 or 2.
+    fn across<const STEP: i32>(self) -> Self;
+    /// The same with rows.
+    fn down<const STEP: i32>(self) -> Self;
+}
+
 /// One of a vector's parts.
 #[inline(always)]
 pub fn part_of<V: Vector>(vector: &V, part: usize) -> V::Part {
