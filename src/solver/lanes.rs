@@ -12,6 +12,9 @@ use super::simd::{LaneSet, MAX_LANES, Vector, each_lane, enter};
 /// After this many guesses with no new solution, a search gets the strong sweep and follows blame.
 const FRUITLESS_GUESSES: u64 = 1000;
 
+/// The same, counted from a guess in a sparse grid, where a solution is near unless there is none.
+const FRUITLESS_WHEN_SPARSE: u64 = 48;
+
 /// A query in progress.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
@@ -136,7 +139,12 @@ impl<V: Vector> Lanes<V> {
 
     #[inline(always)]
     fn act_on(&mut self, verdicts: Verdicts, feed: &mut impl Feed) {
-        self.strong = verdicts.sparse;
+        self.strong = verdicts.sparse != 0;
+        for lane in each_lane(verdicts.sparse) {
+            let search = &mut self.searches[self.search_of(lane)];
+            search.fruitless_at =
+                search.fruitless_at.min(search.found.guesses + FRUITLESS_WHEN_SPARSE);
+        }
         let satisfied = self.count_solutions(verdicts.solved, feed);
         for lane in each_lane(verdicts.stuck) {
             self.guess(lane);

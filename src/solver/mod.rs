@@ -15,6 +15,8 @@ mod slices;
 mod smallest;
 #[cfg(target_arch = "x86_64")]
 mod solo;
+#[cfg(feature = "cli")]
+mod stream;
 mod strong;
 mod survey;
 mod tasks;
@@ -29,5 +31,5 @@ pub use slices::solve_each;
 #[allow(unused_imports)]
 pub use slices::{list_each, list_marks_each, solve_marks_each};
 #[cfg(feature = "cli")]
-pub use tasks::TaskFeed;
+pub use stream::TaskFeed;
 pub use tasks::{Step, Tasks, complete};

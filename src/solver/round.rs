@@ -20,8 +20,8 @@ pub struct Verdicts {
     pub solved: LaneSet,
     /// Lanes that must guess to get further.
     pub stuck: LaneSet,
-    /// Whether a stuck lane is sparse.
-    pub sparse: bool,
+    /// The stuck lanes that are sparse.
+    pub sparse: LaneSet,
 }
 
 /// How the busy lanes stand after the sweeps. Each set lies within the one before.
@@ -104,14 +104,14 @@ impl<V: Vector> Kernel<V> {
                 dead: busy & !alive,
                 solved: alive & !unfinished,
                 stuck: 0,
-                sparse: false,
+                sparse: 0,
             };
         }
         self.survey.take(cpu, &self.grid);
         let alive = unbroken & !self.survey.with_empty_cell(cpu);
         let solved = alive & !self.survey.with_fewer_solved(cpu, CELLS as u16);
         let stuck = alive & !solved & !gaining;
-        let sparse = stuck & self.survey.with_fewer_solved(cpu, SPARSE_BELOW) != 0;
+        let sparse = stuck & self.survey.with_fewer_solved(cpu, SPARSE_BELOW);
         Verdicts { dead: busy & !alive, solved, stuck, sparse }
     }
 }

@@ -10,8 +10,11 @@ use super::simd::{LaneSet, Square, Vector, lane_of, octets, octets_mut};
 use super::survey::{self, RankedBox};
 use crate::puzzle::{CELLS, Digits};
 
-/// The search gives up rather than guess more often than this.
-const MOST_GUESSES: usize = 12;
+/// The search gives up rather than back up more often than this.
+const MOST_RETREATS: usize = 8;
+
+/// Room for this many branches is made at the first guess.
+const USUAL_DEPTH: usize = 12;
 
 /// The lanes that hold a box: the first three of each of the first three rows of the square.
 const BOXES: LaneSet = 0x777;
@@ -27,28 +30,25 @@ const PLACES: [u8; CELLS] = {
     places
 };
 
-/// Counts solutions up to `limit`, unless that takes too many guesses.
+/// Counts solutions up to `limit`, unless that takes too long.
 #[inline(always)]
 pub fn search<V: Square>(cpu: V::Cpu, marks: &Marks, limit: u64) -> Option<Found> {
     let mut cells = [[V::splat(cpu, 0); 3]; 3];
     for (&place, &digits) in PLACES.iter().zip(marks) {
         *cell_mut(&mut cells, place.into()) = digits;
     }
-    let (mut untried, mut depth) = ([None; MOST_GUESSES], 0);
+    let (mut untried, mut retreats) = (Vec::new(), 0);
     let mut found = Found::NOTHING;
     loop {
         match propagate(cpu, &mut cells) {
             State::Open(place) => {
-                if found.guesses == MOST_GUESSES as u64 {
-                    return None;
-                }
                 found.guesses += 1;
                 let mut others = cells;
                 let candidates = *cell_mut(&mut cells, place);
                 *cell_mut(&mut others, place) = candidates & (candidates - 1);
                 *cell_mut(&mut cells, place) = candidates & candidates.wrapping_neg();
-                untried[depth] = Some(others);
-                depth += 1;
+                untried.reserve(if untried.is_empty() { USUAL_DEPTH } else { 1 });
+                untried.push(others);
                 continue;
             }
             State::Solved => {
@@ -59,11 +59,14 @@ pub fn search<V: Square>(cpu: V::Cpu, marks: &Marks, limit: u64) -> Option<Found
             }
             State::Dead => {}
         }
-        if depth == 0 || found.solutions == limit {
+        if untried.is_empty() || found.solutions == limit {
             return Some(found);
         }
-        depth -= 1;
-        cells = untried[depth]?;
+        if retreats == MOST_RETREATS {
+            return None;
+        }
+        retreats += 1;
+        cells = untried.pop()?;
     }
 }
 
