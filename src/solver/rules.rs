@@ -4,7 +4,7 @@
 
 use super::grid::{Cells, Grid, parts_of, set_parts, three};
 use super::query::ALL_DIGITS;
-use super::simd::{Vector, part_mut, part_of};
+use super::simd::{Vector, part_mut};
 
 /// The triads of one box.
 #[derive(Clone, Copy)]

@@ -30,7 +30,7 @@ const FEWEST_SOLVED: usize = 3;
 pub fn count(engine: Engine, mut marks: Marks, limit: u64) -> u64 {
     clear_singles(&mut marks);
     let boxes = [
-        boxes_by_chute(&marks, |band, stack, row, column| cell_at(band, stack, row, column)),
+        boxes_by_chute(&marks, cell_at),
         boxes_by_chute(&marks, |stack, band, column, row| cell_at(band, stack, row, column)),
     ];
     let chutes = boxes.map(|side| side.map(|boxes| plan(&boxes)));

@@ -1,5 +1,8 @@
 //! Every lane engine against the backtracking oracle.
 
+mod counting;
+mod exact_cover;
+
 use std::io::Write;
 
 use proptest::prelude::*;
@@ -84,6 +87,29 @@ proptest! {
 }
 
 #[test]
+fn lone_puzzles_agree_with_backtracking() {
+    let puzzles = mixed_puzzles(6, 200, 30);
+    let marks = pencilled(&puzzles, 6);
+    for goal in [Goal::ANY, Goal::UNIQUE, Goal::Count(9)] {
+        for (puzzle, marks) in puzzles.iter().zip(&marks) {
+            let counts = |engine| {
+                let found = answers(engine, goal, &[*puzzle])[0];
+                assert!(found.solutions == 0 || solves(puzzle, &found), "{puzzle}");
+                let mut narrowed = None;
+                solve_marks_each(engine, goal, &[*marks], |_, found| {
+                    narrowed = Some(found.solutions)
+                });
+                (found.solutions, narrowed)
+            };
+            let expected = counts(Engine::Backtrack);
+            for engine in lane_engines() {
+                assert_eq!(counts(engine), expected, "{} {goal:?} {puzzle}", engine.name());
+            }
+        }
+    }
+}
+
+#[test]
 fn every_pair_of_clashing_clues_is_unsolvable() {
     let mut puzzles = Vec::new();
     for unit in 0..27 {
@@ -96,7 +122,8 @@ fn every_pair_of_clashing_clues_is_unsolvable() {
         }
     }
     for engine in lane_engines() {
-        for found in answers(engine, Goal::UNIQUE, &puzzles) {
+        let alone = puzzles.chunks(1).flat_map(|puzzle| answers(engine, Goal::UNIQUE, puzzle));
+        for found in answers(engine, Goal::UNIQUE, &puzzles).into_iter().chain(alone) {
             assert_eq!((found.solutions, found.guesses), (0, 0), "{}", engine.name());
         }
     }
@@ -114,7 +141,9 @@ fn a_full_grid_with_any_one_digit_changed_is_unsolvable() {
         (0..81).flat_map(|cell| (0..8).map(move |step| (cell, step))).map(changed).collect();
     for engine in lane_engines() {
         assert_eq!(answers(engine, Goal::UNIQUE, &[full])[0].solutions, 1);
-        assert!(answers(engine, Goal::UNIQUE, &puzzles).iter().all(|found| found.solutions == 0));
+        for batch in puzzles.chunks(1).chain([&puzzles[..]]) {
+            assert!(answers(engine, Goal::UNIQUE, batch).iter().all(|found| found.solutions == 0));
+        }
     }
 }
 
@@ -150,7 +179,7 @@ fn a_deep_contradiction_in_a_sparse_grid_is_found_soon() {
     for engine in lane_engines() {
         for found in answers(engine, Goal::UNIQUE, &puzzles) {
             assert_eq!(found.solutions, 0);
-            assert!(found.guesses < 5000, "{} guesses on {}", found.guesses, engine.name());
+            assert!(found.guesses < 1000, "{} guesses on {}", found.guesses, engine.name());
         }
     }
 }

@@ -1,0 +1,97 @@
+//! Counts on sparse grids.
+
+use super::exact_cover::ExactCover;
+use super::{answers, lane_engines};
+use crate::ops::generate::disguise;
+use crate::puzzle::Puzzle;
+use crate::solver::query::candidates_of;
+use crate::solver::{Engine, Goal, bulk, list_each, solve_marks_each};
+
+/// Puzzles with `clues` clues and up to `most` solutions, thinned from one with 17 clues.
+fn thinned(clues: usize, most: u64, wanted: usize) -> Vec<Puzzle> {
+    let proper =
+        ".......1.4.........2...........5.4.7..8...3....1.9....3..4..2...5.1........8.6...";
+    let proper = [proper.parse().unwrap()];
+    let thin = |number| {
+        let mut puzzle = disguise(&proper, 1, number);
+        puzzle.0.iter_mut().filter(|digit| **digit != 0).skip(clues).for_each(|digit| *digit = 0);
+        puzzle
+    };
+    let count =
+        |puzzle: &Puzzle| answers(Engine::fastest(), Goal::Count(most), &[*puzzle])[0].solutions;
+    (0..1000).map(thin).filter(|puzzle| count(puzzle) < most).take(wanted).collect()
+}
+
+fn counts(engine: Engine, limit: u64, puzzles: &[Puzzle]) -> Vec<u64> {
+    answers(engine, Goal::Count(limit), puzzles).iter().map(|found| found.solutions).collect()
+}
+
+/// Listing visits each solution in the lanes, whatever the limit.
+fn listed(puzzles: &[Puzzle]) -> Vec<u64> {
+    let mut counts = vec![0; puzzles.len()];
+    list_each(Engine::fastest(), u64::MAX, puzzles, |index, _| counts[index] += 1);
+    counts
+}
+
+#[test]
+fn sparse_counts_agree_with_exact_cover() {
+    let puzzles = thinned(16, 12_000, 10);
+    let oracle = ExactCover::new();
+    let expected: Vec<_> = puzzles.iter().map(|puzzle| oracle.count(puzzle)).collect();
+    assert!(expected.iter().any(|&count| count > bulk::LANE_LIMIT), "{expected:?}");
+    assert!(expected.iter().any(|&count| count < bulk::LANE_LIMIT), "{expected:?}");
+    for engine in lane_engines() {
+        for limit in [bulk::LOWEST_LIMIT - 1, bulk::LOWEST_LIMIT, u64::MAX] {
+            assert_eq!(counts(engine, limit, &puzzles), expected, "{} {limit}", engine.name());
+        }
+    }
+}
+
+#[test]
+fn a_bulk_count_is_exact_and_stops_at_its_limit() {
+    let puzzles = thinned(15, 300_000, 4);
+    let expected = listed(&puzzles);
+    let most = *expected.iter().max().unwrap();
+    assert!(most > bulk::LOWEST_LIMIT, "{expected:?}");
+    for engine in lane_engines() {
+        for limit in [most - 1, most, most + 1] {
+            let expected: Vec<_> = expected.iter().map(|&count| count.min(limit)).collect();
+            assert_eq!(counts(engine, limit, &puzzles), expected, "{} {limit}", engine.name());
+        }
+        assert_eq!(counts(engine, 1_000_000, &[Puzzle::BLANK]), [1_000_000], "{}", engine.name());
+    }
+}
+
+#[test]
+fn an_empty_band_or_stack_is_counted_in_branches() {
+    let grid = "123456789456789123789123456214365897365897214897214365531642978642978531978531642";
+    let mut puzzle: Puzzle = grid.parse().unwrap();
+    puzzle.0[..36].fill(0);
+    puzzle.0.iter_mut().step_by(9).for_each(|digit| *digit = 0);
+    puzzle.0.iter_mut().skip(4).step_by(9).for_each(|digit| *digit = 0);
+    puzzle.0.iter_mut().skip(8).step_by(9).for_each(|digit| *digit = 0);
+    let expected = listed(&[puzzle])[0];
+    assert!(expected > bulk::LANE_LIMIT, "{expected}");
+    let puzzles: Vec<_> = (0..4).map(|number| disguise(&[puzzle], 2, number)).collect();
+    for engine in lane_engines() {
+        assert_eq!(counts(engine, u64::MAX, &puzzles), [expected; 4], "{}", engine.name());
+    }
+}
+
+#[test]
+fn the_bulk_counts_of_complementary_marks_add_up() {
+    let puzzle = thinned(15, 300_000, 1)[0];
+    let whole = listed(&[puzzle])[0];
+    for cell in (0..81).step_by(10) {
+        let marks = [0x0f3, !0x0f3].map(|digits| {
+            let mut marks = puzzle.0.map(candidates_of);
+            marks[cell] &= digits;
+            marks
+        });
+        let mut sum = 0;
+        solve_marks_each(Engine::fastest(), Goal::Count(u64::MAX), &marks, |_, found| {
+            sum += found.solutions
+        });
+        assert_eq!(sum, whole, "cell {cell}");
+    }
+}
