@@ -3,17 +3,11 @@
 //! Lanes are sorted into sets by what they need, and each set gets a loop of its own. A test on
 //! each lane instead would be mispredicted about as often as not.
 
-use super::blame::Blame;
 use super::grid::Node;
 use super::query::{Feed, Found, Tag};
+use super::rescue::{FRUITLESS_GUESSES, Rescues, SPARSE_DEAD_END};
 use super::round::{Kernel, Verdicts};
 use super::simd::{LaneSet, MAX_LANES, Vector, each_lane, enter};
-
-/// After this many guesses with no new solution, a search gets the strong sweep and follows blame.
-const FRUITLESS_GUESSES: u64 = 1000;
-
-/// The same, counted from a guess in a sparse grid, where a solution is near unless there is none.
-const FRUITLESS_WHEN_SPARSE: u64 = 48;
 
 /// A query in progress.
 #[derive(Clone, Copy)]
@@ -33,6 +27,7 @@ struct Lane {
     /// The places in `stacks` of its oldest branch and of the next to come.
     bottom: u16,
     top: u16,
+    /// Kept only while the search is fruitless.
     last_guessed: u16,
 }
 
@@ -42,12 +37,13 @@ struct Lanes<V: Vector> {
     searches: [Search; MAX_LANES],
     /// For each search, the lanes that work on it: one, until idle lanes join in.
     crews: [LaneSet; MAX_LANES],
-    /// For each search, once it is fruitless.
-    blames: Vec<Blame>,
+    rescues: Rescues,
     /// Untried branches, by depth and then lane. Each guess solves a cell, so depth stays below 82.
     stacks: Vec<Node>,
     busy: LaneSet,
     with_untried: LaneSet,
+    /// Lanes whose search was once stuck on a sparse node.
+    sparse: LaneSet,
     /// Lanes that have guessed for a fruitless search.
     fruitless: LaneSet,
     /// One bit for each unused place in `searches`.
@@ -64,10 +60,11 @@ pub fn run<V: Vector>(cpu: V::Cpu, feed: &mut impl Feed) {
         lanes: [Lane::default(); MAX_LANES],
         searches: [search; MAX_LANES],
         crews: [0; MAX_LANES],
-        blames: Vec::new(),
+        rescues: Rescues::default(),
         stacks: Vec::new(),
         busy: 0,
         with_untried: 0,
+        sparse: 0,
         fruitless: 0,
         vacancies: u32::MAX,
         strong: false,
@@ -99,6 +96,7 @@ impl<V: Vector> Lanes<V> {
     #[inline(always)]
     fn refill(&mut self, feed: &mut impl Feed) {
         self.with_untried &= self.busy;
+        self.sparse &= self.busy;
         self.fruitless &= self.busy;
         for lane in each_lane(self.idle()) {
             let Some((tag, query)) = feed.pull() else { return self.share_branches() };
@@ -125,6 +123,7 @@ impl<V: Vector> Lanes<V> {
             self.kernel.grid.write(lane, &self.stacks[usize::from(state.bottom)]);
             state.bottom += Self::STRIDE;
             self.with_untried ^= LaneSet::from(state.bottom == state.top) << donor;
+            self.sparse |= (self.sparse >> donor & 1) << lane;
             self.assign(lane, self.search_of(donor));
         }
     }
@@ -138,26 +137,43 @@ impl<V: Vector> Lanes<V> {
     }
 
     #[inline(always)]
-    fn act_on(&mut self, verdicts: Verdicts, feed: &mut impl Feed) {
+    fn act_on(&mut self, mut verdicts: Verdicts, feed: &mut impl Feed) {
         self.strong = verdicts.sparse != 0;
-        for lane in each_lane(verdicts.sparse) {
-            let search = &mut self.searches[self.search_of(lane)];
-            search.fruitless_at =
-                search.fruitless_at.min(search.found.guesses + FRUITLESS_WHEN_SPARSE);
+        self.sparse |= verdicts.sparse;
+        if self.sparse | self.fruitless != 0 {
+            verdicts = self.watch_for_traps(verdicts);
         }
         let satisfied = self.count_solutions(verdicts.solved, feed);
         for lane in each_lane(verdicts.stuck) {
             self.guess(lane);
-        }
-        for lane in each_lane(verdicts.dead & self.fruitless) {
-            let search = self.search_of(lane);
-            self.blames[search].add(self.lanes[lane].last_guessed.into());
         }
         let ended = verdicts.dead | verdicts.solved;
         let spent = (ended & !self.with_untried) | satisfied;
         self.back_up(ended & !spent);
         self.with_untried |= verdicts.stuck;
         self.release(spent, feed);
+    }
+
+    /// Learns from the dead ends of sparse and fruitless searches, and may find more of them.
+    #[inline(never)]
+    fn watch_for_traps(&mut self, mut verdicts: Verdicts) -> Verdicts {
+        for lane in each_lane(verdicts.stuck & self.fruitless) {
+            let mut node = Node::EMPTY;
+            self.kernel.grid.read(lane, &mut node);
+            if self.rescues.refutes(self.search_of(lane), &node) {
+                verdicts.stuck &= !(1 << lane);
+                verdicts.dead |= 1 << lane;
+            }
+        }
+        for lane in each_lane(verdicts.dead & self.fruitless) {
+            self.rescues.blame(self.search_of(lane), self.lanes[lane].last_guessed.into());
+        }
+        for lane in each_lane(verdicts.dead & self.sparse) {
+            // At the soonest it turns fruitless at its next guess, which begins the rescue.
+            let Search { fruitless_at, found, .. } = &mut self.searches[self.search_of(lane)];
+            *fruitless_at -= fruitless_at.saturating_sub(found.guesses + 1).min(SPARSE_DEAD_END);
+        }
+        verdicts
     }
 
     /// Returns the lanes of the searches that have reached their limit.
@@ -177,6 +193,7 @@ impl<V: Vector> Lanes<V> {
             }
             found.solutions += 1;
             *fruitless_at = found.guesses + FRUITLESS_GUESSES;
+            self.fruitless &= !self.crews[index];
             satisfied |= self.crews[index] * LaneSet::from(found.solutions == *limit);
         }
         satisfied
@@ -196,8 +213,10 @@ impl<V: Vector> Lanes<V> {
         let search = &mut self.searches[index];
         search.found.guesses += 1;
         if search.found.guesses >= search.fruitless_at {
-            let fresh = search.found.guesses == search.fruitless_at;
-            cell = follow_blame(&mut self.blames, index, fresh, untried, cell);
+            if search.found.guesses == search.fruitless_at {
+                self.rescues.begin(index);
+            }
+            cell = self.rescues.branch_cell(index, untried, cell);
             self.lanes[lane].last_guessed = cell as u16;
             self.fruitless |= 1 << lane;
             self.strong = true;
@@ -241,21 +260,4 @@ impl<V: Vector> Lanes<V> {
 #[inline(never)]
 fn deepen(stacks: &mut Vec<Node>, lanes: usize) {
     stacks.resize(stacks.len() + lanes, Node::EMPTY);
-}
-
-/// The cell that a fruitless search branches on instead of `usual`.
-#[cold]
-#[inline(never)]
-fn follow_blame(
-    blames: &mut Vec<Blame>,
-    search: usize,
-    fresh: bool,
-    node: &Node,
-    usual: usize,
-) -> usize {
-    if fresh {
-        blames.resize(MAX_LANES, Blame::NONE);
-        blames[search] = Blame::NONE;
-    }
-    blames[search].branch_cell(node, usual)
 }

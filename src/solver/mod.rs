@@ -6,7 +6,9 @@ mod bulk;
 mod engine;
 mod grid;
 mod lanes;
+mod matching;
 mod query;
+mod rescue;
 mod round;
 mod rules;
 #[allow(unsafe_code)]

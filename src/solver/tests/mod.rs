@@ -184,6 +184,20 @@ fn a_deep_contradiction_in_a_sparse_grid_is_found_soon() {
     }
 }
 
+#[test]
+fn three_digits_for_two_cells_of_a_box_are_refuted_soon() {
+    // Found by climbing on the guess count of a search that checks no matchings: it needs 40,000.
+    let trap = "54..2........5...........4.8...9....2................7...8...6...9....52.....6.8.";
+    let puzzles: Vec<_> =
+        (0..20).map(|number| disguise(&[trap.parse().unwrap()], 1, number)).collect();
+    for engine in lane_engines() {
+        for found in answers(engine, Goal::UNIQUE, &puzzles) {
+            assert_eq!(found.solutions, 0);
+            assert!(found.guesses < 1000, "{} guesses on {}", found.guesses, engine.name());
+        }
+    }
+}
+
 /// Has a puzzle ready only at every third call, so lanes keep sharing and giving back branches.
 struct Trickle<'a> {
     puzzles: &'a [Puzzle],
