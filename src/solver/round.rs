@@ -68,8 +68,8 @@ impl<V: Vector> Kernel<V> {
         enter!(V, self.cpu, self.grid.transpose());
     }
 
-    /// Sweeps at least twice, and on while enough lanes gain. The second sweep, which is often
-    /// the last, leaves naked singles to the next round.
+    /// Sweeps at least twice, and on while enough lanes gain. Every other sweep leaves naked
+    /// singles to the next, which loses less than it saves.
     #[inline(always)]
     fn sweep(&mut self, busy: LaneSet) -> Swept {
         let cpu = self.cpu;
@@ -77,8 +77,8 @@ impl<V: Vector> Kernel<V> {
         let (mut sweeps, mut unbroken, mut before) = (0, busy, zero);
         loop {
             sweeps += 1;
-            let progress = match sweeps {
-                2 => self.triads.sweep::<false>(cpu, &mut self.grid),
+            let progress = match sweeps % 2 {
+                0 => self.triads.sweep::<false>(cpu, &mut self.grid),
                 _ => self.triads.sweep::<true>(cpu, &mut self.grid),
             };
             unbroken &= V::lanes_where(progress.broken.equals(zero));
