@@ -2,15 +2,23 @@
 
 mod backtrack;
 mod blame;
+mod bulk;
 mod engine;
 mod grid;
 mod lanes;
+mod matching;
 mod query;
+mod rescue;
 mod round;
 mod rules;
 #[allow(unsafe_code)]
 mod simd;
+mod slices;
 mod smallest;
+#[cfg(target_arch = "x86_64")]
+mod solo;
+#[cfg(feature = "cli")]
+mod stream;
 mod strong;
 mod survey;
 mod target;
@@ -19,9 +27,14 @@ mod tasks;
 mod tests;
 
 pub use engine::{Engine, Goal};
+#[allow(unused_imports)]
+pub use query::Marks;
 pub use query::{ALL_DIGITS, Candidates, Found, Query, only};
 pub use simd::Vector;
 pub use target::{Kernel, Target};
+pub use slices::solve_each;
+#[allow(unused_imports)]
+pub use slices::{list_each, list_marks_each, solve_marks_each};
 #[cfg(feature = "cli")]
-pub use tasks::TaskFeed;
-pub use tasks::{Step, Tasks, complete, solve_each};
+pub use stream::TaskFeed;
+pub use tasks::{Step, Tasks, complete};

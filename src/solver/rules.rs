@@ -2,43 +2,49 @@
 //!
 //! A *triad* is the three cells that a box shares with a row or column. Its value is their union.
 
-use super::grid::{Grid, cell_at, three};
+use super::grid::{Cells, Grid, parts_of, set_parts, three};
 use super::query::ALL_DIGITS;
-use super::simd::Vector;
-
-/// A box's cells, by row and column.
-pub type Cells<V> = [[V; 3]; 3];
+use super::simd::{Vector, part_mut};
 
 /// The triads of one box.
 #[derive(Clone, Copy)]
-struct BoxTriads<V> {
-    rows: [V; 3],
-    columns: [V; 3],
+pub struct BoxTriads<V> {
+    pub rows: [V; 3],
+    pub columns: [V; 3],
 }
 
 impl<V: Vector> BoxTriads<V> {
     #[inline(always)]
-    fn of(cells: &Cells<V>) -> Self {
+    pub fn of(cells: &Cells<V>) -> Self {
         Self {
             rows: three!(|r| union(cells[r])),
             columns: three!(|c| union(three!(|r| cells[r][c]))),
         }
     }
 
+    #[inline(always)]
+    pub fn set_part(&mut self, part: usize, values: BoxTriads<V::Part>) {
+        set_parts(&mut self.rows, part, values.rows);
+        set_parts(&mut self.columns, part, values.columns);
+    }
+
     /// The digits that have exactly one cell in the box.
     #[inline(always)]
     fn placed(&self) -> V {
-        union(self.rows).without(in_several(self.rows) | in_several(self.columns))
+        V::in_one(self.rows) & V::in_one(self.columns)
     }
 }
 
 /// The triads of every box, by band and stack.
 pub struct Triads<V>([[BoxTriads<V>; 3]; 3]);
 
+pub const ALL_PLACED: u16 = 9 * ALL_DIGITS;
+
 /// What a sweep saw in each lane.
 #[derive(Clone, Copy)]
 pub struct Progress<V> {
-    /// How many digits have one cell left in their box, over all boxes: 81 when done.
+    /// The digits that have one cell left in a box, summed over the boxes. In a lane that is not
+    /// broken it never falls, and ends at `ALL_PLACED`.
     pub placed: V,
     /// Not zero if the lane has no solution.
     pub broken: V,
@@ -56,32 +62,37 @@ impl<V: Vector> Triads<V> {
     pub fn refresh(&mut self, cpu: V::Cpu, grid: &Grid<V>) {
         for band in 0..3 {
             // A sweep writes the first diagonal's triads before it reads them.
-            for stack in [(band + 1) % 3, (band + 2) % 3] {
-                let (cells, _) = clear_singles(cpu, box_cells(grid, band, stack));
-                self.0[band][stack] = BoxTriads::of(&cells);
+            for step in 1..3 {
+                let stack = (band + step) % 3;
+                let cells = grid.box_cells(band, stack);
+                for part in 0..V::PARTS {
+                    let (cells, _) = clear_singles(cpu, three!(|r| parts_of(&cells[r], part)));
+                    self.0[band][stack].set_part(part, BoxTriads::of(&cells));
+                }
             }
         }
     }
 
-    /// Applies locked candidates, naked singles and hidden singles to each box in turn.
+    /// Applies locked candidates and hidden singles to each box in turn, and naked singles if
+    /// `NAKED`, which takes half as long again.
     ///
     /// The last box swept in a band or stack is checked against the final state of the other two.
     /// So a lane that ends unbroken, with one candidate in each cell, is a solution.
     #[inline(always)]
-    pub fn sweep(&mut self, cpu: V::Cpu, grid: &mut Grid<V>) -> Progress<V> {
+    pub fn sweep<const NAKED: bool>(&mut self, cpu: V::Cpu, grid: &mut Grid<V>) -> Progress<V> {
         let zero = V::splat(cpu, 0);
         let mut progress = Progress { placed: zero, broken: zero };
         // Boxes on one diagonal share no line, so the processor can overlap them.
         for diagonal in 0..3 {
-            self.sweep_box(cpu, grid, 0, diagonal, &mut progress);
-            self.sweep_box(cpu, grid, 1, (diagonal + 1) % 3, &mut progress);
-            self.sweep_box(cpu, grid, 2, (diagonal + 2) % 3, &mut progress);
+            self.sweep_box::<NAKED>(cpu, grid, 0, diagonal, &mut progress);
+            self.sweep_box::<NAKED>(cpu, grid, 1, (diagonal + 1) % 3, &mut progress);
+            self.sweep_box::<NAKED>(cpu, grid, 2, (diagonal + 2) % 3, &mut progress);
         }
         progress
     }
 
     #[inline(always)]
-    fn sweep_box(
+    fn sweep_box<const NAKED: bool>(
         &mut self,
         cpu: V::Cpu,
         grid: &mut Grid<V>,
@@ -89,32 +100,52 @@ impl<V: Vector> Triads<V> {
         stack: usize,
         progress: &mut Progress<V>,
     ) {
-        let boxes = &self.0;
-        let rows = allowed(boxes[band][(stack + 1) % 3].rows, boxes[band][(stack + 2) % 3].rows);
-        let columns =
-            allowed(boxes[(band + 1) % 3][stack].columns, boxes[(band + 2) % 3][stack].columns);
-        let cells = box_cells(grid, band, stack);
-        let cells = three!(|r| three!(|c| cells[r][c] & rows[r] & columns[c]));
-        let (cells, taken) = clear_singles(cpu, cells);
-        let placed = BoxTriads::of(&cells).placed();
-        let cells = three!(|r| three!(|c| cells[r][c].narrowed_to(placed)));
-
-        let triads = BoxTriads::of(&cells);
-        self.0[band][stack] = triads;
-        for (r, row) in cells.iter().enumerate() {
-            for (c, &cell) in row.iter().enumerate() {
-                grid.0[cell_at(band, stack, r, c)] = cell;
-            }
+        // The loop works on copies: it would not become vector code if its data might overlap.
+        let beside = [self.0[band][(stack + 1) % 3].rows, self.0[band][(stack + 2) % 3].rows];
+        let above = [self.0[(band + 1) % 3][stack].columns, self.0[(band + 2) % 3][stack].columns];
+        let (mut cells, mut triads, mut own) =
+            (grid.box_cells(band, stack), self.0[band][stack], *progress);
+        for part in 0..V::PARTS {
+            let rows = allowed(parts_of(&beside[0], part), parts_of(&beside[1], part));
+            let columns = allowed(parts_of(&above[0], part), parts_of(&above[1], part));
+            let swept =
+                sweep_cells::<_, NAKED>(cpu, three!(|r| parts_of(&cells[r], part)), rows, columns);
+            three!(|r| set_parts(&mut cells[r], part, swept.cells[r]));
+            triads.set_part(part, swept.triads);
+            *part_mut(&mut own.placed, part) = swept.placed;
+            *part_mut(&mut own.broken, part) = swept.broken;
         }
-        let all = V::splat(cpu, ALL_DIGITS);
-        progress.placed = progress.placed + placed.count_ones();
-        progress.broken = progress.broken | ((union(triads.rows) | taken) - all);
+        grid.set_box_cells(band, stack, cells);
+        self.0[band][stack] = triads;
+        *progress =
+            Progress { placed: progress.placed + own.placed, broken: progress.broken | own.broken };
     }
 }
 
+/// A box after the rules, with its share of the [`Progress`].
+pub struct SweptBox<V> {
+    pub cells: Cells<V>,
+    pub triads: BoxTriads<V>,
+    pub placed: V,
+    pub broken: V,
+}
+
+/// The rules for one box, given the digits that its rows and columns allow.
 #[inline(always)]
-pub fn box_cells<V: Vector>(grid: &Grid<V>, band: usize, stack: usize) -> Cells<V> {
-    three!(|r| three!(|c| grid.0[cell_at(band, stack, r, c)]))
+pub fn sweep_cells<V: Vector, const NAKED: bool>(
+    cpu: V::Cpu,
+    cells: Cells<V>,
+    rows: [V; 3],
+    columns: [V; 3],
+) -> SweptBox<V> {
+    let all = V::splat(cpu, ALL_DIGITS);
+    let cells = three!(|r| three!(|c| cells[r][c] & rows[r] & columns[c]));
+    let (cells, taken) = if NAKED { clear_singles(cpu, cells) } else { (cells, all) };
+    let placed = BoxTriads::of(&cells).placed();
+    let cells = three!(|r| three!(|c| cells[r][c].narrowed_to(placed)));
+    let triads = BoxTriads::of(&cells);
+    let broken = taken.without(all) | all.without(union(triads.rows));
+    SweptBox { cells, triads, placed, broken }
 }
 
 /// The digits that each line may hold in a box, given the triads of the two boxes beside it: a
@@ -129,7 +160,7 @@ pub fn allowed<V: Vector>(a: [V; 3], b: [V; 3]) -> [V; 3] {
 /// Adding instead of or-ing exposes two equal singles: the carry either lands on a digit that then
 /// leaves the whole box, or overflows the nine bits.
 #[inline(always)]
-fn clear_singles<V: Vector>(cpu: V::Cpu, cells: Cells<V>) -> (Cells<V>, V) {
+pub fn clear_singles<V: Vector>(cpu: V::Cpu, cells: Cells<V>) -> (Cells<V>, V) {
     let singles = three!(|r| three!(|c| single(cpu, cells[r][c])));
     let taken = sum(three!(|r| sum(singles[r])));
     (three!(|r| three!(|c| cells[r][c].without(taken) | singles[r][c])), taken)
@@ -138,7 +169,9 @@ fn clear_singles<V: Vector>(cpu: V::Cpu, cells: Cells<V>) -> (Cells<V>, V) {
 /// The cell's candidate if it has only one, else zero.
 #[inline(always)]
 pub fn single<V: Vector>(cpu: V::Cpu, cell: V) -> V {
-    cell.only_where(cell.is_disjoint(cell - V::splat(cpu, 1)))
+    // The xor is twice the lowest candidate less 1, which exceeds `below` only in a single.
+    let below = cell - V::splat(cpu, 1);
+    cell.xor(below).saturating_sub(below)
 }
 
 #[inline(always)]
@@ -149,10 +182,4 @@ pub fn union<V: Vector>([a, b, c]: [V; 3]) -> V {
 #[inline(always)]
 pub fn sum<V: Vector>([a, b, c]: [V; 3]) -> V {
     a + b + c
-}
-
-/// The digits that are in at least two of the three.
-#[inline(always)]
-fn in_several<V: Vector>([a, b, c]: [V; 3]) -> V {
-    (a & b) | ((a | b) & c)
 }

@@ -1,34 +1,99 @@
 //! Finds every lane's most urgent cell: an empty one, or else the best one to branch on.
 //!
-//! Each cell gets a 15-bit key, and the lowest key wins. From the top, a key holds the cell's
-//! rank, how *few* open peers it has, and its place in its box.
+//! Each cell gets a cost, and the lowest wins. The cost is the cell's own rank, plus 1 for each
+//! solved cell in its row or column outside its box, plus 2 for each in its box on other lines,
+//! less 1 for each in its two triads. A *key* is a cost with the cell's place in its box below it.
 
-use super::grid::{Grid, cell_at, three};
-use super::rules::{box_cells, sum};
+use super::grid::{Cells, Grid, cell_at, parts_of, set_parts, three};
+use super::rules::{BoxTriads, sum};
 use super::simd::{LaneSet, Vector, lane_of};
-use crate::puzzle::CELLS;
 
-/// A cell's rank is its number of candidates, except that a solved cell comes last.
-const SOLVED_RANK: u8 = 10;
+/// The bits of a key that hold the place, and the key of a cost of 1.
+const PLACE_BITS: i32 = 4;
+const UNIT: u16 = 1 << PLACE_BITS;
 
-/// By number of candidates: the rank in the high nibble, and in the low one the cell's weight as
-/// a peer. A peer with two candidates weighs most, since a guess may solve it.
-const GRADES: [u8; 16] =
-    [0, SOLVED_RANK << 4, 0x23, 0x32, 0x42, 0x52, 0x62, 0x72, 0x82, 0x92, 0, 0, 0, 0, 0, 0];
+/// An empty cell ranks 0. These are so far apart that no solved peers make up the difference.
+const OPEN: u8 = 52;
+const SOLVED: u8 = 201;
 
-/// The most that a cell and its 20 peers can weigh.
-const MAX_WEIGHT: u16 = 21 * 3;
+pub const FIRST_OPEN_KEY: u16 = OPEN as u16 * UNIT;
+pub const FIRST_SOLVED_KEY: u16 = SOLVED as u16 * UNIT;
 
-const fn lowest_key(rank: u8) -> u16 {
-    (rank as u16) << 11
+/// A cell's rank, by its number of candidates. All but `SOLVED` are multiples of 4, so the low
+/// bits of a triad's sum count its solved cells.
+const RANKS: [u8; 16] = {
+    let mut ranks = [0; 16];
+    let mut candidates = 2;
+    while candidates <= 9 {
+        ranks[candidates] = OPEN + 4 * (candidates as u8 - 2);
+        candidates += 1;
+    }
+    ranks[1] = SOLVED;
+    ranks
+};
+
+/// Added for each of a cell's lines, to keep costs from falling below zero.
+const LINE_BIAS: u16 = 9;
+
+/// A row's share of its cells' keys, given its solved cells.
+#[inline(always)]
+pub fn row_share<V: Vector>(cpu: V::Cpu, solved: V, row: usize) -> V {
+    solved + V::splat(cpu, LINE_BIAS * UNIT + row as u16 * 4)
+}
+
+#[inline(always)]
+pub fn column_share<V: Vector>(cpu: V::Cpu, solved: V, column: usize) -> V {
+    solved + V::splat(cpu, LINE_BIAS * UNIT + column as u16)
+}
+
+/// The row and column of a key's cell within its box.
+#[inline(always)]
+pub fn place_of(key: u16) -> (usize, usize) {
+    (usize::from(key % UNIT / 4), usize::from(key % 4))
+}
+
+/// The ranks of a box's cells, and the solved cells in its triads, both scaled as in a key.
+#[derive(Clone, Copy)]
+pub struct RankedBox<V> {
+    ranks: Cells<V>,
+    pub solved: BoxTriads<V>,
+}
+
+impl<V: Vector> RankedBox<V> {
+    #[inline(always)]
+    pub fn of(cpu: V::Cpu, cells: &Cells<V>) -> Self {
+        let mut ranked =
+            Self { ranks: *cells, solved: BoxTriads { rows: cells[0], columns: cells[0] } };
+        for part in 0..V::PARTS {
+            let cells = three!(|r| parts_of(&cells[r], part));
+            let ranks = three!(|r| three!(|c| rank(cpu, cells[r][c]).shift_left::<PLACE_BITS>()));
+            let count = V::Part::splat(cpu, 3 * UNIT);
+            let rows = three!(|r| sum(ranks[r]) & count);
+            let columns = three!(|c| sum(three!(|r| ranks[r][c])) & count);
+            three!(|r| set_parts(&mut ranked.ranks[r], part, ranks[r]));
+            ranked.solved.set_part(part, BoxTriads { rows, columns });
+        }
+        ranked
+    }
+
+    /// The lowest key in the box, given the shares of its rows and columns.
+    #[inline(always)]
+    pub fn best_key(&self, rows: [V; 3], columns: [V; 3]) -> V {
+        // A triad's cells count once in the line and twice in the box, so 4 less makes -1.
+        let rows = three!(|r| rows[r] - self.solved.rows[r].shift_left::<2>());
+        let columns = three!(|c| columns[c] - self.solved.columns[c].shift_left::<2>());
+        let in_box = sum(self.solved.rows);
+        let by_row = three!(|r| least(three!(|c| self.ranks[r][c] + columns[c])) + rows[r]);
+        least(by_row) + in_box + in_box
+    }
 }
 
 /// Working space for a survey, and its result.
 pub struct Survey<V> {
-    grades: [V; CELLS],
-    /// The weight of each row triad, by band, stack and row, in its place in a key.
-    row_weights: [[[V; 3]; 3]; 3],
-    column_weights: [[[V; 3]; 3]; 3],
+    /// By band and stack.
+    boxes: [[RankedBox<V>; 3]; 3],
+    /// The solved cells of the grid, scaled as in a key.
+    solved: V,
     best_key: V,
     /// The first cell of the box that has the best key.
     best_box: V,
@@ -37,86 +102,80 @@ pub struct Survey<V> {
 impl<V: Vector> Survey<V> {
     #[inline(always)]
     pub fn filled(value: V) -> Self {
-        Self {
-            grades: [value; CELLS],
-            row_weights: [[[value; 3]; 3]; 3],
-            column_weights: [[[value; 3]; 3]; 3],
-            best_key: value,
-            best_box: value,
-        }
+        let triads = BoxTriads { rows: [value; 3], columns: [value; 3] };
+        let boxes = [[RankedBox { ranks: [[value; 3]; 3], solved: triads }; 3]; 3];
+        Self { boxes, solved: value, best_key: value, best_box: value }
     }
 
     #[inline(always)]
     pub fn take(&mut self, cpu: V::Cpu, grid: &Grid<V>) {
         for band in 0..3 {
             for stack in 0..3 {
-                self.grade_box(cpu, grid, band, stack);
+                self.boxes[band][stack] = RankedBox::of(cpu, &grid.box_cells(band, stack));
             }
         }
-        let mut best_key = V::splat(cpu, 0x7fff);
-        let mut best_box = V::splat(cpu, 0);
-        for band in 0..3 {
+        let boxes = &self.boxes;
+        let columns = three!(|stack| three!(|c| {
+            column_share(cpu, sum(three!(|band| boxes[band][stack].solved.columns[c])), c)
+        }));
+        let zero = V::splat(cpu, 0);
+        let (mut best_key, mut best_box, mut solved) = (V::splat(cpu, 0x7fff), zero, zero);
+        for (band, boxes) in boxes.iter().enumerate() {
+            let rows = three!(|r| sum(three!(|stack| boxes[stack].solved.rows[r])));
+            solved = solved + sum(rows);
+            let rows = three!(|r| row_share(cpu, rows[r], r));
             for stack in 0..3 {
-                let key = self.best_in_box(cpu, band, stack);
+                let key = boxes[stack].best_key(rows, columns[stack]);
                 let corner = V::splat(cpu, cell_at(band, stack, 0, 0) as u16);
                 best_box = V::select(best_key.exceeds(key), corner, best_box);
                 best_key = best_key.min(key);
             }
         }
-        (self.best_key, self.best_box) = (best_key, best_box);
-    }
-
-    #[inline(always)]
-    fn grade_box(&mut self, cpu: V::Cpu, grid: &Grid<V>, band: usize, stack: usize) {
-        let cells = box_cells(grid, band, stack);
-        let grades = three!(|r| three!(|c| cells[r][c].count_ones().look_up(cpu, &GRADES)));
-        for (r, row) in grades.iter().enumerate() {
-            self.grades[cell_at(band, stack, r, 0)..][..3].copy_from_slice(row);
-        }
-        let weight = V::splat(cpu, 0xf);
-        self.row_weights[band][stack] = three!(|r| (sum(grades[r]) & weight).shift_left::<4>());
-        self.column_weights[band][stack] =
-            three!(|c| (sum(three!(|r| grades[r][c])) & weight).shift_left::<4>());
-    }
-
-    #[inline(always)]
-    fn best_in_box(&self, cpu: V::Cpu, band: usize, stack: usize) -> V {
-        let (rows, columns) = (&self.row_weights[band], &self.column_weights);
-        let own_box = sum(rows[stack]);
-        let by_row = three!(|r| {
-            let weight = own_box + rows[(stack + 1) % 3][r] + rows[(stack + 2) % 3][r];
-            V::splat(cpu, (MAX_WEIGHT << 4) + r as u16 * 4) - weight
-        });
-        let by_column = three!(|c| {
-            let weight = columns[(band + 1) % 3][stack][c] + columns[(band + 2) % 3][stack][c];
-            V::splat(cpu, c as u16) - weight
-        });
-        // A grade's own weight comes along in the shift. It is the same throughout a rank, and
-        // too small to reach the next.
-        let [a, b, c] = three!(|r| {
-            let grades = three!(|c| self.grades[cell_at(band, stack, r, c)]);
-            let [a, b, c] = three!(|c| grades[c].shift_left::<7>() + by_column[c] + by_row[r]);
-            a.min(b).min(c)
-        });
-        a.min(b).min(c)
+        (self.solved, self.best_key, self.best_box) = (solved, best_key, best_box);
     }
 
     /// The lanes that have a cell with no candidate.
     #[inline(always)]
     pub fn with_empty_cell(&self, cpu: V::Cpu) -> LaneSet {
-        V::lanes_where(V::splat(cpu, lowest_key(1)).exceeds(self.best_key))
+        V::lanes_where(V::splat(cpu, FIRST_OPEN_KEY).exceeds(self.best_key))
     }
 
-    /// The lanes that have one candidate in every cell.
+    /// The lanes in which fewer than `cells` cells have one candidate.
     #[inline(always)]
-    pub fn all_single(&self, cpu: V::Cpu) -> LaneSet {
-        V::lanes_where(self.best_key.exceeds(V::splat(cpu, lowest_key(SOLVED_RANK) - 1)))
+    pub fn with_fewer_solved(&self, cpu: V::Cpu, cells: u16) -> LaneSet {
+        V::lanes_where(V::splat(cpu, cells * UNIT).exceeds(self.solved))
     }
 
-    /// A cell with the fewest candidates, ties going to the one whose peers weigh most.
     #[inline(always)]
     pub fn branch_cell(&self, lane: usize) -> usize {
-        let place = usize::from(lane_of(&self.best_key, lane) & 0xf);
-        usize::from(lane_of(&self.best_box, lane)) + place / 4 * 9 + place % 4
+        let (row, column) = place_of(lane_of(&self.best_key, lane));
+        usize::from(lane_of(&self.best_box, lane)) + row * 9 + column
     }
+}
+
+/// The lanes that have a cell with no candidate, for when no survey is needed.
+#[inline(always)]
+pub fn with_empty_cell<V: Vector>(cpu: V::Cpu, grid: &Grid<V>) -> LaneSet {
+    let mut lowest = V::splat(cpu, 1);
+    for &triad in grid.0.as_chunks().0 {
+        lowest = lowest.min(least(triad));
+    }
+    V::lanes_where(lowest.equals(V::splat(cpu, 0)))
+}
+
+#[inline(always)]
+fn rank<V: Vector>(cpu: V::Cpu, cell: V) -> V {
+    let candidates = cell.count_ones();
+    if V::LOOKS_UP_FAST {
+        return candidates.look_up(cpu, &RANKS);
+    }
+    let one = V::splat(cpu, 1);
+    let open = candidates.shift_left::<2>() + V::splat(cpu, u16::from(OPEN) - 8);
+    let solved = V::splat(cpu, SOLVED.into());
+    open.only_where(candidates.exceeds(one)) | solved.only_where(candidates.equals(one))
+}
+
+#[inline(always)]
+fn least<V: Vector>([a, b, c]: [V; 3]) -> V {
+    a.min(b).min(c)
 }

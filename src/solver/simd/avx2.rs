@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{LaneSet, Octet, Vector, intrinsics, operators};
+use super::{LaneSet, Octet, Square, Vector, intrinsics, operators};
 
 /// Proof that the processor has AVX2, and the scalar bit instructions that came with it.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +27,9 @@ operators!(Avx2: _mm256_and_si256, _mm256_or_si256, _mm256_add_epi16, _mm256_sub
 // SAFETY: `__m256i` is 32 bytes of plain data.
 unsafe impl Vector for Avx2 {
     const LANES: usize = 16;
+    const LOOKS_UP_FAST: bool = true;
     type Cpu = Cpu;
+    type Part = Self;
     type Mask = Self;
 
     #[inline(always)]
@@ -44,6 +46,13 @@ unsafe impl Vector for Avx2 {
     intrinsics! {
         fn splat(_: Cpu, value: u16) -> Self { Self(_mm256_set1_epi16(value as i16)) }
         fn without(self, other: Self) -> Self { Self(_mm256_andnot_si256(other.0, self.0)) }
+        fn xor(self, other: Self) -> Self { Self(_mm256_xor_si256(self.0, other.0)) }
+        fn saturating_sub(self, other: Self) -> Self { Self(_mm256_subs_epu16(self.0, other.0)) }
+        fn narrowed_to(self, digits: Self) -> Self {
+            // The sign instruction gives zero where its second operand is zero.
+            let others = _mm256_xor_si256(digits.0, _mm256_set1_epi16(-1));
+            self.without(Self(_mm256_sign_epi16(others, (self & digits).0)))
+        }
         fn min(self, other: Self) -> Self { Self(_mm256_min_epi16(self.0, other.0)) }
         fn shift_left<const BITS: i32>(self) -> Self { Self(_mm256_slli_epi16::<BITS>(self.0)) }
         fn count_ones(self) -> Self {
@@ -91,6 +100,24 @@ unsafe impl Vector for Avx2 {
         fn lanes_where(mask: Self) -> LaneSet {
             let (low, high) = (_mm256_castsi256_si128(mask.0), _mm256_extracti128_si256::<1>(mask.0));
             _mm_movemask_epi8(_mm_packs_epi16(low, high)) as LaneSet
+        }
+    }
+}
+
+impl Square for Avx2 {
+    intrinsics! {
+        fn across<const STEP: i32>(self) -> Self {
+            let order = match STEP {
+                1 => _mm_setr_epi8(2, 3, 4, 5, 0, 1, 6, 7, 10, 11, 12, 13, 8, 9, 14, 15),
+                _ => _mm_setr_epi8(4, 5, 0, 1, 2, 3, 6, 7, 12, 13, 8, 9, 10, 11, 14, 15),
+            };
+            Self(_mm256_shuffle_epi8(self.0, _mm256_broadcastsi128_si256(order)))
+        }
+        fn down<const STEP: i32>(self) -> Self {
+            match STEP {
+                1 => Self(_mm256_permute4x64_epi64::<0b11_00_10_01>(self.0)),
+                _ => Self(_mm256_permute4x64_epi64::<0b11_01_00_10>(self.0)),
+            }
         }
     }
 }

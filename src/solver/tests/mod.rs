@@ -1,5 +1,8 @@
 //! Every lane engine against the backtracking oracle.
 
+mod counting;
+mod exact_cover;
+
 use std::io::Write;
 
 use proptest::prelude::*;
@@ -7,8 +10,14 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::query::{Feed, Tag};
 use super::*;
+<<<<<<< HEAD:src/solver/tests.rs
 use crate::ops::generate::{Clues, Kind, Plan, disguise};
 use crate::puzzle::Puzzle;
+=======
+use crate::ops::generate::{Drafts, Kind, Recipe, disguise};
+use crate::puzzle::random::Random;
+use crate::puzzle::{Digits, Puzzle};
+>>>>>>> engine:src/solver/tests/mod.rs
 
 /// Just under, at and over each lane count, and enough to refill every lane.
 const BATCH_SIZES: [u64; 12] = [0, 1, 7, 8, 9, 15, 16, 17, 31, 32, 33, 70];
@@ -39,7 +48,7 @@ fn mixed_puzzles(seed: u64, count: u64, clues: usize) -> Vec<Puzzle> {
 fn solves(puzzle: &Puzzle, found: &Found) -> bool {
     let full = Puzzle(found.first);
     puzzle.0.iter().zip(full.0).all(|(&clue, digit)| digit != 0 && (clue == 0 || clue == digit))
-        && backtrack::search(&Query::new(&full, 1)).solutions == 1
+        && answers(Engine::Backtrack, Goal::ANY, &[full])[0].solutions == 1
 }
 
 #[test]
@@ -84,6 +93,29 @@ proptest! {
 }
 
 #[test]
+fn lone_puzzles_agree_with_backtracking() {
+    let puzzles = mixed_puzzles(6, 200, 30);
+    let marks = pencilled(&puzzles, 6);
+    for goal in [Goal::ANY, Goal::UNIQUE, Goal::Count(9)] {
+        for (puzzle, marks) in puzzles.iter().zip(&marks) {
+            let counts = |engine| {
+                let found = answers(engine, goal, &[*puzzle])[0];
+                assert!(found.solutions == 0 || solves(puzzle, &found), "{puzzle}");
+                let mut narrowed = None;
+                solve_marks_each(engine, goal, &[*marks], |_, found| {
+                    narrowed = Some(found.solutions)
+                });
+                (found.solutions, narrowed)
+            };
+            let expected = counts(Engine::Backtrack);
+            for engine in lane_engines() {
+                assert_eq!(counts(engine), expected, "{} {goal:?} {puzzle}", engine.name());
+            }
+        }
+    }
+}
+
+#[test]
 fn every_pair_of_clashing_clues_is_unsolvable() {
     let mut puzzles = Vec::new();
     for unit in 0..27 {
@@ -96,7 +128,8 @@ fn every_pair_of_clashing_clues_is_unsolvable() {
         }
     }
     for engine in lane_engines() {
-        for found in answers(engine, Goal::UNIQUE, &puzzles) {
+        let alone = puzzles.chunks(1).flat_map(|puzzle| answers(engine, Goal::UNIQUE, puzzle));
+        for found in answers(engine, Goal::UNIQUE, &puzzles).into_iter().chain(alone) {
             assert_eq!((found.solutions, found.guesses), (0, 0), "{}", engine.name());
         }
     }
@@ -114,7 +147,9 @@ fn a_full_grid_with_any_one_digit_changed_is_unsolvable() {
         (0..81).flat_map(|cell| (0..8).map(move |step| (cell, step))).map(changed).collect();
     for engine in lane_engines() {
         assert_eq!(answers(engine, Goal::UNIQUE, &[full])[0].solutions, 1);
-        assert!(answers(engine, Goal::UNIQUE, &puzzles).iter().all(|found| found.solutions == 0));
+        for batch in puzzles.chunks(1).chain([&puzzles[..]]) {
+            assert!(answers(engine, Goal::UNIQUE, batch).iter().all(|found| found.solutions == 0));
+        }
     }
 }
 
@@ -150,7 +185,21 @@ fn a_deep_contradiction_in_a_sparse_grid_is_found_soon() {
     for engine in lane_engines() {
         for found in answers(engine, Goal::UNIQUE, &puzzles) {
             assert_eq!(found.solutions, 0);
-            assert!(found.guesses < 5000, "{} guesses on {}", found.guesses, engine.name());
+            assert!(found.guesses < 1000, "{} guesses on {}", found.guesses, engine.name());
+        }
+    }
+}
+
+#[test]
+fn three_digits_for_two_cells_of_a_box_are_refuted_soon() {
+    // Found by climbing on the guess count of a search that checks no matchings: it needs 40,000.
+    let trap = "54..2........5...........4.8...9....2................7...8...6...9....52.....6.8.";
+    let puzzles: Vec<_> =
+        (0..20).map(|number| disguise(&[trap.parse().unwrap()], 1, number)).collect();
+    for engine in lane_engines() {
+        for found in answers(engine, Goal::UNIQUE, &puzzles) {
+            assert_eq!(found.solutions, 0);
+            assert!(found.guesses < 1000, "{} guesses on {}", found.guesses, engine.name());
         }
     }
 }
@@ -187,5 +236,70 @@ fn counts_are_exact_when_the_feed_stutters() {
             engine.run(&mut feed);
         }
         assert_eq!(feed.counts, expected, "{}", engine.name());
+    }
+}
+
+/// Pencil marks: the puzzles' clues, with a few digits struck from the blanks.
+fn pencilled(puzzles: &[Puzzle], seed: u64) -> Vec<Marks> {
+    let mut random = Random::new(seed, 0);
+    let mut marks_of = |puzzle: &Puzzle| {
+        let mut marks = puzzle.0.map(query::candidates_of);
+        let (cells, digits) = (random.permutation::<81>(), random.permutation::<9>());
+        for (&cell, digit) in cells.iter().zip(digits) {
+            marks[usize::from(cell)] &= !(only(digit + 1) & !only(puzzle.0[usize::from(cell)]));
+        }
+        marks
+    };
+    let mut marks: Vec<_> = puzzles.iter().map(&mut marks_of).collect();
+    for (marks, cell) in marks.iter_mut().zip([0, 40, 80]) {
+        marks[cell] = 0;
+    }
+    marks
+}
+
+#[test]
+fn pencil_marks_agree_with_backtracking() {
+    let marks = pencilled(&mixed_puzzles(3, 120, 31), 3);
+    for goal in [Goal::ANY, Goal::UNIQUE, Goal::Count(500), Goal::Smallest] {
+        let answers = |engine| {
+            let mut answers = vec![None; marks.len()];
+            solve_marks_each(engine, goal, &marks, |index, found| {
+                let fixed = goal != Goal::ANY && found.solutions == 1;
+                answers[index] = Some((found.solutions, fixed.then_some(found.first)));
+            });
+            answers
+        };
+        let expected = answers(Engine::Backtrack);
+        assert_eq!(expected[..3], [Some((0, None)); 3]);
+        assert!(expected.iter().flatten().filter(|answer| answer.0 > 0).count() > 10);
+        for engine in lane_engines() {
+            assert_eq!(answers(engine), expected, "{} {goal:?}", engine.name());
+        }
+    }
+}
+
+#[test]
+fn listing_agrees_with_backtracking() {
+    let puzzles = mixed_puzzles(4, 40, 32);
+    let marks = pencilled(&puzzles, 4);
+    let lists = |engine, limit| {
+        let mut lists: Vec<Vec<Digits>> = vec![Vec::new(); 80];
+        list_each(engine, limit, &puzzles, |index, grid| lists[index].push(*grid));
+        list_marks_each(engine, limit, &marks, |index, grid| lists[40 + index].push(*grid));
+        lists.iter_mut().for_each(|list| list.sort_unstable());
+        lists
+    };
+    let expected = lists(Engine::Backtrack, u64::MAX);
+    assert!(expected.iter().any(|list| list.len() > 5));
+    for engine in Engine::available() {
+        assert!(lists(engine, u64::MAX) == expected, "{}", engine.name());
+        for limit in [0, 1, 5] {
+            for (some, all) in lists(engine, limit).iter().zip(&expected) {
+                assert_eq!(some.len(), all.len().min(limit as usize), "{}", engine.name());
+                assert!(
+                    some.is_sorted_by(|a, b| a < b) && some.iter().all(|grid| all.contains(grid))
+                );
+            }
+        }
     }
 }
