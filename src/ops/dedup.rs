@@ -1,5 +1,7 @@
 //! Remembers puzzles by their digests, to find those that come again.
 
+use std::hint::black_box;
+
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::puzzle::Puzzle;
@@ -28,22 +30,24 @@ struct Entry {
 /// Entries are kept in blocks of this many, so that growing never copies them.
 const BLOCK: usize = 2048;
 
-/// A slot's low bits hold its entry's number plus 1. The rest are those of the entry's key, which
-/// spare nearly every visit to an entry that does not match.
-const NUMBER: u64 = (1 << 40) - 1;
-const VACANT: u64 = 0;
-const FEWEST_SLOTS: usize = 1024;
+/// The index is in this many parts, which grow one at a time.
+const SHARDS: usize = 256;
 
 /// A set of digests, each with its first [`Twin`].
 ///
-/// An entry takes 32 bytes, and its share of the index 10 to 20 more. A standard hash map would
+/// An entry takes 32 bytes, and its share of the index 12 to 18 more. A standard hash map would
 /// hold its old and new tables together as it grew, at over 110 bytes an entry.
-#[derive(Default)]
 pub struct Seen {
     blocks: Vec<Vec<Entry>>,
     len: usize,
-    /// An index with linear probing, at most four fifths full. Its length is a power of two.
-    slots: Vec<u64>,
+    shards: [Shard; SHARDS],
+}
+
+impl Default for Seen {
+    fn default() -> Self {
+        let shard = |_| Shard { slots: vec![VACANT; 16].into(), len: 0 };
+        Self { blocks: Vec::new(), len: 0, shards: std::array::from_fn(shard) }
+    }
 }
 
 impl Seen {
@@ -51,55 +55,88 @@ impl Seen {
     /// as evenly spread.
     #[inline]
     pub fn insert(&mut self, key: u128, twin: Twin) -> Option<Twin> {
-        if self.len * 5 >= self.slots.len() * 4 {
-            self.grow();
-        }
-        let mut slot = home(key, &self.slots);
-        while self.slots[slot] != VACANT {
-            if self.slots[slot] & !NUMBER == tag(key) {
-                let number = (self.slots[slot] & NUMBER) as usize - 1;
+        let (shard, tag) = (&mut self.shards[key as usize % SHARDS], tag_of(key));
+        let mut place = shard.home(tag);
+        while shard.slots[place] != VACANT {
+            if shard.slots[place] & !NUMBER == tag {
+                let number = (shard.slots[place] & NUMBER) as usize - 1;
                 let entry = &self.blocks[number / BLOCK][number % BLOCK];
                 if entry.key == key {
                     return Some(entry.twin);
                 }
             }
-            slot = after(slot, &self.slots);
+            place = shard.after(place);
         }
         if self.len.is_multiple_of(BLOCK) {
+            assert!(((self.len + BLOCK) as u64) < NUMBER, "a set holds under 2^36 digests");
             self.blocks.push(Vec::with_capacity(BLOCK));
         }
         self.blocks[self.len / BLOCK].push(Entry { key, twin });
         self.len += 1;
-        self.slots[slot] = tag(key) | self.len as u64;
+        shard.slots[place] = tag | self.len as u64;
+        shard.len += 1;
+        if shard.len * 3 > shard.slots.len() * 2 {
+            shard.grow();
+        }
         None
     }
 
-    /// Doubles the index. It is built from the entries, so the old one can go first.
-    #[cold]
-    fn grow(&mut self) {
-        let length = FEWEST_SLOTS.max(self.slots.len() * 2);
-        self.slots = Vec::new();
-        self.slots.resize(length, VACANT);
-        for (entry, number) in self.blocks.iter().flatten().zip(1..) {
-            let mut slot = home(entry.key, &self.slots);
-            while self.slots[slot] != VACANT {
-                slot = after(slot, &self.slots);
-            }
-            self.slots[slot] = tag(entry.key) | number;
-        }
+    /// Brings into the cache what the next few hundred keys will need. It is optional, but these
+    /// reads overlap, where those of [`Self::insert`] wait for each other.
+    #[inline]
+    pub fn warm(&self, keys: impl Iterator<Item = u128>) {
+        black_box(keys.fold(0, |any, key| {
+            let shard = &self.shards[key as usize % SHARDS];
+            any | shard.slots[shard.home(tag_of(key))]
+        }));
     }
 }
 
-fn tag(key: u128) -> u64 {
-    key as u64 & !NUMBER
+/// A slot's low bits hold its entry's number plus 1. The rest are a *tag* from the entry's key,
+/// which gives the slot's home and spares nearly every visit to an entry that does not match.
+const NUMBER: u64 = (1 << 36) - 1;
+const VACANT: u64 = 0;
+
+fn tag_of(key: u128) -> u64 {
+    (key >> 64) as u64 & !NUMBER
 }
 
-fn home(key: u128, slots: &[u64]) -> usize {
-    (key >> 64) as usize & (slots.len() - 1)
+/// A table with linear probing, at most two thirds full.
+struct Shard {
+    slots: Box<[u64]>,
+    len: usize,
 }
 
-fn after(slot: usize, slots: &[u64]) -> usize {
-    (slot + 1) & (slots.len() - 1)
+impl Shard {
+    /// Homes rise with tags, so growing reads and writes memory in order.
+    #[inline]
+    fn home(&self, tag: u64) -> usize {
+        ((u128::from(tag) * self.slots.len() as u128) >> 64) as usize
+    }
+
+    #[inline]
+    fn after(&self, place: usize) -> usize {
+        if place + 1 == self.slots.len() { 0 } else { place + 1 }
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let larger = vec![VACANT; self.slots.len() / 2 * 3].into();
+        let mut old = std::mem::replace(&mut self.slots, larger);
+        // Packing the used slots first avoids a branch that cannot be predicted.
+        let mut used = 0;
+        for place in 0..old.len() {
+            old[used] = old[place];
+            used += usize::from(old[used] != VACANT);
+        }
+        for &slot in &old[..used] {
+            let mut place = self.home(slot & !NUMBER);
+            while self.slots[place] != VACANT {
+                place = self.after(place);
+            }
+            self.slots[place] = slot;
+        }
+    }
 }
 
 #[cfg(test)]
@@ -130,16 +167,19 @@ mod tests {
 
     #[test]
     fn keys_that_share_the_last_slot_and_a_tag_stay_apart() {
-        agrees_with_a_map((0..3000).map(|number| u128::MAX - number % 1000));
+        agrees_with_a_map((0..3000).map(|number| u128::MAX - number % 1000 * 256));
     }
 
     #[test]
-    fn memory_stays_under_53_bytes_an_entry() {
+    fn memory_stays_within_50_bytes_an_entry() {
         let mut seen = Seen::default();
         for number in 1..120_000 {
             seen.insert(key(number), Twin { place: 0, cells: 0 });
-            let entries = seen.blocks.len() * BLOCK * size_of::<Entry>();
-            assert!(entries + seen.slots.capacity() * 8 <= number * 53 + 80_000, "{number}");
+            if number % 500 == 0 {
+                let entries = seen.blocks.len() * BLOCK * size_of::<Entry>();
+                let index: usize = seen.shards.iter().map(|shard| size_of_val(&*shard.slots)).sum();
+                assert!(entries + index <= number * 50 + 100_000, "{number}");
+            }
         }
     }
 

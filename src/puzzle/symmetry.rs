@@ -4,7 +4,10 @@ use std::array::from_fn;
 use std::hint::select_unpredictable;
 
 use super::random::{Fraction, Random, SplitMix};
-use crate::puzzle::Puzzle;
+use crate::puzzle::{CELLS, Puzzle};
+
+/// The cell where the last row starts.
+const LAST_ROW: usize = CELLS - 9;
 
 /// The orders of nine lines that keep each group of three together, a byte for each.
 static LINE_ORDERS: [u128; 1296] = {
@@ -66,15 +69,17 @@ impl Symmetry {
 
     #[inline]
     pub fn apply(&self, puzzle: &Puzzle) -> Puzzle {
+        // With room for any two offsets and any digit, no index needs a check.
+        let (mut source, mut labels) = ([0; 2 * LAST_ROW + 1], [0; 256]);
+        source[..CELLS].copy_from_slice(&puzzle.0);
+        labels[..16].copy_from_slice(&self.labels);
+        let offset = |byte: u8| usize::from(byte).min(LAST_ROW);
+        let columns: [usize; 9] = from_fn(|column| offset(self.columns[column]));
         let mut image = Puzzle::BLANK;
-        // With room for any two offsets, no index needs a check.
-        let mut source = [0; 256];
-        source[..puzzle.0.len()].copy_from_slice(&puzzle.0);
-        let columns: [usize; 9] = from_fn(|column| usize::from(self.columns[column] & 127));
-        for (cells, row) in image.0.as_chunks_mut::<9>().0.iter_mut().zip(self.rows) {
-            let source = &source[usize::from(row & 127)..];
+        for (cells, &row) in image.0.as_chunks_mut::<9>().0.iter_mut().zip(&self.rows) {
+            let source = &source[offset(row)..];
             for (cell, column) in cells.iter_mut().zip(columns) {
-                *cell = self.label(source[column]);
+                *cell = labels[usize::from(source[column])];
             }
         }
         image

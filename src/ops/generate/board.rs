@@ -97,6 +97,12 @@ impl Board {
         GEOMETRY[cell].units.map(|unit| self.gaps[usize::from(unit & 31)])
     }
 
+    /// The blank places of a row or column.
+    #[inline]
+    pub fn blanks_in(&self, line: usize) -> u32 {
+        self.gaps[line] >> 16
+    }
+
     /// The digits that clash with no clue in a blank cell.
     #[inline]
     pub fn candidates(&self, cell: usize) -> Candidates {

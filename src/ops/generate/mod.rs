@@ -7,6 +7,7 @@ mod fill;
 mod plan;
 mod recipe;
 mod sieve;
+mod swaps;
 #[cfg(test)]
 mod tests;
 mod thinning;

@@ -191,6 +191,28 @@ fn a_board_forces_exactly_the_singles() {
 }
 
 #[test]
+fn a_swap_is_a_second_solution() {
+    let (mut random, mut swaps_found) = (Random::new(2, 0), 0);
+    for clues in 25..65 {
+        let solution = fill::random_full(&mut random);
+        let (mut board, order) = (Board::new(&Puzzle(solution)), random.permutation::<81>());
+        order[clues..].iter().for_each(|&cell| board.clear(cell.into()));
+        let swaps = swaps::Swaps::of(&solution);
+        for cell in (0..81).filter(|&cell| swaps.can_change(&board, cell)) {
+            let is_possible = |digit| {
+                let mut guess = board.puzzle;
+                guess.0[cell] = digit;
+                count(&guess, 1) == 1
+            };
+            assert_eq!(board.puzzle.0[cell], 0);
+            assert!((1..=9).any(|digit| digit != solution[cell] && is_possible(digit)));
+            swaps_found += 1;
+        }
+    }
+    assert!(swaps_found > 50, "{swaps_found}");
+}
+
+#[test]
 fn a_disguise_keeps_the_clue_and_solution_counts() {
     let originals = make(&plan(Kind::Multiple, Some(34), None), 0..5);
     for (original, number) in originals.iter().cycle().zip(0..50) {

@@ -5,12 +5,14 @@
 
 use super::board::Board;
 use super::recipe::Pattern;
+use super::swaps::Swaps;
 use crate::puzzle::{CELLS, Digits, Puzzle};
 use crate::solver::{ALL_DIGITS, Found, Query, only};
 
 pub struct Thinning {
     board: Board,
     solution: Digits,
+    swaps: Swaps,
     clues: usize,
     /// With one, a cell and its partner go together, at the turn of the lower.
     pattern: Option<Pattern>,
@@ -30,7 +32,18 @@ impl Thinning {
         pattern: Option<Pattern>,
     ) -> Self {
         let (board, clues) = (Board::new(puzzle), super::clues_in(puzzle));
-        Self { board, solution, clues, pattern, order, tried: 0, target: None, on_trial: None }
+        let swaps = Swaps::of(&solution);
+        Self {
+            board,
+            solution,
+            swaps,
+            clues,
+            pattern,
+            order,
+            tried: 0,
+            target: None,
+            on_trial: None,
+        }
     }
 
     pub fn puzzle(&self) -> &Puzzle {
@@ -88,10 +101,14 @@ impl Thinning {
             self.on_trial = partner.or_else(|| self.next_turn());
             let Some(cell) = self.on_trial else { return };
             self.remove(cell);
-            if !self.board.forces(cell, self.solution[cell]) {
+            removed = if self.board.forces(cell, self.solution[cell]) {
+                Some(cell)
+            } else if self.swaps.can_change(&self.board, cell) {
+                self.restore(cell);
+                None
+            } else {
                 return;
-            }
-            removed = Some(cell);
+            };
         }
     }
 
