@@ -216,6 +216,21 @@ impl Arrangement {
         Row(row)
     }
 
+    /// Whether two equal columns with clues in the newest row stand side by side, the later one
+    /// first. The other order gives the same form. Only grids with repeats have such columns.
+    pub fn swaps_equal_columns(&self, lines: &Lines) -> bool {
+        let (line, columns) = match usize::from(self.line) {
+            line @ ..9 => (line, &lines.digits[9..]),
+            line => (line - 9, &lines.digits[..9]),
+        };
+        self.stacks.iter().any(|stack| {
+            let [a, b, c, _] = STACKS.0[usize::from(stack.0)].map(usize::from);
+            let are_swapped =
+                |a: usize, b| (a > b) & (columns[a][line] != 0) & (columns[a] == columns[b]);
+            are_swapped(a, b) | are_swapped(b, c)
+        })
+    }
+
     /// Forgets what no later row depends on, so that arrangements with one future compare equal.
     pub fn forget_past(&mut self, lines: &Lines) {
         self.line = self.line / 3 * 3;

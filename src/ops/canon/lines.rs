@@ -50,10 +50,10 @@ impl Lines {
     #[inline]
     pub fn of(puzzle: &Puzzle) -> Self {
         let mut digits = [[0; 16]; 18];
-        for row in 0..9 {
-            digits[row][..9].copy_from_slice(&puzzle.0[row * 9..][..9]);
-            for column in 0..9 {
-                digits[9 + column][row] = puzzle.0[row * 9 + column];
+        for (row, cells) in puzzle.0.as_chunks::<9>().0.iter().enumerate() {
+            digits[row][..9].copy_from_slice(cells);
+            for (column, &digit) in cells.iter().enumerate() {
+                digits[9 + column][row] = digit;
             }
         }
         let (mut tallies, mut most_blanks, mut emptiest) = (0, 0, 0);

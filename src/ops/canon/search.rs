@@ -111,7 +111,7 @@ impl Search {
                         best = row;
                         self.next.clear();
                     }
-                    if row == best {
+                    if row == best && !order.swaps_equal_columns(lines) {
                         self.next.push(order);
                     }
                 }
