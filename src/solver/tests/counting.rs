@@ -13,7 +13,7 @@ fn thinned(clues: usize, most: u64, wanted: usize) -> Vec<Puzzle> {
         ".......1.4.........2...........5.4.7..8...3....1.9....3..4..2...5.1........8.6...";
     let proper = [proper.parse().unwrap()];
     let thin = |number| {
-        let mut puzzle = disguise(&proper, 1, number);
+        let mut puzzle = disguise(&proper[number as usize % proper.len()], 1, number);
         puzzle.0.iter_mut().filter(|digit| **digit != 0).skip(clues).for_each(|digit| *digit = 0);
         puzzle
     };
@@ -72,7 +72,7 @@ fn an_empty_band_or_stack_is_counted_in_branches() {
     puzzle.0.iter_mut().skip(8).step_by(9).for_each(|digit| *digit = 0);
     let expected = listed(&[puzzle])[0];
     assert!(expected > bulk::LANE_LIMIT, "{expected}");
-    let puzzles: Vec<_> = (0..4).map(|number| disguise(&[puzzle], 2, number)).collect();
+    let puzzles: Vec<_> = (0..4).map(|number| disguise(&puzzle, 2, number)).collect();
     for engine in lane_engines() {
         assert_eq!(counts(engine, u64::MAX, &puzzles), [expected; 4], "{}", engine.name());
     }

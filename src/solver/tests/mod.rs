@@ -10,14 +10,9 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::query::{Feed, Tag};
 use super::*;
-<<<<<<< HEAD:src/solver/tests.rs
 use crate::ops::generate::{Clues, Kind, Plan, disguise};
-use crate::puzzle::Puzzle;
-=======
-use crate::ops::generate::{Drafts, Kind, Recipe, disguise};
 use crate::puzzle::random::Random;
 use crate::puzzle::{Digits, Puzzle};
->>>>>>> engine:src/solver/tests/mod.rs
 
 /// Just under, at and over each lane count, and enough to refill every lane.
 const BATCH_SIZES: [u64; 12] = [0, 1, 7, 8, 9, 15, 16, 17, 31, 32, 33, 70];
@@ -195,7 +190,7 @@ fn three_digits_for_two_cells_of_a_box_are_refuted_soon() {
     // Found by climbing on the guess count of a search that checks no matchings: it needs 40,000.
     let trap = "54..2........5...........4.8...9....2................7...8...6...9....52.....6.8.";
     let puzzles: Vec<_> =
-        (0..20).map(|number| disguise(&[trap.parse().unwrap()], 1, number)).collect();
+        (0..20).map(|number| disguise(&trap.parse().unwrap(), 1, number)).collect();
     for engine in lane_engines() {
         for found in answers(engine, Goal::UNIQUE, &puzzles) {
             assert_eq!(found.solutions, 0);
