@@ -1,16 +1,18 @@
 #!/usr/bin/env bash
-# Runs `lanedoku solve` or `count` as a Slurm job array, then joins the parts in a dependent job.
+# Runs a lanedoku command as a Slurm job array, then joins the parts in a dependent job.
 #
-#   slurm-run.sh SHARDS OUTPUT solve|count FILE... [OPTION]...
+#   slurm-run.sh SHARDS OUTPUT COMMAND FILE... [OPTION]...
 #
 # Writes OUTPUT and OUTPUT.stats.json, with parts and logs in OUTPUT.parts. Run the same command
 # again to redo only the missing shards. LANEDOKU names the executable; sbatch reads SBATCH_*.
 set -euo pipefail
 
+commands='solve|count|solutions|canon|rate|augment|minimize'
 role=submit
 case ${1-} in --task | --join) role=${1#--} && shift ;; esac
-if [[ $# -lt 4 || ! $1 =~ ^[1-9][0-9]*$ || ! $3 =~ ^(solve|count)$ ]]; then
-    echo "usage: ${0##*/} SHARDS OUTPUT solve|count FILE... [OPTION]..." >&2
+if [[ $# -lt 4 || ! $1 =~ ^[1-9][0-9]*$ || ! $3 =~ ^($commands)$ ]]; then
+    echo "usage: ${0##*/} SHARDS OUTPUT COMMAND FILE... [OPTION]..." >&2
+    echo "COMMAND is one of $commands" >&2
     exit 2
 fi
 shards=$1 output=$2
@@ -44,25 +46,39 @@ describe_run() {
     done
 }
 
+refuse() {
+    echo "${0##*/}: $*" >&2
+    exit 2
+}
+
 submit() {
-    local shard array missing=() after=()
+    local shard array missing=() after=() largest name queued
+    [[ ! " $* " =~ \ (-f\ ?|--format[\ =])npy\  ]] || refuse "npy parts cannot be joined; use another format"
+    [[ ! " $* " =~ \ --plot[\ =] ]] || refuse "--plot would draw only one shard"
+    largest=$(scontrol show config | awk '$1 == "MaxArraySize" { print $3 - 1 }')
+    ((shards <= largest)) || refuse "this cluster's MaxArraySize allows at most $largest shards"
+
     mkdir -p "$parts"
+    # One submission at a time, which finds the last one's jobs by their name.
+    mkdir "$parts/lock" 2>/dev/null || refuse "another submission is under way; if not, remove $parts/lock"
+    trap 'rmdir "$parts/lock"' EXIT
+    name=lanedoku-$(realpath "$parts" | cksum | cut -d' ' -f1)
+    queued=$(squeue --noheader --format=%F --name="$name,$name-join" | sort -u | xargs)
+    [[ -z $queued ]] || refuse "jobs $queued are still queued or running for $output; wait, or scancel them"
     [[ -e $parts/run ]] || describe_run "$@" >"$parts/run"
-    if ! describe_run "$@" | cmp -s - "$parts/run"; then
-        echo "$parts is from another command or an older input; remove it to start again" >&2
-        exit 2
-    fi
+    describe_run "$@" | cmp -s - "$parts/run" ||
+        refuse "$parts is from another command or an older input; remove it to start again"
     # A shard's statistics are renamed into place after its results.
     for ((shard = 1; shard <= shards; shard++)); do
         [[ -e $parts/$shard.json && -e $parts/$shard.$part ]] || missing+=("$shard")
     done
     if ((${#missing[@]})); then
-        array=$(IFS=, && sbatch --parsable --job-name=lanedoku --array="${missing[*]}" \
+        array=$(IFS=, && sbatch --parsable --job-name="$name" --array="${missing[*]}" \
             --output="$parts/%a.log" "$0" --task "$shards" "$output" "$@")
         after=(--dependency="afterok:${array%;*}" --kill-on-invalid-dep=yes)
         echo "job ${array%;*}: shards ${missing[*]} of $shards"
     fi
-    sbatch --job-name=lanedoku-join "${after[@]}" --output="$parts/join.log" \
+    sbatch --job-name="$name-join" "${after[@]}" --output="$parts/join.log" \
         "$0" --join "$shards" "$output" "$@"
 }
 

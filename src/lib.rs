@@ -17,28 +17,35 @@
 //! The fastest instruction set is chosen at run time. The default `cli` feature builds the
 //! `lanedoku` command; `default-features = false` leaves out its dependencies.
 
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 // Each module imports only from those above it.
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+#[allow(missing_docs)]
 mod puzzle;
 
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+#[allow(missing_docs)]
 mod solver;
 
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+#[allow(missing_docs)]
 mod ops;
-
-mod parallel;
 
 mod api;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "files")]
+#[allow(missing_docs)]
+mod record;
+#[cfg(feature = "files")]
+mod text;
+
+#[cfg(feature = "files")]
+#[allow(missing_docs)]
 mod input;
 
 #[cfg(feature = "cli")]
 mod output;
 
 #[cfg(feature = "cli")]
-mod batch;
+mod run;
 
 #[cfg(feature = "cli")]
 mod bench;
@@ -46,16 +53,18 @@ mod bench;
 #[cfg(feature = "cli")]
 mod cli;
 
-pub use api::{BoardError, count, generate, solve, solve_batch, solve_board};
-pub use puzzle::{Outcome, ParsePuzzleError, Puzzle, Solution};
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
 
-/// The `lanedoku` command's entry point. It is not part of the library's interface.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::main as __main;
-#[cfg(all(feature = "cli", fuzzing))]
-#[doc(hidden)]
-pub use input::invariants::check_any_bytes as __fuzz_readers;
+pub use api::data_sets::{
+    GenerateError, Generator, Sameness, augment, augment_pairs, canon, duplicates, minimize, rate,
+    solutions,
+};
+pub use api::{BoardError, count, generate, solve, solve_batch, solve_board};
+pub use ops::generate::{Kind, Pattern};
+pub use ops::rate::{Measure, Rating};
+pub use puzzle::{Outcome, ParsePuzzleError, Puzzle, Solution};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

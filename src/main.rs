@@ -1,5 +1,5 @@
 //! The `lanedoku` command.
 
 fn main() -> std::process::ExitCode {
-    lanedoku::__main()
+    lanedoku::__private::main(std::env::args_os().collect(), None).into()
 }

@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| lanedoku::__fuzz_readers(data));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| lanedoku::__private::check_any_bytes(data));

@@ -1,16 +1,23 @@
 //! Runs a solver's whole command once, without a shell.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::str::FromStr;
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use wait_timeout::ChildExt;
 
 use crate::output::interrupt::{self, Litter};
+use crate::text::printable;
+
+/// How much is kept of the end of a command's standard error.
+const TAIL_BYTES: usize = 1000;
+const TAIL_LINES: usize = 5;
 
 const INPUT: &str = "{input}";
 const OUTPUT: &str = "{output}";
@@ -41,9 +48,37 @@ impl FromStr for Peer {
 /// A finished command.
 pub struct Finished {
     pub seconds: f64,
-    pub status: ExitStatus,
-    /// The last line of its standard error.
-    pub complaint: String,
+    /// `None` if it timed out.
+    pub status: Option<ExitStatus>,
+    /// The last lines of its standard error, fit to show.
+    pub complaints: Vec<String>,
+}
+
+/// Reads a stream to its end on another thread. Returns a function that gives its last lines.
+fn keep_tail(mut stream: impl Read + Send + 'static) -> impl FnOnce() -> Vec<String> {
+    let (tail, (is_reading, has_ended)) = (Arc::new(Mutex::new(Vec::new())), mpsc::channel::<()>());
+    let kept = Arc::clone(&tail);
+    std::thread::spawn(move || {
+        let mut buffer = vec![0; 64 << 10];
+        while let Ok(length @ 1..) = stream.read(&mut buffer) {
+            let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
+            kept.extend_from_slice(&buffer[length.saturating_sub(TAIL_BYTES)..length]);
+            let surplus = kept.len().saturating_sub(TAIL_BYTES);
+            kept.drain(..surplus);
+        }
+        drop(is_reading);
+    });
+    move || {
+        // A process that left its group could hold the stream open for ever.
+        let _ = has_ended.recv_timeout(Duration::from_millis(500));
+        let tail = tail.lock().unwrap_or_else(PoisonError::into_inner);
+        let lines = tail
+            .split(|&byte| byte == b'\n')
+            .map(<[u8]>::trim_ascii_end)
+            .filter(|it| !it.is_empty());
+        let lines: Vec<_> = lines.map(printable).collect();
+        lines[lines.len().saturating_sub(TAIL_LINES)..].to_vec()
+    }
 }
 
 /// Runs `words`. Standard input and output stand in for a placeholder that is absent.
@@ -57,14 +92,13 @@ pub fn run(words: &[OsString], input: &Path, output: &Path, timeout: Duration) -
         None => word.clone(),
     });
     let program = words.next().context("the command is empty")?;
-    let log = output.with_extension("log");
     let fresh_output = File::create_new(output)?;
     let mut command = Command::new(&program);
     command
         .args(words)
         .stdin(if has(INPUT) { Stdio::null() } else { File::open(input)?.into() })
         .stdout(if has(OUTPUT) { Stdio::null() } else { fresh_output.into() })
-        .stderr(File::create(&log)?);
+        .stderr(Stdio::piped());
     // In a group of its own, its children can be stopped with it.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
@@ -75,17 +109,15 @@ pub fn run(words: &[OsString], input: &Path, output: &Path, timeout: Duration) -
         let group = Litter::ProcessGroup(child.id());
         Ok((child, group))
     });
-    let (mut child, _guard) =
+    let (mut child, guard) =
         spawned.with_context(|| format!("cannot run {}", program.display()))?;
-    let Some(status) = child.wait_timeout(timeout)? else {
+    let tail = child.stderr.take().map(keep_tail);
+    let status = child.wait_timeout(timeout)?;
+    let seconds = start.elapsed().as_secs_f64();
+    if status.is_none() {
         child.kill()?;
         child.wait()?;
-        bail!("timed out after {} s", timeout.as_secs_f64());
-    };
-    let seconds = start.elapsed().as_secs_f64();
-    let log = fs::read(log)?;
-    let last_line = log.trim_ascii().rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-    let complaint = String::from_utf8_lossy(&last_line[..last_line.len().min(200)])
-        .replace(char::is_control, " ");
-    Ok(Finished { seconds, status, complaint })
+    }
+    drop(guard);
+    Ok(Finished { seconds, status, complaints: tail.map(|tail| tail()).unwrap_or_default() })
 }

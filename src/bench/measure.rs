@@ -1,22 +1,19 @@
 //! Measures every contestant on one set of puzzles.
 
 use std::ffi::OsString;
-use std::fs;
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
-use super::command::{self, Peer};
+use super::arena::Arena;
+use super::command::{self, Finished, Peer};
 use super::report::{Corpus, Row};
-use crate::batch::Workers;
-use crate::batch::verifying::{Finding, Reason};
-use crate::input::{AnswerFile, Claim, Source};
+use crate::ops::parallel::solve_all;
+use crate::ops::solve::Solve;
 use crate::output::interrupt::{self, Litter};
-use crate::output::{Format, write_puzzle};
-use crate::parallel::solve_all;
-use crate::puzzle::{Outcome, Puzzle};
-use crate::solver::{Engine, Found, Goal};
+use crate::puzzle::Puzzle;
+use crate::puzzle::claim::{Claim, Status};
+use crate::run::Workers;
 
 pub enum Contestant {
     Ours(Workers),
@@ -25,19 +22,19 @@ pub enum Contestant {
 
 pub struct Plan {
     pub contestants: Vec<Contestant>,
-    pub goal: Goal,
-    /// The goal as `--solution` names it.
-    pub solution: String,
+    /// The words that start lanedoku.
+    pub launcher: Vec<OsString>,
+    pub solution: Solve,
+    pub is_strict: bool,
     pub runs: usize,
     pub timeout: Duration,
 }
 
-/// The puzzles, their copy on disk, and each one's number of solutions up to two.
-struct Arena<'a> {
-    puzzles: &'a [Puzzle],
-    solutions: Vec<u64>,
-    input: PathBuf,
-    output: PathBuf,
+/// One run's seconds for the whole command and, for ours, for the solver alone.
+struct Turn {
+    command: f64,
+    solver: Option<f64>,
+    lenient: u64,
 }
 
 impl Contestant {
@@ -76,23 +73,16 @@ impl Plan {
             Ok((path.clone(), Litter::Directory(path)))
         })
         .context("cannot make a temporary directory")?;
-        let arena = Arena {
-            puzzles,
-            solutions: solve_all(Engine::fastest(), Goal::UNIQUE, puzzles, |found| found.solutions),
-            input: directory.join("puzzles.txt"),
-            output: directory.join("answers.txt"),
-        };
-        let mut text = Vec::new();
-        puzzles.iter().for_each(|puzzle| write_puzzle(&mut text, Format::Line, puzzle));
-
+        let arena = Arena::new(puzzles, &directory, self.is_strict);
         let mut rows: Vec<_> = self.contestants.iter().map(Contestant::empty_row).collect();
         for run in 0..=self.runs {
             for (contestant, row) in self.contestants.iter().zip(&mut rows) {
                 if row.failure.is_none() {
-                    arena.lay_out(&text).context("cannot write the copy of the puzzles")?;
+                    arena.lay_out().context("cannot write the copy of the puzzles")?;
                     match self.take_turn(contestant, &arena) {
                         Ok(_) if run == 0 => {}
-                        Ok((command, solver)) => {
+                        Ok(Turn { command, solver, lenient }) => {
+                            row.lenient = lenient;
                             row.command_seconds.push(command);
                             row.solver_seconds.extend(solver);
                         }
@@ -110,89 +100,57 @@ impl Plan {
         Ok(Corpus { name, puzzles: puzzles.len(), rows })
     }
 
-    /// The seconds of the whole command and, for ours, of the solver alone.
-    fn take_turn(&self, contestant: &Contestant, arena: &Arena<'_>) -> Result<(f64, Option<f64>)> {
-        match contestant {
-            Contestant::Peer(peer) => Ok((self.time_command(&peer.words, arena)?, None)),
-            Contestant::Ours(workers) => {
-                let (engine, threads) = (workers.engine.name(), workers.threads);
-                let arguments = format!(
-                    "solve {{input}} -q --engine {engine} -j {threads} --solution {}",
-                    self.solution
-                );
-                let mut words = vec![std::env::current_exe()?.into()];
-                words.extend(arguments.split(' ').map(OsString::from));
-                // The command goes first: only it can be timed out.
-                Ok((self.time_command(&words, arena)?, Some(self.time_solver(*workers, arena)?)))
-            }
-        }
+    fn take_turn(&self, contestant: &Contestant, arena: &Arena<'_>) -> Result<Turn> {
+        let workers = match contestant {
+            Contestant::Peer(peer) => return self.time_command(&peer.words, arena),
+            Contestant::Ours(workers) => *workers,
+        };
+        let (engine, threads, solution) =
+            (workers.engine.name(), workers.threads, self.solution.name());
+        let arguments =
+            format!("solve {{input}} -q --engine {engine} -j {threads} --solution {solution}");
+        let words = self.launcher.iter().cloned().chain(arguments.split(' ').map(OsString::from));
+        // The command goes first: only it can be timed out.
+        let turn = self.time_command(&words.collect::<Vec<_>>(), arena)?;
+        Ok(Turn { solver: Some(self.time_solver(workers, arena)?), ..turn })
     }
 
-    fn time_command(&self, words: &[OsString], arena: &Arena<'_>) -> Result<f64> {
-        let finished = command::run(words, &arena.input, &arena.output, self.timeout)?;
+    fn time_command(&self, words: &[OsString], arena: &Arena<'_>) -> Result<Turn> {
+        let Finished { seconds, status, complaints } =
+            command::run(words, &arena.input, &arena.output, self.timeout)?;
+        let turn = |lenient| Turn { command: seconds, solver: None, lenient };
+        let last_words = complaints.last().map(|line| format!(": {line}")).unwrap_or_default();
+        let mut lines = vec![match status {
+            Some(status) if status.success() => return arena.check_output().map(turn),
+            Some(status) => format!("crashed or failed ({status}){last_words}"),
+            None => format!("timed out after {} s", self.timeout.as_secs_f64()),
+        }];
         // Solvers, ours among them, may exit with 1 when a puzzle has no unique solution.
-        let is_verdict =
-            finished.status.code() == Some(1) && arena.solutions.iter().any(|&count| count != 1);
-        let checked = arena.check_output();
-        let is_complete = finished.status.success() || (is_verdict && checked.is_ok());
-        if !is_complete {
-            let gap = if finished.complaint.is_empty() { "" } else { ": " };
-            let wrong = checked.err().filter(|_| is_verdict).map(|error| format!("; {error:#}"));
-            bail!(
-                "crashed or failed ({}){gap}{}{}",
-                finished.status,
-                finished.complaint,
-                wrong.unwrap_or_default()
-            );
+        if status.is_some_and(|status| status.code() == Some(1)) && arena.has_improper {
+            match arena.check_output() {
+                Ok(lenient) => return Ok(turn(lenient)),
+                Err(wrong) => lines.push(format!("{wrong:#}")),
+            }
         }
-        checked?;
-        Ok(finished.seconds)
+        lines.push(arena.progress());
+        lines.extend(complaints.iter().map(|line| format!("stderr: {line}")));
+        bail!("{}", lines.join("\n"))
     }
 
     fn time_solver(&self, workers: Workers, arena: &Arena<'_>) -> Result<f64> {
         let (outcomes, seconds) = workers.pool()?.install(|| {
             let start = Instant::now();
-            let outcomes = solve_all(workers.engine, self.goal, arena.puzzles, Found::outcome);
+            let outcomes =
+                solve_all(workers.engine, self.solution.goal(), arena.puzzles, |found| {
+                    (Status::of_count(found.solutions), Puzzle(found.first))
+                });
             (outcomes, start.elapsed().as_secs_f64())
         });
-        for (index, outcome) in outcomes.into_iter().enumerate() {
-            let claim = match outcome {
-                Outcome::Solved(solution) => Claim::Solution(Puzzle(solution.0)),
-                Outcome::Multiple => Claim::Multiple,
-                Outcome::Unsolvable => Claim::Unsolvable,
-            };
-            arena.check(index, &claim)?;
-        }
+        let mut claims = outcomes.into_iter().map(|(status, grid)| match status {
+            Status::Solved => Claim::Grid(grid),
+            _ => Claim::Verdict { status, is_alone: true },
+        });
+        arena.check(|| Ok(claims.next().unwrap_or(Claim::Missing)))?;
         Ok(seconds)
-    }
-}
-
-impl Arena<'_> {
-    /// Makes sure of the input, whatever the last contestant did to it, and removes its output.
-    fn lay_out(&self, text: &[u8]) -> std::io::Result<()> {
-        if !fs::read(&self.input).is_ok_and(|found| found == text) {
-            fs::write(&self.input, text)?;
-        }
-        if self.output.exists() { fs::remove_file(&self.output) } else { Ok(()) }
-    }
-
-    fn check(&self, index: usize, claim: &Claim) -> Result<()> {
-        match Finding::of(Some(&self.puzzles[index]), claim, false).given(self.solutions[index]) {
-            Finding::Wrong(reason) => bail!("wrong answer for puzzle {}: {reason}", index + 1),
-            _ => Ok(()),
-        }
-    }
-
-    fn check_output(&self) -> Result<()> {
-        let mut answers = AnswerFile::open(&Source::File(self.output.clone()), false)?;
-        for index in 0..self.puzzles.len() {
-            self.check(index, &answers.next_answer()?.map_or(Claim::Missing, |(_, claim)| claim))?;
-        }
-        match answers.next_answer()? {
-            Some((line, _)) => {
-                bail!("wrong answer on line {line} of its output: {}", Reason::Extra)
-            }
-            None => Ok(()),
-        }
     }
 }

@@ -1,5 +1,6 @@
 //! Times our engines and other solvers in turns, after checking their answers.
 
+mod arena;
 mod chart;
 mod command;
 mod measure;

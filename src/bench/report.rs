@@ -34,6 +34,9 @@ pub struct Row {
     pub solver_seconds: Vec<f64>,
     /// Why there are no samples.
     pub failure: Option<String>,
+    /// How many answers passed though they were neither a solution nor a status word.
+    #[serde(default)]
+    pub lenient: u64,
 }
 
 #[derive(Clone, Copy)]

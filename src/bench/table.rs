@@ -1,6 +1,7 @@
 //! A benchmark as text.
 
 use super::report::{Corpus, Report, Row, Summary, three_figures};
+use crate::text::printable;
 
 pub fn table(report: &Report, baseline: Option<&Report>) -> String {
     let mut lines = vec![format!("CPU: {}", report.conditions())];
@@ -9,22 +10,32 @@ pub fn table(report: &Report, baseline: Option<&Report>) -> String {
         lines.extend(row.command.as_ref().map(|command| format!("{}: {command}", row.name)));
     }
     for corpus in &report.files {
-        lines.push(format!("\n{}: {} puzzles", corpus.name, corpus.puzzles));
-        let width = corpus.rows.iter().map(|row| row.name.len()).fold(6, usize::max);
+        lines.extend([String::new(), format!("{}: {} puzzles", corpus.name, corpus.puzzles)]);
+        let width =
+            corpus.rows.iter().map(|row| printable(&row.name).chars().count()).fold(6, usize::max);
         let line = |name: &str, cells: &[String]| {
-            cells.iter().fold(format!("{name:width$}"), |line, cell| format!("{line}  {cell:>12}"))
+            cells.iter().fold(format!("{:width$}", printable(name)), |line, cell| {
+                format!("{line}  {cell:>12}")
+            })
         };
         let mut heading =
             vec!["threads", "solver alone", "median", "spread", "puzzles/s", "time ratio"];
         heading.extend(baseline.map(|_| "time change"));
         lines.push(line("solver", &heading.into_iter().map(String::from).collect::<Vec<_>>()));
         for row in &corpus.rows {
-            let failure =
-                || vec![format!("no figure: {}", row.failure.as_deref().unwrap_or_default())];
-            lines.push(line(&row.name, &figures(corpus, row, baseline).unwrap_or_else(failure)));
+            let mut failure = row.failure.as_deref().unwrap_or_default().lines();
+            let cause = || vec![format!("no figure: {}", failure.next().unwrap_or_default())];
+            lines.push(line(&row.name, &figures(corpus, row, baseline).unwrap_or_else(cause)));
+            lines.extend(failure.map(|detail| format!("    {detail}")));
+            if row.lenient > 0 {
+                lines.push(format!(
+                    "    {} of its answers passed only by leniency; --strict fails them",
+                    row.lenient
+                ));
+            }
         }
     }
-    lines.join("\n") + "\n"
+    lines.iter().map(|line| printable(line) + "\n").collect()
 }
 
 fn figures(corpus: &Corpus, row: &Row, baseline: Option<&Report>) -> Option<Vec<String>> {

@@ -1,5 +1,6 @@
 //! `lanedoku bench`.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -7,11 +8,14 @@ use anyhow::{Result, ensure};
 
 use super::console::Console;
 use super::load;
-use super::options::{self, ENGINE_NAMES, Reading, Which, Writing, name_of, thread_count};
-use crate::batch::Workers;
+use super::options::{
+    self, ENGINE_NAMES, Reading, Writing, check_chart_name, thread_count, which_solution,
+};
 use crate::bench::{Contestant, Peer, Plan, Report, VERSION, chart, table};
 use crate::input::Source;
+use crate::ops::solve::Solve;
 use crate::output::{Output, commit, refuse_overlap};
+use crate::run::Workers;
 
 /// Measure throughput, beside any other solver, with checked answers
 #[derive(clap::Args)]
@@ -37,8 +41,12 @@ pub struct Arguments {
     engine: Vec<String>,
 
     /// Which solution our solver gives
-    #[arg(long, value_name = "WHICH", default_value = "unique")]
-    solution: Which,
+    #[arg(long, value_name = "WHICH", default_value = "unique", value_parser = which_solution())]
+    solution: Solve,
+
+    /// Pass only a solution or the right status word
+    #[arg(long)]
+    strict: bool,
 
     /// Timed runs of each solver, after one warm-up
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
@@ -77,14 +85,9 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl Arguments {
-    pub fn run(self, console: &mut Console) -> Result<()> {
-        let plan = self.plan()?;
-        let ending = self.plot.as_ref().and_then(|name| name.extension());
-        ensure!(
-            !ending
-                .is_some_and(|ending| ["png", "jpg", "pdf"].iter().any(|other| ending == *other)),
-            "--plot draws only SVG; give it a name that ends in .svg"
-        );
+    pub fn run(self, console: &mut Console, launcher: Option<Vec<OsString>>) -> Result<()> {
+        let plan = self.plan(launcher)?;
+        check_chart_name(self.plot.as_deref())?;
         let sources = options::sources(self.files)?;
         let inputs: Vec<_> = sources.iter().chain(&self.baseline).cloned().collect();
         refuse_overlap(
@@ -97,8 +100,9 @@ impl Arguments {
         )?;
         let saved = |source| load::saved::<Report>(source, "a saved benchmark", VERSION);
         let baseline = self.baseline.as_ref().map(saved).transpose()?;
-        let load =
-            |source| load::puzzles(source, self.reading.options(), self.first.unwrap_or(u64::MAX));
+        let load = |source| {
+            load::puzzles(source, self.reading.options(), self.first.unwrap_or(u64::MAX), console)
+        };
         let corpora: Vec<_> = sources.iter().map(load).collect::<Result<_>>()?;
         let mut output = Output::create(&self.writing.output)?;
         let mut json = self.json.as_deref().map(Output::create).transpose()?;
@@ -112,7 +116,7 @@ impl Arguments {
         }
         console.end_progress();
 
-        let report = Report::new(plan.solution, plan.runs, files);
+        let report = Report::new(plan.solution.name().into(), plan.runs, files);
         console.has_failed_record = report.has_failure();
         output.write_report(&table(&report, baseline.as_ref()))?;
         json.iter_mut().try_for_each(|file| file.write_json(&report))?;
@@ -120,7 +124,7 @@ impl Arguments {
         commit([output].into_iter().chain(json).chain(plot))
     }
 
-    fn plan(&self) -> Result<Plan> {
+    fn plan(&self, launcher: Option<Vec<OsString>>) -> Result<Plan> {
         let threads =
             if self.threads.is_empty() { &[options::all_threads()][..] } else { &self.threads };
         let mut contestants: Vec<Contestant> = Vec::new();
@@ -138,7 +142,9 @@ impl Arguments {
         for peer in &self.peer {
             ensure!(admit(Contestant::Peer(peer.clone())), "two solvers are named {}", peer.name);
         }
-        let (goal, solution) = (self.solution.goal(), name_of(&self.solution));
-        Ok(Plan { contestants, goal, solution, runs: self.runs.into(), timeout: self.timeout })
+        let launcher =
+            launcher.map_or_else(|| std::env::current_exe().map(|it| vec![it.into()]), Ok)?;
+        let Self { solution, strict, runs, timeout, .. } = *self;
+        Ok(Plan { contestants, launcher, solution, is_strict: strict, runs: runs.into(), timeout })
     }
 }

@@ -1,15 +1,21 @@
 //! Standard error: progress, diagnostics and the summary.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
-use crate::batch::{DIAGNOSTICS_SHOWN, Workers};
 use crate::input::Origin;
+use crate::output::{Output, RowWriter};
+use crate::record::Aside;
+use crate::run::statistics::{Statistics, per_second};
+use crate::run::{DIAGNOSTICS_SHOWN, Report, Workers};
+use crate::text::{plural, printable};
 
 pub struct Console {
     /// Whether the exit status will be 1.
@@ -19,9 +25,12 @@ pub struct Console {
     bar: Option<ProgressBar>,
     records: u64,
     diagnostics: u64,
-    /// The last input seen, and what was detected in each.
-    last_input: Option<usize>,
+    /// The input at hand, and what has been passed over in it.
+    input: Option<Arc<Origin>>,
+    asides: BTreeMap<Aside, (u64, u64)>,
+    /// For the summary: what was detected in each input, and advice.
     layouts: Vec<String>,
+    advice: Vec<String>,
 }
 
 impl Default for Console {
@@ -33,7 +42,9 @@ impl Default for Console {
             bar: None,
             records: 0,
             diagnostics: 0,
-            last_input: None,
+            input: None,
+            asides: BTreeMap::new(),
+            advice: Vec::new(),
             layouts: Vec::new(),
         }
     }
@@ -90,17 +101,68 @@ impl Console {
         }
     }
 
-    /// Takes note of a chunk's input, and shows its first diagnostics out of `total`.
-    pub fn report(&mut self, origin: &Origin, first: &[(u64, String)], total: u64) -> Result<()> {
-        if self.last_input.replace(origin.index) != Some(origin.index) {
-            self.layouts.push(format!("{}: {}", origin.source, origin.describe()));
+    /// A note that only the summary shows, and only once.
+    pub fn advise(&mut self, note: String) {
+        if !self.advice.contains(&note) {
+            self.advice.push(note);
+        }
+    }
+
+    /// Shows a batch's first diagnostics, and takes note of the rest of its report.
+    pub fn report(&mut self, report: &Report) -> Result<()> {
+        let origin = &report.origin;
+        if !self.input.as_ref().is_some_and(|input| Arc::ptr_eq(input, origin)) {
+            self.end_input();
+            self.input = Some(Arc::clone(origin));
+            self.layouts.push(format!("{}: {}", origin.source, origin.plan.description));
+            origin
+                .plan
+                .notes
+                .iter()
+                .for_each(|note| self.say(format_args!("{}: note: {note}", origin.source)));
         }
         let room = (DIAGNOSTICS_SHOWN as u64).saturating_sub(self.diagnostics);
-        for (line, message) in first.iter().take(room as usize) {
+        for (line, message) in report.diagnostics.iter().take(room as usize) {
             self.say(format_args!("{}: {message}", origin.place(*line)?));
         }
-        self.diagnostics += total;
+        self.diagnostics += report.diagnosed;
+        for (&aside, &(count, line)) in &report.asides {
+            self.asides.entry(aside).or_insert((0, line)).0 += count;
+        }
+        self.advance(report.progress, report.records);
         Ok(())
+    }
+
+    /// Says what was passed over, even when quiet, since records may be missing for it.
+    fn end_input(&mut self) {
+        let Some(origin) = self.input.take() else { return };
+        for (aside, (count, line)) in std::mem::take(&mut self.asides) {
+            let (noun, what) = match aside {
+                Aside::CommentedPuzzle => ("puzzle", "in comments, not read"),
+                Aside::EmptyFields => ("row", "of empty fields, skipped"),
+                Aside::BlankAnswer => {
+                    ("blank line", "skipped, which shifts the answers after any that stood for one")
+                }
+                Aside::SecondPuzzle => {
+                    ("further puzzle", "taken as part of the record before, and not read")
+                }
+                Aside::QuotedRow => (
+                    "quoted field",
+                    "with a line like a record, taken as text; check for stray quotes",
+                ),
+            };
+            let place = origin.place(line).unwrap_or_else(|_| origin.source.to_string());
+            self.say(format_args!("{place}: note: from here on, {} {what}", plural(count, noun)));
+        }
+    }
+
+    pub fn end_rows(&mut self, mut writer: RowWriter, output: &mut Output) -> Result<()> {
+        if writer.is_mixed {
+            self.say(
+                "note: the inputs differ in their layout or columns, and so do the rows written",
+            );
+        }
+        writer.finish(output)
     }
 
     /// Ends a complete run with what was detected and `summary`.
@@ -109,26 +171,26 @@ impl Console {
         if let hidden @ 1.. = self.diagnostics.saturating_sub(DIAGNOSTICS_SHOWN as u64) {
             self.say(format_args!("... and {hidden} more"));
         }
+        self.end_input();
         if !self.quiet {
             self.layouts.iter().for_each(|layout| self.say(layout));
+            self.advice.iter().for_each(|note| self.say(format_args!("note: {note}")));
             self.say(summary);
         }
     }
 
     /// The speed of the records so far, in words.
     pub fn pace(&self, workers: Workers) -> String {
-        pace(self.records, self.seconds(), workers.threads, workers.engine.name())
+        let seconds = self.seconds();
+        speed(seconds, per_second(self.records, seconds), workers.threads, workers.engine.name())
     }
 }
 
-pub fn pace(records: u64, seconds: f64, threads: usize, engine: &str) -> String {
-    let rate = records as f64 / seconds.max(1e-9);
-    format!(
-        "{seconds:.3} s, {rate:.0} puzzles/s, {}, engine {engine}",
-        plural(threads as u64, "thread")
-    )
+pub fn pace<Counts>(run: &Statistics<Counts>) -> String {
+    speed(run.wall_seconds, run.puzzles_per_second, run.threads, &printable(&run.engine))
 }
 
-pub fn plural(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+fn speed(seconds: f64, rate: f64, threads: usize, engine: &str) -> String {
+    let threads = plural(threads as u64, "thread");
+    format!("{seconds:.3} s, {rate:.0} puzzles/s, {threads}, engine {engine}")
 }

@@ -1,26 +1,28 @@
 //! `lanedoku generate`.
 
-use std::hash::{BuildHasher, RandomState};
-
 use anyhow::Result;
-use clap::builder::PossibleValue;
 
-use super::console::{Console, plural};
-use super::load;
-use super::options::{Computing, Reading, Writing, format_among};
-use crate::batch::generating::{Generating, Series, runs};
+use super::console::Console;
+use super::options::{Computing, Reading, Writing, among, format_among, seed_or_drawn};
 use crate::input::Source;
-use crate::ops::generate::{Clues, Kind, Plan};
-use crate::output::Format::{self, Csv, Grid, Jsonl, Line, List};
-use crate::output::{Output, Renderer, commit, refuse_overlap};
+use crate::ops::generate::{Kind, Pattern, Plan};
+use crate::ops::rate::Measure;
+use crate::ops::series::{Bounds, Series};
+use crate::output::Format::{self, Case, Csv, Grid, Jsonl, Line, List, Npy};
+use crate::output::{Output, commit, refuse_overlap};
+use crate::run::Report;
+use crate::run::generating::{Generating, Originals, runs};
+use crate::text::plural;
 
 /// Make reproducible puzzles; by default minimal ones with one solution
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   lanedoku generate 1000 --seed 1 --format csv -o suite.csv
+  lanedoku generate 1000 --seed 1 --clues 24..36 --se ..2.3 --symmetry rotational
   lanedoku generate 1000000 --seed 1 --from hard.txt -o many.txt
 
+A range is A..B with both ends included, A.., ..B or one value.
 Puzzle number i depends only on the seed, the options and i.")]
 pub struct Arguments {
     /// How many puzzles to make
@@ -31,21 +33,37 @@ pub struct Arguments {
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
 
-    /// Give each puzzle exactly this many clues
-    #[arg(long, value_name = "K")]
-    clues: Option<usize>,
+    /// Spread the numbers of clues evenly over this range
+    #[arg(long, value_name = "RANGE", value_parser = whole_range)]
+    clues: Option<Bounds>,
 
-    /// What sort of puzzle to make
-    #[arg(long, default_value = "unique")]
-    kind: Kind,
+    /// Keep only puzzles with such a Sudoku Explainer rating; 4.5.. is all above 4.4
+    #[arg(long, value_name = "RANGE", value_parser = range_in_tenths)]
+    se: Option<Bounds>,
 
-    /// Make random symmetries of this file's puzzles, taking each in turn
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["clues", "kind"])]
+    /// Keep only puzzles with such a depth of trial and error
+    #[arg(long, value_name = "RANGE", value_parser = whole_range)]
+    depth: Option<Bounds>,
+
+    /// Keep only puzzles with such a search size
+    #[arg(long, value_name = "RANGE", value_parser = whole_range)]
+    search: Option<Bounds>,
+
+    /// One solution, several, none, or two clues that clash; a list takes turns
+    #[arg(long, value_name = "KIND,...", value_delimiter = ',', default_value = "unique", value_parser = among(&Kind::ALL, Kind::name))]
+    kind: Vec<Kind>,
+
+    /// Give the clues this pattern
+    #[arg(long, value_name = "NAME", value_parser = among(&Pattern::ALL, Pattern::name))]
+    symmetry: Option<Pattern>,
+
+    /// Make random symmetries of this file's puzzles, taking each in turn; --clues adds clues
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["kind", "symmetry"])]
     from: Option<Source>,
 
-    /// How to write each puzzle; csv and jsonl add its answer
-    #[arg(short, long, value_name = "NAME", default_value = "line", value_parser = format_among(&[Line, Csv, Jsonl, Grid, List]))]
-    format: Format,
+    /// How to write each puzzle; csv, jsonl and case add its answer [default: line]
+    #[arg(short, long, value_name = "NAME", value_parser = format_among(&[Line, Csv, Jsonl, Grid, List, Npy, Case]))]
+    format: Option<Format>,
 
     #[command(flatten)]
     writing: Writing,
@@ -57,30 +75,71 @@ pub struct Arguments {
     reading: Reading,
 }
 
+fn range(text: &str, parse: impl Fn(&str) -> Option<u64>) -> Option<Bounds> {
+    let (low, high) = text.split_once("..").unwrap_or((text, text));
+    let end = |text: &str| if text.is_empty() { Some(None) } else { parse(text).map(Some) };
+    Some(Bounds { low: end(low)?, high: end(high)? }).filter(|&it| it != Bounds::default())
+}
+
+fn whole_range(text: &str) -> Result<Bounds, &'static str> {
+    range(text, |end| end.parse().ok())
+        .ok_or("expected a whole number or a range, such as 3, 2..5, 2.. or ..5")
+}
+
+fn range_in_tenths(text: &str) -> Result<Bounds, &'static str> {
+    range(text, |end| Bounds::tenths(end.parse().ok()?))
+        .ok_or("expected a rating or a range, such as 2.3, 2.0..3.4, 4.5.. or ..1.5")
+}
+
 impl Arguments {
+    fn series(&self) -> Result<Series> {
+        let measures =
+            [(Measure::Se, self.se), (Measure::Depth, self.depth), (Measure::Search, self.search)];
+        let mut series = Series {
+            plan: Plan { kinds: self.kind.clone(), clues: None, pattern: self.symmetry },
+            difficulty: measures
+                .into_iter()
+                .filter_map(|(measure, bounds)| Some((measure, bounds?)))
+                .collect(),
+        };
+        self.clues.into_iter().for_each(|clues| series.set_clues(clues));
+        series.check(self.from.is_some())?;
+        Ok(series)
+    }
+
     pub fn run(self, console: &mut Console) -> Result<()> {
-        let workers = self.computing.workers()?;
+        let (workers, series, format) =
+            (self.computing.workers()?, self.series()?, self.format.unwrap_or(Line));
         refuse_overlap(self.from.as_slice(), [&*self.writing.output])?;
-        let series = self.series()?;
+        let open = |source| {
+            Originals::open(source, self.reading.options(), series.clone(), workers, self.count)
+        };
+        let mut originals = self.from.as_ref().map(open).transpose()?;
         let mut output = Output::create(&self.writing.output)?;
-        let seed = self.seed.unwrap_or_else(|| {
-            // Short enough to survive a spreadsheet or JavaScript.
-            let seed = RandomState::new().hash_one(()) >> 16;
-            console.say(format_args!("seed {seed}"));
-            seed
+        match self.format {
+            Some(Npy) => output.begin_array()?,
+            None => self.writing.explain_name(format.name(), console),
+            _ => {}
+        }
+        if let Some(Originals { origin: Some(origin), passed_over, .. }) = &originals {
+            console.report(&Report::empty(origin))?;
+            if *passed_over > 0 && self.clues.is_some() {
+                console.advise("puzzles with too many clues, or without exactly one solution, were passed over".into());
+            }
+        }
+        let job = Generating { series, seed: seed_or_drawn(self.seed, console), format };
+        let mut heading = Some(job.renderer().heading());
+        let parts = runs(self.count, workers.threads).map(move |numbers| {
+            let taken =
+                originals.as_mut().map(|it| it.take((numbers.end - numbers.start) as usize));
+            Ok((numbers, taken.transpose()?.unwrap_or_default()))
         });
-        let renderer = Renderer { format: self.format, counts: false, with_guesses: false };
-        let mut heading = Some(renderer.heading());
         console.begin(self.writing.quiet, Some(&self.writing.output), Some(self.count));
-        workers.run(
-            Generating { series, engine: workers.engine, seed, renderer },
-            runs(self.count, workers.threads),
-            |done| {
-                console.advance(done.puzzles, done.puzzles);
-                output.write(heading.take().unwrap_or_default().as_bytes())?;
-                output.write(&done.bytes)
-            },
-        )?;
+        workers.run(job, parts, |(bytes, puzzles)| {
+            console.advance(puzzles, puzzles);
+            output.write(&heading.take().unwrap_or_default())?;
+            output.write(&bytes)
+        })?;
         commit([output])?;
         console.summarise(format!(
             "{} made\n{}",
@@ -88,34 +147,5 @@ impl Arguments {
             console.pace(workers)
         ));
         Ok(())
-    }
-
-    fn series(&self) -> Result<Series> {
-        if let Some(source) = &self.from {
-            return Ok(Series::Disguises(load::puzzles(
-                source,
-                self.reading.options(),
-                self.count,
-            )?));
-        }
-        let plan =
-            Plan { kinds: vec![self.kind], clues: self.clues.map(Clues::exactly), pattern: None };
-        plan.check()?;
-        Ok(Series::New(plan))
-    }
-}
-
-impl clap::ValueEnum for Kind {
-    fn value_variants<'a>() -> &'a [Self] {
-        &Self::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(self.name()).help(match self {
-            Self::Unique => "Exactly one solution",
-            Self::Multiple => "Two or more solutions",
-            Self::Unsolvable => "No solution, though no two clues clash",
-            Self::Clash => "Two clues clash",
-        }))
     }
 }

@@ -3,26 +3,32 @@
 use anyhow::{Context, Result, bail, ensure};
 use serde::de::DeserializeOwned;
 
-use crate::input::{Content, Inputs, ReadOptions, Source};
+use super::console::Console;
+use crate::input::{Inputs, ReadOptions, Source};
 use crate::puzzle::Puzzle;
+use crate::record::Content;
+use crate::run::{Report, refuse_marks};
 
 /// Far more than any that we write, and a stop to reading a puzzle file named by mistake.
 const LARGEST_SAVED_FILE: usize = 256 << 20;
 
 /// Up to `most` puzzles, and at least one. An invalid record among them is an error.
-pub fn puzzles(source: &Source, options: ReadOptions, most: u64) -> Result<Vec<Puzzle>> {
+pub fn puzzles(
+    source: &Source,
+    options: ReadOptions,
+    most: u64,
+    console: &mut Console,
+) -> Result<Vec<Puzzle>> {
     let mut puzzles = Vec::new();
     for chunk in Inputs::new(vec![source.clone()], options, 1)? {
-        let mut chunk = chunk?;
-        chunk.parse();
-        for entry in &chunk.entries {
-            match &entry.content {
-                Content::Puzzle(puzzle) => puzzles.push(*puzzle),
-                Content::Invalid(cause) => {
-                    bail!("{}: invalid: {cause}", chunk.origin.place(entry.line)?)
-                }
-                Content::Header | Content::Note => {}
+        let (origin, batch) = chunk?.parse();
+        refuse_marks(&origin)?;
+        console.report(&Report::empty(&origin))?;
+        for (entry, puzzle) in batch.records() {
+            if let Content::Invalid(cause) = &entry.content {
+                bail!("{}: invalid: {cause}", origin.place(batch.line_of(entry))?);
             }
+            puzzles.extend(puzzle);
             if puzzles.len() as u64 >= most.max(1) {
                 return Ok(puzzles);
             }
@@ -35,7 +41,7 @@ pub fn puzzles(source: &Source, options: ReadOptions, most: u64) -> Result<Vec<P
 /// A JSON file that this release or an earlier one wrote. `what` names its kind.
 pub fn saved<T: DeserializeOwned>(source: &Source, what: &str, newest_version: u32) -> Result<T> {
     let read = || {
-        let mut bytes = source.open(0, false)?.bytes;
+        let mut bytes = source.open(false)?.bytes;
         let text = bytes.peek(LARGEST_SAVED_FILE)?;
         let wrong_kind = || format!("it is not {what}");
         let json: serde_json::Value = serde_json::from_slice(text).with_context(wrong_kind)?;
@@ -44,6 +50,9 @@ pub fn saved<T: DeserializeOwned>(source: &Source, what: &str, newest_version: u
             version <= newest_version.into(),
             "its format is version {version}, which needs a newer lanedoku"
         );
+        if let Some(command @ ("verify" | "dedup")) = json["command"].as_str() {
+            bail!("it is from {command}, which has no shards to merge");
+        }
         serde_json::from_value(json).with_context(wrong_kind)
     };
     read().with_context(|| source.to_string())

@@ -1,17 +1,20 @@
 //! Options that several commands share.
 
+use std::hash::{BuildHasher, RandomState};
 use std::io::IsTerminal;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use clap::{Args, ValueEnum};
 
-use crate::batch::Workers;
-use crate::input::{Choice, ReadOptions, Source};
+use super::console::Console;
+use crate::input::{Choice, Framing, LAYOUTS, ReadOptions, Request, Shard, Source};
+use crate::ops::solve::Solve;
 use crate::output::Format;
-use crate::solver::{Engine, Goal};
+use crate::run::Workers;
+use crate::solver::Engine;
 
 /// Standard input is a terminal and no file was named, so help is shown instead.
 #[derive(Debug, thiserror::Error)]
@@ -39,21 +42,84 @@ pub struct Writing {
     pub quiet: bool,
 }
 
+impl Writing {
+    /// The ending of the output's name, if it is that of a format.
+    fn ending(&self) -> Option<&'static str> {
+        let name = self.output.to_string_lossy().to_lowercase();
+        let (_, ending) = name.trim_end_matches(".gz").trim_end_matches(".zst").rsplit_once('.')?;
+        ["csv", "jsonl", "npy", "parquet"].into_iter().find(|known| *known == ending)
+    }
+
+    /// A name never picks the format, so says what was written if the name suggests another.
+    pub fn explain_name(&self, written: &str, console: &mut Console) {
+        if let Some(ending) = self.ending() {
+            let advice = if ending == "parquet" {
+                "Parquet is read but not written"
+            } else {
+                "--format chooses another"
+            };
+            console.advise(format!(
+                "the output's name ends in .{ending}, but its format is {written}; {advice}"
+            ));
+        }
+    }
+
+    /// The same, for an input's own rows.
+    pub fn explain_rows(&self, framing: Framing, console: &mut Console) {
+        match (framing, self.ending()) {
+            (Framing::Cells, _) => console.advise(
+                "this input's rows cannot be written back, so the output is lines of 81 cells"
+                    .into(),
+            ),
+            (_, None) | (Framing::Fields(_), Some("csv")) | (Framing::JsonLines, Some("jsonl")) => {
+            }
+            (_, Some(ending)) => console.advise(format!(
+                "the output's name ends in .{ending}, but it has the input's layout"
+            )),
+        }
+    }
+}
+
 #[derive(Args)]
 pub struct Reading {
-    /// The puzzle's field, by header name or from 1 [default: detected]
+    /// The puzzle's field, by name or from 1 [default: detected]
     #[arg(long, value_name = "NAME|N")]
     column: Option<Choice>,
 
+    /// How the puzzles are laid out [default: detected]
+    #[arg(long, value_name = "NAME", value_parser = LAYOUTS.map(|(name, _)| name))]
+    layout: Option<String>,
+
     /// Read files instead of mapping them; use it if a file may shrink during the run
     #[arg(long)]
-    pub no_mmap: bool,
+    no_mmap: bool,
 }
 
 impl Reading {
     pub fn options(&self) -> ReadOptions {
-        ReadOptions { column: self.column.clone(), shard: None, no_mmap: self.no_mmap }
+        let request = Request {
+            column: self.column.clone(),
+            layout: self.layout.clone(),
+            ..Request::default()
+        };
+        ReadOptions { request, no_mmap: self.no_mmap, ..ReadOptions::default() }
     }
+}
+
+/// The inputs of a command whose records are independent.
+#[derive(Args)]
+pub struct Splitting {
+    /// Files of puzzles, in any layout, compressed or not [default: standard input]
+    #[arg(value_name = "FILE")]
+    pub files: Vec<Source>,
+
+    /// Do only part I (from 1) of N; the parts' outputs join to the whole
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+
+    /// Answer each line of a pipe as it arrives
+    #[arg(long)]
+    pub line_buffered: bool,
 }
 
 #[derive(Args)]
@@ -94,33 +160,52 @@ pub fn all_threads() -> usize {
     std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }
 
-/// Accepts only the formats that a command has.
-pub fn format_among(formats: &[Format]) -> impl TypedValueParser<Value = Format> {
-    let values = formats.iter().filter_map(Format::to_possible_value).map(|value| value.help(None));
-    PossibleValuesParser::new(values).try_map(|name| Format::from_str(&name, false))
+/// Accepts one of these values by its name.
+pub fn among<T: Copy + Send + Sync + 'static>(
+    values: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(values.iter().map(|&value| name(value))).try_map(move |given| {
+        values.iter().copied().find(|&value| name(value) == given).ok_or("no such value")
+    })
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Which {
-    /// Prove that there is no second solution
-    Unique,
-    /// Stop at the first solution found
-    Any,
-    /// The solution that is smallest as an 81-digit number
-    Smallest,
+pub fn format_among(formats: &'static [Format]) -> impl TypedValueParser<Value = Format> {
+    among(formats, Format::name)
 }
 
-impl Which {
-    pub fn goal(self) -> Goal {
-        match self {
-            Self::Unique => Goal::UNIQUE,
-            Self::Any => Goal::ANY,
-            Self::Smallest => Goal::Smallest,
-        }
-    }
+pub fn which_solution() -> impl TypedValueParser<Value = Solve> {
+    among(&Solve::ALL, Solve::name)
 }
 
-/// A value as it is typed.
-pub fn name_of(value: &impl ValueEnum) -> String {
-    value.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
+/// The formats for any result, and for a result that is a grid.
+pub const TABLE_FORMATS: &[Format] = &[Format::Line, Format::Append, Format::Csv, Format::Jsonl];
+pub const GRID_FORMATS: &[Format] = &[
+    Format::Line,
+    Format::Append,
+    Format::Csv,
+    Format::Jsonl,
+    Format::Grid,
+    Format::List,
+    Format::Npy,
+];
+
+/// The user's seed, or else a random one, which is shown.
+pub fn seed_or_drawn(seed: Option<u64>, console: &Console) -> u64 {
+    seed.unwrap_or_else(|| {
+        // Short enough to survive a spreadsheet or JavaScript.
+        let seed = RandomState::new().hash_one(()) >> 16;
+        console.say(format_args!("seed {seed}"));
+        seed
+    })
+}
+
+/// People do ask for `chart.png`, and no viewer would open SVG under that name.
+pub fn check_chart_name(name: Option<&Path>) -> Result<()> {
+    let is_other = |ending| ["png", "jpg", "pdf"].iter().any(|other| ending == *other);
+    ensure!(
+        !name.and_then(Path::extension).is_some_and(is_other),
+        "--plot draws only SVG; give it a name that ends in .svg"
+    );
+    Ok(())
 }

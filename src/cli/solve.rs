@@ -3,9 +3,11 @@
 use anyhow::Result;
 
 use super::console::Console;
-use super::options::Which;
-use super::run::{self, Question};
-use crate::output::Format;
+use super::each;
+use super::options::{format_among, which_solution};
+use super::setup::Needs;
+use crate::ops::solve::Solve;
+use crate::output::Format::{self, Append, Case, Csv, Grid, Jsonl, Line, List, Npy};
 
 /// Solve puzzles: one result for each record, in input order
 #[derive(clap::Args)]
@@ -16,20 +18,25 @@ Examples:
 
 A result is the 81 digits, or else multiple, unsolvable or invalid.")]
 pub struct Arguments {
-    /// Which solution to give
-    #[arg(long, value_name = "WHICH", default_value = "unique")]
-    solution: Which,
+    /// unique proves that there is no other; any stops at the first; smallest is least as a number
+    #[arg(long, value_name = "WHICH", default_value = "unique", value_parser = which_solution())]
+    solution: Solve,
 
-    /// How to write each result
-    #[arg(short, long, value_name = "NAME", default_value = "line")]
-    format: Format,
+    /// How to write each result [default: line]
+    #[arg(short, long, value_name = "NAME", value_parser = format_among(&[Line, Append, Csv, Jsonl, Grid, List, Npy, Case]))]
+    format: Option<Format>,
 
     #[command(flatten)]
-    run: run::Arguments,
+    each: each::Arguments,
+
+    #[command(flatten)]
+    guessing: each::Guessing,
 }
 
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
-        self.run.run(Question::Solve(self.solution), self.format, console)
+        let options = vec![("solution", self.solution.name().into())];
+        let needs = Needs { command: "solve", options, format: self.format, ..Needs::default() };
+        self.each.run(self.solution, self.guessing.needs(needs)?, console)
     }
 }

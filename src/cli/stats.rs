@@ -4,16 +4,18 @@ use anyhow::Result;
 
 use super::console::Console;
 use super::options::{Writing, sources};
-use super::{load, run};
-use crate::batch::statistics::{Statistics, VERSION};
+use super::{each, load};
 use crate::input::Source;
 use crate::output::{Output, commit, refuse_overlap};
+use crate::run::statistics::{Statistics, VERSION};
 
-/// Merge the statistics of a run's shards; a missing or repeated shard is an error
+/// Merge the statistics of a run's shards
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:
-  lanedoku stats parts/*.json -o run.json")]
+  lanedoku stats parts/*.json -o run.json
+
+A missing or repeated shard, or one from another run, is an error.")]
 pub struct Arguments {
     /// The files that --stats wrote, one for each shard, in any order
     #[arg(value_name = "FILE")]
@@ -35,7 +37,7 @@ impl Arguments {
         output.write_json(&whole)?;
         commit([output])?;
         if !self.writing.quiet {
-            console.say(run::summary(&whole));
+            console.say(each::summary(&whole));
         }
         Ok(())
     }

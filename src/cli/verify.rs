@@ -2,19 +2,37 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use serde::Serialize;
 
-use super::console::{Console, plural};
-use super::options::{Computing, Reading, Writing, sources};
-use crate::batch::verifying::{Keep, Verifying, parts};
-use crate::input::{AnswerFile, Inputs, Source, own_solutions};
-use crate::output::{Output, commit, refuse_overlap};
+use super::console::{Console, pace};
+use super::options::{format_among, sources};
+use super::setup::{Needs, Setup};
+use crate::input::{AnswerFile, Choice, ReadOptions, Role, Source};
+use crate::ops::verify::{Reason, Rules};
+use crate::output::Format::{self, Csv, Jsonl, Line};
+use crate::output::RowWriter;
+use crate::record::Aside;
+use crate::run::verifying::{COLUMNS, Score, Verified, Verifying, parts};
+use crate::text::plural;
 
-/// Check any solver's answers, or a data set's own solution column
+/// Results wait for the first legible answer, but only for this many batches.
+const BATCHES_HELD: usize = 32;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Keep {
+    /// The rows whose answers are right
+    Right,
+    /// The rows whose answers are wrong
+    Wrong,
+}
+
+/// Check and score any solver's or model's answers, or a data set's own
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   lanedoku verify puzzles.txt answers.txt
+  lanedoku verify test.csv replies.jsonl --strict --format csv -o marks.csv
   lanedoku verify sudoku.csv --unique --keep right -o clean.csv
 
 Each wrong record gives LINE<TAB>REASON. The reason is invalid, clue-changed, rule-broken,
@@ -23,76 +41,194 @@ pub struct Arguments {
     /// The puzzles [default: standard input]
     puzzles: Option<Source>,
 
-    /// One answer on each line [default: the puzzles' own solution column]
+    /// An answer for each, in any layout [default: the puzzles' own solution column]
     solutions: Option<Source>,
+
+    /// The answer's field, by name or from 1 [default: detected]
+    #[arg(long, value_name = "NAME|N")]
+    answer_column: Option<Choice>,
 
     /// Also prove that each solution is the only one
     #[arg(long)]
     unique: bool,
 
-    /// Write the header and these original rows instead of the reasons
-    #[arg(long, value_name = "WHICH")]
+    /// Pass only a solution or the right status word
+    #[arg(long)]
+    strict: bool,
+
+    /// csv and jsonl write every record, with its verdict and its blanks [default: line]
+    #[arg(short, long, value_name = "NAME", value_parser = format_among(&[Line, Csv, Jsonl]))]
+    format: Option<Format>,
+
+    /// Write the header and these original rows instead
+    #[arg(long, value_name = "WHICH", conflicts_with = "format")]
     keep: Option<Keep>,
 
-    #[command(flatten)]
-    writing: Writing,
+    /// Judge each line of a pipe as it arrives
+    #[arg(long)]
+    line_buffered: bool,
 
     #[command(flatten)]
-    computing: Computing,
+    setup: Setup,
+}
 
-    #[command(flatten)]
-    reading: Reading,
+#[derive(Serialize)]
+struct Counts {
+    records: u64,
+    right: u64,
+    wrong: u64,
+    reasons: BTreeMap<&'static str, u64>,
+    lenient: u64,
+    cell_accuracy: Option<f64>,
 }
 
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
-        let workers = self.computing.workers()?;
-        let sources = sources(self.puzzles.into_iter().chain(self.solutions).collect())?;
-        refuse_overlap(&sources, [&*self.writing.output])?;
-        let puzzles = Inputs::new(sources[..1].to_vec(), self.reading.options(), workers.threads)?;
-        let answers = sources
-            .get(1)
-            .map(|source| AnswerFile::open(source, !self.reading.no_mmap))
-            .transpose()?;
-        let mut output = Output::create(&self.writing.output)?;
-        console.begin(self.writing.quiet, Some(&self.writing.output), puzzles.total_progress());
+        let Self {
+            puzzles,
+            solutions,
+            answer_column,
+            unique,
+            strict,
+            format,
+            keep,
+            line_buffered,
+            setup,
+        } = self;
+        let mut sources = sources(puzzles.into_iter().chain(solutions).collect())?;
+        let answer_source = sources.split_off(1).pop();
+        let mut options = ReadOptions { is_live: line_buffered, ..setup.reading.options() };
+        let mut for_answers = options.clone();
+        for_answers.request.answer_column = answer_column;
+        if answer_source.is_none() {
+            (options, options.request.role) = (for_answers.clone(), Role::Pairs);
+        } else if line_buffered {
+            // A record must not wait for the answers to later ones.
+            options.growth = u64::MAX;
+        }
+        if format.is_none() && keep.is_none() {
+            setup.writing.explain_name(Line.name(), console);
+        }
+        let described = vec![("unique", unique.to_string()), ("strict", strict.to_string())];
+        let needs = Needs {
+            command: "verify",
+            options: described,
+            format,
+            other_input: answer_source.as_ref(),
+            other_output: None,
+        };
+        let (mut session, puzzles) = setup.start(sources, options, needs, console)?;
+        let answers =
+            answer_source.as_ref().map(|it| AnswerFile::open(it, for_answers)).transpose()?;
 
-        let (mut right, mut reasons, mut is_at_top) = (0, BTreeMap::new(), true);
-        let (has_answer_file, mut checked) = (answers.is_some(), None);
-        let job = Verifying { must_be_unique: self.unique, keep: self.keep };
-        workers.run(job, parts(puzzles, answers), |done| {
-            console.has_failed_record |= !done.wrong.is_empty();
-            if let Some(origin) = &done.origin {
-                console.report(origin, &done.diagnostics, done.invalid)?;
-                if !has_answer_file && checked.is_none() {
-                    checked = own_solutions(&origin.layout)
-                        .map(|place| format!("checked the solutions in {place}\n"));
-                }
+        let counts_cells =
+            !setup.writing.quiet || setup.stats.is_some() || matches!(format, Some(Csv | Jsonl));
+        let rules = Rules {
+            must_be_unique: unique,
+            is_strict: strict,
+            is_own: answers.is_none(),
+            counts_cells,
+        };
+        let job = Verifying {
+            rules,
+            format: format.unwrap_or(Line),
+            keeps_right: keep.map(|it| it == Keep::Right),
+        };
+        let mut heading = Some(COLUMNS.join(",") + "\n").filter(|_| format == Some(Csv));
+        let (mut score, mut writer, mut checked) = (Score::default(), RowWriter::new(true), None);
+        let mut held = Vec::new();
+        let mut show = |done: Verified, console: &mut Console| {
+            done.report.iter().try_for_each(|report| console.report(report))?;
+            if let Some((rows, report)) = done.rows.zip(done.report) {
+                setup.writing.explain_rows(report.origin.plan.framing, console);
+                writer.write(&mut session.output, &rows)?;
             }
-            if self.keep.is_none() {
-                let lines = done.wrong.iter().map(|(line, reason)| format!("{line}\t{reason}\n"));
-                output.write(lines.collect::<String>().as_bytes())?;
-            } else if !done.header.is_empty() && std::mem::take(&mut is_at_top) {
-                output.write(&done.header)?;
+            session.output.write(heading.take().unwrap_or_default().as_bytes())?;
+            session.output.write(&done.bytes)
+        };
+        session.details.times = session.workers.run(job, parts(puzzles, answers), |mut done| {
+            score.add(std::mem::take(&mut done.score));
+            console.has_failed_record = score.wrong() > 0;
+            if let Some(report) = done.report.as_mut().filter(|_| done.is_end || rules.is_own) {
+                checked = Some(report.origin.plan.answers_in.clone());
+                // A blank line matters only where it may have stood for an answer.
+                let is_short = score.reasons.contains_key(&Reason::Missing);
+                report.asides.retain(|aside, (count, _)| {
+                    *aside != Aside::BlankAnswer || (is_short && *count > 0)
+                });
             }
-            output.write(&done.rows)?;
-            console.advance(done.progress, done.right + done.wrong.len() as u64);
-            right += done.right;
-            done.wrong.iter().for_each(|&(_, reason)| *reasons.entry(reason).or_insert(0) += 1);
-            Ok(())
+            held.push(done);
+            let may_wait = !score.is_legible && !line_buffered && held.len() < BATCHES_HELD;
+            held.drain(..if may_wait { 0 } else { held.len() })
+                .try_for_each(|done| show(done, console))
         })?;
-        commit([output])?;
 
-        let wrong: u64 = reasons.values().sum();
-        let reasons: Vec<_> =
-            reasons.iter().map(|(reason, count)| format!("{count} {reason}")).collect();
-        let reasons = if wrong == 0 { String::new() } else { format!(" ({})", reasons.join(", ")) };
-        let records = plural(right + wrong, "record");
+        let place = checked.flatten();
+        if !score.is_legible && score.right < score.right + score.wrong() {
+            let name = answer_source.map_or(String::new(), |source| format!("{source}: "));
+            let place = place.map_or(String::new(), |place| format!(" in {place}"));
+            let cause = score
+                .first_illegible
+                .map_or("there is none".into(), |it| format!("the first is {it}"));
+            bail!(
+                "{name}found no answer that can be read{place}: {cause}; expected grids of 81 digits or status words, whose field --answer-column can name"
+            );
+        }
+        held.into_iter().try_for_each(|done| show(done, console))?;
+        console.end_rows(writer, &mut session.output)?;
+
+        let counts = Counts {
+            records: score.right + score.wrong(),
+            right: score.right,
+            wrong: score.wrong(),
+            reasons: score.reasons.iter().map(|(reason, &count)| (reason.name(), count)).collect(),
+            lenient: score.lenient,
+            cell_accuracy: score.cell_accuracy(),
+        };
+        let statistics = session.finish(counts, score.right + score.wrong(), console)?;
+        let checked = match (answer_source, place) {
+            (Some(source), Some(place)) => format!("answers in {place} of {source}"),
+            (Some(source), None) => format!("answers in {source}, each record as a whole"),
+            (None, place) => format!("solutions in {}", place.unwrap_or("no field".into())),
+        };
         console.summarise(format!(
-            "{}{records}: {right} right, {wrong} wrong{reasons}\n{}",
-            checked.unwrap_or_default(),
-            console.pace(workers)
+            "checked the {checked}\n{}\n{}",
+            summary(&score),
+            pace(&statistics)
         ));
         Ok(())
     }
+}
+
+fn summary(score: &Score) -> String {
+    let Score { right, lenient, blanks, blanks_right, .. } = *score;
+    let wrong = score.wrong();
+    let mut text = format!("{}: {right} right, {wrong} wrong", plural(right + wrong, "record"));
+    if wrong > 0 {
+        let reasons: Vec<_> = score
+            .reasons
+            .iter()
+            .map(|(reason, count)| format!("{count} {}", reason.name()))
+            .collect();
+        text += &format!(" ({})", reasons.join(", "));
+    }
+    // Rounded down, so that 100% means all.
+    let share = |part: u64, all: u64| {
+        format!("{:.2}%", (u128::from(part) * 10_000 / u128::from(all)) as f64 / 100.0)
+    };
+    if right + wrong > 0 {
+        text += &format!("\n{} right", share(right, right + wrong));
+    }
+    if blanks > 0 {
+        text += &format!(
+            ", cell accuracy {} ({blanks_right} of {blanks} blanks)",
+            share(blanks_right, blanks)
+        );
+    }
+    if lenient > 0 {
+        text += &format!(
+            "\n{lenient} passed only by leniency, with neither a solution nor a status word; --strict fails them"
+        );
+    }
+    text
 }

@@ -3,122 +3,102 @@
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow};
+use crossbeam_channel::{Receiver, Sender, bounded};
 
-use super::bytes::Block;
-use super::layout::Layout;
-use super::lines::{RECORD_VIEW, count_line_ends, line_end};
-use super::record::{Entry, Gathered};
-use super::source::Source;
+use super::plan::{Piece, Plan, Skipped};
+use super::source::{Bytes, Source, Stored};
+use super::syntax::lines::{RECORD_VIEW, count_line_ends};
+use crate::record::Batch;
 
 /// What is known of an input once it is open.
 pub struct Origin {
     pub source: Source,
     /// Its place among the run's inputs.
     pub index: usize,
-    pub layout: Layout,
-    wrappings: Vec<&'static str>,
-    /// Where a shard starts in it.
-    pub(super) start: u64,
+    pub plan: Plan,
+    /// What a shard passed over in it.
+    pub(super) skipped: Option<(Skipped, Stored)>,
     lines_before: OnceLock<Result<u64, String>>,
 }
 
 impl Origin {
-    pub fn new(source: Source, index: usize, layout: Layout, wrappings: Vec<&'static str>) -> Self {
-        Self { source, index, layout, wrappings, start: 0, lines_before: OnceLock::new() }
+    pub fn new(source: Source, index: usize, plan: Plan) -> Self {
+        Self { source, index, plan, skipped: None, lines_before: OnceLock::new() }
     }
 
-    /// What was detected, in words.
-    pub fn describe(&self) -> String {
-        self.wrappings.iter().map(|wrapping| format!("{wrapping}, ")).collect::<String>()
-            + &self.layout.describe()
-    }
-
-    /// What to add to an entry's line to get the whole file's. A shard reads the part before it
+    /// What to add to a batch's lines to get the whole file's. A shard reads the part before it
     /// only when this is first asked, as that can take longer than its own work.
     pub fn lines_before(&self) -> Result<u64> {
-        let count =
-            || self.count_lines_before().map_err(|error| format!("{}: {error:#}", self.source));
+        let count = || match &self.skipped {
+            None => Ok(0),
+            Some((Skipped::Rows(rows), _)) => Ok(*rows),
+            Some((Skipped::Bytes(end), stored)) => {
+                count_lines(stored, *end).map_err(|error| format!("{}: {error}", self.source))
+            }
+        };
         self.lines_before.get_or_init(count).clone().map_err(|error| anyhow!(error))
     }
 
-    fn count_lines_before(&self) -> Result<u64> {
-        if self.start == 0 {
-            return Ok(0);
-        }
-        let (mut bytes, mut lines) = (self.source.open(0, false)?.bytes, 0);
-        loop {
-            let wanted = (self.start - bytes.position()).min(RECORD_VIEW as u64) as usize;
-            let view = bytes.peek(wanted)?;
-            // Leave a last CR for the next round, where its LF may follow.
-            let length = view.len() - usize::from(view.len() > 1 && view.ends_with(b"\r"));
-            if length == 0 {
-                return Ok(lines);
-            }
-            lines += count_line_ends(&view[..length]);
-            bytes.skip(length);
-        }
-    }
-
-    /// `file:line`, for a message about an entry's line.
+    /// `file:line`, for a message about a batch's line.
     pub fn place(&self, line: u64) -> Result<String> {
         Ok(format!("{}:{}", self.source, self.lines_before()? + line))
+    }
+}
+
+fn count_lines(stored: &Stored, end: u64) -> std::io::Result<u64> {
+    let (mut bytes, mut lines) = (Bytes::streamed(stored.section(0..end)), 0);
+    loop {
+        let view = bytes.peek(RECORD_VIEW)?;
+        // Leave a last CR for the next round, where its LF may follow.
+        let length = view.len() - usize::from(view.len() > 1 && view.ends_with(b"\r"));
+        if length == 0 {
+            return Ok(lines);
+        }
+        lines += count_line_ends(&view[..length]);
+        bytes.skip(length);
+    }
+}
+
+/// Hands line numbers from each chunk to the next, so that no one thread has to count them all.
+pub struct Relay(Receiver<u64>);
+
+impl Relay {
+    pub fn new() -> Self {
+        let (sender, receiver) = bounded(1);
+        let _ = sender.send(1);
+        Self(receiver)
+    }
+
+    pub fn chunk(&mut self, origin: Arc<Origin>, piece: Piece, progress: u64) -> Chunk {
+        let (next_line, receiver) = bounded(1);
+        let first_line = std::mem::replace(&mut self.0, receiver);
+        Chunk { origin, progress, piece, first_line, next_line }
+    }
+
+    /// The line after the last chunk, once they are all parsed.
+    pub fn next_line(&self) -> u64 {
+        self.0.recv().unwrap_or(1)
     }
 }
 
 /// Whole records of one input, in order.
 pub struct Chunk {
     pub origin: Arc<Origin>,
-    text: Block,
-    /// The offset and line where the text starts, until it is parsed.
-    unparsed: Option<(u64, u64)>,
-    /// Empty until [`Chunk::parse`].
-    pub entries: Vec<Entry>,
-    /// The line ends in it, for a layout of lines.
-    pub lines: u64,
     /// How many of the input's stored bytes it stands for.
     pub progress: u64,
+    piece: Piece,
+    first_line: Receiver<u64>,
+    next_line: Sender<u64>,
 }
 
 impl Chunk {
-    pub fn of_rows(
-        origin: Arc<Origin>,
-        text: Block,
-        offset: u64,
-        first_line: u64,
-        lines: u64,
-    ) -> Self {
-        Self {
-            origin,
-            text,
-            unparsed: Some((offset, first_line)),
-            entries: Vec::new(),
-            lines,
-            progress: 0,
-        }
-    }
-
-    pub fn of_entries(origin: Arc<Origin>, Gathered { text, entries }: Gathered) -> Self {
-        Self { origin, text: Block::Owned(text), unparsed: None, entries, lines: 0, progress: 0 }
-    }
-
-    /// Fills in the entries. This is the part of reading that can run on many threads.
-    pub fn parse(&mut self) {
-        if let Some((offset, line)) = self.unparsed.take() {
-            self.entries.reserve_exact(self.lines as usize + 1);
-            self.origin.layout.parse_rows(&self.text, offset, line, &mut self.entries);
-        }
-    }
-
-    #[inline]
-    pub fn text_of(&self, entry: &Entry) -> &[u8] {
-        &self.text[entry.span.start as usize..entry.span.end as usize]
-    }
-
-    /// The entry's line end as it was written, or LF if it had none.
-    pub fn line_end_of(&self, entry: &Entry) -> &[u8] {
-        let end = entry.span.end as usize;
-        Some(&self.text[end..line_end(&self.text, end).next])
-            .filter(|end| !end.is_empty())
-            .unwrap_or(b"\n")
+    /// The part of reading that can run on many threads. It waits for the chunk before it to be
+    /// parsed too, so chunks must be started in order.
+    pub fn parse(self) -> (Arc<Origin>, Batch) {
+        let mut batch = (self.piece)();
+        // An earlier chunk is only dropped unparsed once the run has failed.
+        batch.first_line = self.first_line.recv().unwrap_or(1);
+        let _ = self.next_line.send(batch.first_line + batch.lines);
+        (self.origin, batch)
     }
 }

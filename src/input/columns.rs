@@ -1,158 +1,163 @@
-//! Decides which of a file's fields holds the puzzle, and which its solution.
+//! Decides which of a file's fields holds the puzzle, and which its answer.
 
 use std::cmp::Reverse;
-use std::num::NonZeroUsize;
-use std::str::FromStr;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
-use super::cells::Look;
-use super::text::quoted;
+use super::cells::{Fit, Look};
+use super::names;
+use super::request::{Choice, Request, Role};
+use super::syntax::text::unwrapped;
+use crate::puzzle::check::has_clash;
+use crate::puzzle::claim::Status;
+use crate::text::quoted;
 
-const PUZZLE_NAMES: [&str; 11] = [
-    "puzzle", "quiz", "quizze", "question", "problem", "board", "grid", "sudoku", "given", "input",
-    "unsolved",
-];
-const SOLUTION_NAMES: [&str; 8] =
-    ["solution", "answer", "solved", "result", "output", "target", "completion", "response"];
-
-fn is_one_of(name: &[u8], names: &[&str]) -> bool {
-    let name = name.to_ascii_lowercase();
-    let singular = name.strip_suffix(b"s").unwrap_or(&name);
-    names.iter().any(|known| known.as_bytes() == singular)
-}
-
-fn has_word_of(name: &[u8], names: &[&str]) -> bool {
-    name.split(|byte| !byte.is_ascii_alphabetic()).any(|word| is_one_of(word, names))
-}
-
-/// Such as `puzzle` or `Quizzes`, but not `puzzle_id`.
-pub fn is_puzzle_name(name: &[u8]) -> bool {
-    is_one_of(name, &PUZZLE_NAMES)
-}
-
-/// Such as `puzzle_id` or `initial_board`.
-pub fn mentions_puzzle(name: &[u8]) -> bool {
-    has_word_of(name, &PUZZLE_NAMES)
-}
-
-/// Such as `solutions` or `solved_board`.
-pub fn mentions_solution(name: &[u8]) -> bool {
-    has_word_of(name, &SOLUTION_NAMES)
-}
-
-/// A name that only a header would have.
-pub fn is_known_name(name: &[u8]) -> bool {
-    is_puzzle_name(name) || is_one_of(name, &SOLUTION_NAMES) || is_one_of(name, &["id", "statu"])
-}
-
-/// The user's own choice of the puzzle's field.
-#[derive(Clone, Debug)]
-pub enum Choice {
-    Name(String),
-    Number(NonZeroUsize),
-}
-
-impl FromStr for Choice {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text.parse::<usize>() {
-            Ok(number) => NonZeroUsize::new(number).map(Self::Number).ok_or("columns count from 1"),
-            Err(_) => Ok(Self::Name(text.into())),
-        }
-    }
-}
-
-/// What one field held in the rows of the sample.
+/// What one field held in the records of the sample.
 #[derive(Clone, Default)]
 pub struct Column {
     pub name: Vec<u8>,
     pub unsolved: usize,
     pub full: usize,
     pub damaged: usize,
+    /// Puzzles whose clues do not clash, as any list of small numbers would.
+    pub plausible: usize,
+    /// Boards that fill the field, and boards that at least start it.
+    pub exact: usize,
+    pub leading: usize,
+    pub verdicts: usize,
 }
 
 impl Column {
-    pub fn tally(&mut self, look: Look) {
+    pub fn named(name: &[u8]) -> Self {
+        Self { name: name.to_vec(), ..Self::default() }
+    }
+
+    pub fn tally(&mut self, look: Look, text: &[u8]) {
         match look {
-            Look::Unsolved => self.unsolved += 1,
-            Look::Full => self.full += 1,
+            Look::Unsolved(grid, fit) | Look::Full(grid, fit) => {
+                *(if look.is_full() { &mut self.full } else { &mut self.unsolved }) += 1;
+                self.plausible += usize::from(look.is_unsolved() && !has_clash(&grid));
+                self.exact += usize::from(fit == Fit::Exact);
+                self.leading += usize::from(fit != Fit::Inside);
+            }
             Look::Damaged => self.damaged += 1,
-            Look::Other => {}
+            Look::Other => self.verdicts += usize::from(is_verdict(text)),
         }
     }
 
-    pub fn evidence(&self) -> usize {
+    pub fn boards(&self) -> usize {
         self.unsolved + self.full + self.damaged
     }
 }
 
-/// The places of the puzzle and its solution among a file's fields.
-#[derive(Clone, Copy)]
-pub struct Picked {
-    pub puzzle: usize,
-    pub solution: Option<usize>,
+pub fn is_verdict(field: &[u8]) -> bool {
+    Status::of_verdict(unwrapped(field)).is_some()
 }
 
-pub fn pick(columns: &[Column], choice: Option<&Choice>) -> Result<Picked> {
-    let puzzle = match choice {
-        Some(choice) => find(columns, choice)?,
-        None => likeliest_puzzle(columns),
-    };
-    if let (None, [_, _, ..], Some(column)) = (choice, columns, columns.get(puzzle)) {
-        ensure!(
-            column.unsolved > 0 || column.full == 0 || !mentions_solution(&column.name),
-            "found only solutions, in {}, and no field of puzzles; --column reads it all the same",
-            quoted(&column.name)
-        );
+/// The places of the puzzle and its answer among a file's fields.
+#[derive(Clone, Default)]
+pub struct Picked {
+    /// Absent in an answer file.
+    pub puzzle: Option<usize>,
+    pub answer: Option<usize>,
+    /// Names the fields that would have served as well.
+    pub notes: Vec<String>,
+    /// Why the file should not be read so.
+    pub objection: Option<String>,
+}
+
+/// `describe` names a field by its place.
+pub fn pick(
+    columns: &[Column],
+    request: &Request,
+    describe: impl Fn(usize) -> String,
+) -> Result<Picked> {
+    let mut picked = Picked::default();
+    let all = || 0..columns.len();
+    let is_puzzles =
+        |at: usize| columns[at].unsolved > 0 && !names::mentions_answer(&columns[at].name);
+    if let Some(choice) = &request.column {
+        picked.puzzle = Some(find(columns, choice)?);
+    } else if request.role != Role::Answers {
+        let puzzle = likeliest_puzzle(columns);
+        let Column { name, unsolved, full, plausible, .. } = &columns[puzzle];
+        if *unsolved == 0 && *full > 0 && columns.len() > 1 && names::mentions_answer(name) {
+            picked.objection = Some(format!(
+                "found only solutions, in {}, and no field of puzzles; --column reads it all the same",
+                quoted(name)
+            ));
+        }
+        let is_rival =
+            |&at: &usize| at != puzzle && is_puzzles(at) && columns[at].plausible * 2 >= *plausible;
+        picked.notes.extend(all().find(is_rival).map(|rival| {
+            format!("{} holds puzzles too, which were not read; --column chooses", describe(rival))
+        }));
+        picked.puzzle = Some(puzzle);
     }
-    let likeness = |&index: &usize| {
-        let column = &columns[index];
-        let named = mentions_solution(&column.name);
-        (named && column.evidence() > 0, column.full, is_one_of(&column.name, &SOLUTION_NAMES[..2]))
+    if let Some(choice) = &request.answer_column {
+        picked.answer = Some(find(columns, choice)?);
+        return Ok(picked);
+    }
+
+    let likeness = |&at: &usize| {
+        let column @ Column { name, full, verdicts, .. } = &columns[at];
+        let is_seen = column.boards() > 0 || (request.role == Role::Answers && *verdicts > 0);
+        let is_named = names::mentions_answer(name) && is_seen;
+        if request.role == Role::Answers {
+            let is_prediction =
+                names::is_prediction(name) || (is_seen && names::mentions_prediction(name));
+            [is_prediction, is_named, *full > 0, names::is_solution(name), is_seen].map(usize::from)
+        } else {
+            [is_named.into(), *full, names::is_solution(name).into(), 0, 0]
+        }
     };
-    let others = (0..columns.len()).filter(|&index| index != puzzle);
-    let solution = others.filter(|index| likeness(index) != (false, 0, false)).max_by_key(likeness);
-    Ok(Picked { puzzle, solution })
+    let others = || all().filter(|&at| Some(at) != picked.puzzle);
+    let answer = others().filter(|at| likeness(at) != [0; 5]).max_by_key(likeness);
+    let is_rival = |&at: &usize| {
+        Some(at) != answer && (columns[at].full > 0 || names::is_prediction(&columns[at].name))
+    };
+    let rival =
+        others().find(is_rival).filter(|_| request.role != Role::Puzzles && answer.is_some());
+    picked.notes.extend(rival.map(|rival| {
+        format!(
+            "{} may hold answers too, and was not used; --answer-column chooses",
+            describe(rival)
+        )
+    }));
+    Ok(Picked { answer, ..picked })
 }
 
 /// A column of damaged puzzles beats a column of sound solutions, so that it is reported.
 fn likeliest_puzzle(columns: &[Column]) -> usize {
-    let rows = columns.iter().map(Column::evidence).max().unwrap_or(0);
-    let likeness = |&index: &usize| {
-        let Column { name, unsolved, full, damaged } = &columns[index];
-        let is_solution = mentions_solution(name);
-        let mentioned = mentions_puzzle(name) && !is_solution;
-        let named = mentioned && (is_puzzle_name(name) || columns[index].evidence() > 0);
-        let as_puzzles = |count: usize| if is_solution { 0 } else { count };
-        let mostly_damaged = as_puzzles(*damaged) * 2 >= rows.max(1);
-        let first_signs = (as_puzzles(*unsolved) > 0, named, *unsolved, mostly_damaged);
-        (first_signs, as_puzzles(*full), mentioned, *full, *damaged, Reverse(index))
+    let rows = columns.iter().map(Column::boards).max().unwrap_or(0);
+    let likeness = |&at: &usize| {
+        let column @ Column { name, unsolved, full, damaged, plausible, exact, .. } = &columns[at];
+        let as_puzzles = |count: &usize| if names::mentions_answer(name) { 0 } else { *count };
+        let mentioned = names::mentions_puzzle(name);
+        let named = names::is_puzzle(name) || (mentioned && column.boards() > 0);
+        let mostly_damaged = as_puzzles(damaged) * 2 >= rows.max(1);
+        let first_signs = (as_puzzles(unsolved) > 0, named, plausible, unsolved, mostly_damaged);
+        (first_signs, as_puzzles(full), mentioned, exact, full, damaged, Reverse(at))
     };
     (0..columns.len()).max_by_key(likeness).unwrap_or(0)
 }
 
-fn find(columns: &[Column], choice: &Choice) -> Result<usize> {
-    match choice {
-        Choice::Number(number) if number.get() <= columns.len() => Ok(number.get() - 1),
+pub fn find(columns: &[Column], choice: &Choice) -> Result<usize> {
+    let wanted = match choice {
+        Choice::Name(wanted) => wanted.as_bytes(),
+        Choice::Number(number) if number.get() <= columns.len() => return Ok(number.get() - 1),
         Choice::Number(number) => {
             bail!("there is no column {number}: the records have {} field(s)", columns.len())
         }
-        Choice::Name(wanted) => {
-            let names = || columns.iter().map(|column| &column.name[..]);
-            let exact = names().position(|name| name == wanted.as_bytes());
-            if let Some(index) =
-                exact.or(names().position(|name| name.eq_ignore_ascii_case(wanted.as_bytes())))
-            {
-                return Ok(index);
-            }
-            let known: Vec<_> =
-                names().filter(|name| !name.is_empty()).take(20).map(quoted).collect();
-            if known.is_empty() {
-                bail!("there is no column {wanted:?}: the file has no header, so give a number");
-            }
-            bail!("there is no column {wanted:?}: the columns are {}", known.join(", "))
-        }
+    };
+    let names = || columns.iter().map(|column| &column.name[..]);
+    let exact = names().position(|name| name == wanted);
+    if let Some(at) = exact.or(names().position(|name| name.eq_ignore_ascii_case(wanted))) {
+        return Ok(at);
     }
+    let known: Vec<_> = names().filter(|name| !name.is_empty()).take(20).map(quoted).collect();
+    if known.is_empty() {
+        bail!("there is no column {}: the fields have no names, so give a number", quoted(wanted));
+    }
+    bail!("there is no column {}: the columns are {}", quoted(wanted), known.join(", "))
 }

@@ -5,19 +5,23 @@ use std::ops::Range;
 use anyhow::{Context, Result, bail};
 
 use super::chunk::Chunk;
-use super::columns::Choice;
-use super::reader::Reader;
-use super::shard::Shard;
-use super::source::Source;
+use super::file::{Chunks, FileReader};
+use super::live::LiveReader;
+use super::request::Request;
+use super::source::{Shard, Source};
 
 /// Large chunks cost less to hand over; small ones spread a short input over every thread.
 const CHUNK_SIZES: Range<u64> = 2 << 10..256 << 10;
 
 #[derive(Clone, Default)]
 pub struct ReadOptions {
-    pub column: Option<Choice>,
+    pub request: Request,
     pub shard: Option<Shard>,
     pub no_mmap: bool,
+    /// Whether to hand on each line of a pipe as it arrives.
+    pub is_live: bool,
+    /// How many times as much output a record may give as it does in `solve`. Chunks shrink to match.
+    pub growth: u64,
 }
 
 pub struct Inputs {
@@ -29,8 +33,9 @@ pub struct Inputs {
     options: ReadOptions,
     threads: u64,
     unopened: Range<usize>,
-    reader: Option<Reader>,
+    reader: Option<Box<dyn Chunks>>,
     last_size: u64,
+    references: usize,
 }
 
 impl Inputs {
@@ -55,6 +60,7 @@ impl Inputs {
             unopened,
             reader: None,
             last_size: 0,
+            references: 0,
         })
     }
 
@@ -77,14 +83,29 @@ impl Inputs {
         }
     }
 
-    fn open(&self, index: usize) -> Result<Reader> {
-        let (source, map) = (&self.sources[index], !self.options.no_mmap);
-        let reader =
-            Reader::new(source, index, source.open(0, map)?, self.options.column.as_ref())?;
-        match &self.ranges {
-            Some(ranges) => reader.narrowed(ranges[index].clone(), map),
-            None => Ok(reader),
+    /// Says that this many inputs, the first ones, need not have the chosen column or layout.
+    pub fn with_references(self, references: usize) -> Self {
+        Self { references, ..self }
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.options.is_live
+    }
+
+    fn open(&self, index: usize) -> Result<Box<dyn Chunks>> {
+        let (source, ReadOptions { request, no_mmap, .. }) = (&self.sources[index], &self.options);
+        let reference = Request { may_lack_choice: true, layout: None, ..request.clone() };
+        let request = if index < self.references { &reference } else { request };
+        if self.is_live() && self.lengths[index].is_none() {
+            return Ok(Box::new(LiveReader::new(source, index, request)?));
         }
+        let mut input = source.open(!no_mmap)?;
+        // Shards and statistics go by the length that was seen at the start.
+        if let Some((file, length)) = input.watched.as_mut().zip(self.lengths[index]) {
+            file.length = length;
+        }
+        let range = self.ranges.as_ref().map(|ranges| ranges[index].clone());
+        Ok(Box::new(FileReader::new(source, index, input, request, range)?))
     }
 
     /// Chunks shrink towards a known end. With no end in sight, they start small and grow.
@@ -94,13 +115,13 @@ impl Inputs {
             None => self.last_size + self.last_size / (self.threads * 2) + 1,
         };
         self.last_size = size.clamp(CHUNK_SIZES.start, CHUNK_SIZES.end);
-        self.last_size as usize
+        self.last_size.min(CHUNK_SIZES.end / self.options.growth.max(1)).max(1) as usize
     }
 
     fn next_chunk(&mut self) -> Result<Option<Chunk>> {
         loop {
             if let Some(mut reader) = self.reader.take()
-                && let Some(chunk) = reader.next_chunk(self.chunk_size(reader.remaining()))?
+                && let Some(chunk) = reader.next(self.chunk_size(reader.remaining()))?
             {
                 self.reader = Some(reader);
                 return Ok(Some(chunk));

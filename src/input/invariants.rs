@@ -4,45 +4,58 @@ use std::io::Cursor;
 
 use anyhow::Result;
 
-use super::claim::Claim;
-use super::lines::lines;
-use super::reader::Reader;
-use super::record::Content;
+use super::file::{Chunks, FileReader};
+use super::request::{Request, Role};
 use super::source::{Opened, Source};
+use crate::puzzle::Puzzle;
+use crate::puzzle::claim::Claim;
+use crate::record::Content;
 
-/// Each entry's line, text and content.
-pub type Entries = Vec<(u64, Vec<u8>, Content)>;
+#[derive(Debug, PartialEq, Eq)]
+pub struct Seen {
+    pub line: u64,
+    pub text: Vec<u8>,
+    pub content: Content,
+    pub puzzle: Option<Puzzle>,
+    pub claim: Option<Claim>,
+}
 
 /// Reads all of `data`, in chunks of about `size` bytes.
-pub fn read_all(data: &[u8], size: usize) -> Result<Entries> {
-    let opened = Opened::of_stream(Box::new(Cursor::new(data.to_vec())))?;
-    let mut reader = Reader::new(&Source::StandardInput, 0, opened, None)?;
-    let mut entries = Vec::new();
-    while let Some(mut chunk) = reader.next_chunk(size)? {
-        chunk.parse();
-        for entry in std::mem::take(&mut chunk.entries) {
-            Claim::of_record(&chunk.origin.layout, chunk.text_of(&entry));
-            entries.push((entry.line, chunk.text_of(&entry).to_vec(), entry.content));
+pub fn read_all(data: &[u8], request: &Request, size: usize) -> Result<Vec<Seen>> {
+    let input = Opened::unwrap(Box::new(Cursor::new(data.to_vec())), None)?;
+    let mut reader = FileReader::new(&Source::StandardInput, 0, input, request, None)?;
+    let mut seen = Vec::new();
+    while let Some(chunk) = reader.next(size)? {
+        let (origin, batch) = chunk.parse();
+        let mut claims = batch.claims.iter().cloned();
+        for (entry, place) in batch.indexed() {
+            let (text, puzzle) = (batch.text_of(entry), place.and_then(|it| batch.puzzles.get(it)));
+            if puzzle.is_some() && data.len() < 1 << 16 {
+                origin.plan.layout.boards(text);
+            }
+            let claim = entry.is_record().then(|| claims.next()).flatten();
+            let (line, content) = (batch.line_of(entry), entry.content.clone());
+            seen.push(Seen { line, text: text.to_vec(), content, puzzle: puzzle.copied(), claim });
         }
+        assert!(claims.next().is_none());
         // A few compressed bytes can hold more than a test can wait for.
-        anyhow::ensure!(entries.len() < 100_000, "too many entries for a test");
+        anyhow::ensure!(seen.len() < 1_000_000, "too many entries for a test");
     }
-    Ok(entries)
+    Ok(seen)
 }
 
 /// Panics if reading does, if its result depends on the chunks, or if a message is unsafe to show.
 pub fn check_any_bytes(data: &[u8]) {
-    let read = |size| read_all(data, size).map_err(|error| format!("{error:#}"));
+    let role = [Role::Puzzles, Role::Pairs, Role::Answers][data.len() % 3];
+    let request = Request { role, ..Request::default() };
+    let read = |size| read_all(data, &request, size).map_err(|error| format!("{error:#}"));
     let whole = read(1 << 18);
     assert_eq!(whole, read(1 + data.len() % 200));
-    let causes = whole.iter().flatten().filter_map(|(_, _, content)| match content {
+    let causes = whole.iter().flatten().filter_map(|seen| match &seen.content {
         Content::Invalid(cause) => Some(&cause[..]),
         _ => None,
     });
     for message in causes.chain(whole.as_ref().err().map(String::as_str)) {
-        assert!(message.len() < 1000 && !message.contains(char::is_control), "{message:?}");
-    }
-    for line in lines(data) {
-        Claim::of_line(line);
+        assert!(message.len() < 2000 && !message.contains(char::is_control), "{message:?}");
     }
 }

@@ -1,43 +1,32 @@
 //! From bytes to records. `docs/input.md` describes what is read.
 //!
-//! [`Inputs`] opens each `source`, lets `detection` choose a [`Layout`], and has a `reader` cut
-//! the bytes into [`Chunk`]s.
+//! [`Inputs`] opens each `source`, lets `detect` choose among the plans that the `layout`s propose,
+//! and has that plan's reader cut the bytes into [`Chunk`]s.
 
-// Bytes.
-mod archive;
-mod bytes;
-mod foreign;
+// Each module imports only from those above it.
 mod source;
+mod syntax;
 
-// Lines, fields and values.
-mod board;
 mod cells;
+mod names;
+mod request;
+
 mod columns;
-mod fields;
-mod lines;
-mod text;
-mod value;
 
-// Layouts.
-mod detection;
-mod grid_rows;
-mod grid_style;
-mod grids;
-mod json;
+mod plan;
+
 mod layout;
-mod lists;
-mod preamble;
-mod table;
-mod table_detection;
 
-// Records and chunks.
-mod answers;
 mod chunk;
-mod claim;
+mod detect;
+
+mod file;
+
+mod live;
+
 mod inputs;
-mod reader;
-mod record;
-mod shard;
+
+mod answers;
 
 #[cfg(any(test, fuzzing))]
 pub mod invariants;
@@ -45,11 +34,11 @@ pub mod invariants;
 mod tests;
 
 pub use answers::AnswerFile;
+pub use cells::{Board, Reader as CellReader, Spelling, claim_of, claim_of_numbers, from_numbers};
 pub use chunk::{Chunk, Origin};
-pub use claim::{Claim, own_solutions};
-pub use columns::Choice;
+pub use detect::LAYOUTS;
 pub use inputs::{Inputs, ReadOptions};
-pub use layout::Layout;
-pub use record::{Content, Entry};
-pub use shard::Shard;
-pub use source::Source;
+pub use plan::Framing;
+pub use request::{Choice, Request, Role};
+pub use source::{Shard, Source};
+pub use syntax::lines::line_end;

@@ -4,6 +4,7 @@ use std::hint::black_box;
 
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::canon::canon_each;
 use crate::puzzle::Puzzle;
 
 /// The 128-bit XXH3 of the 81 digits. Among a billion puzzles, the chance that any two share one by
@@ -11,6 +12,26 @@ use crate::puzzle::Puzzle;
 #[inline]
 pub fn digest(puzzle: &Puzzle) -> u128 {
     xxh3_128(&puzzle.0)
+}
+
+/// What a puzzle is known by.
+#[derive(Clone, Copy)]
+pub struct Key {
+    /// The digest of its canonical form or, to match only the same cells, of those.
+    pub form: u128,
+    /// As in [`Twin`].
+    pub cells: u64,
+}
+
+impl Key {
+    pub fn of_each(puzzles: &[Puzzle], is_exact: bool) -> Vec<Self> {
+        let forms = if is_exact { Vec::new() } else { canon_each(puzzles) };
+        let key = |(at, puzzle)| {
+            let own = digest(puzzle);
+            Self { form: forms.get(at).map_or(own, digest), cells: own as u64 }
+        };
+        puzzles.iter().enumerate().map(key).collect()
+    }
 }
 
 /// The first record that had some key.
@@ -50,7 +71,32 @@ impl Default for Seen {
     }
 }
 
+/// How many keys are fetched into the cache together.
+const WARMED: usize = 256;
+
 impl Seen {
+    /// Inserts each key with its place, and gives the first twin of each.
+    pub fn sift(
+        &mut self,
+        keys: &[Key],
+        mut places: impl Iterator<Item = u64>,
+    ) -> Vec<Option<Twin>> {
+        let mut twins = Vec::with_capacity(keys.len());
+        for keys in keys.chunks(WARMED) {
+            self.warm(keys.iter().map(|key| key.form));
+            let each = keys.iter().zip(places.by_ref());
+            twins.extend(
+                each.map(|(key, place)| self.insert(key.form, Twin { place, cells: key.cells })),
+            );
+        }
+        twins
+    }
+
+    /// Inserts each key, and says which have been seen before.
+    pub fn repeats(&mut self, keys: &[Key]) -> Vec<bool> {
+        self.sift(keys, 0..).iter().map(Option::is_some).collect()
+    }
+
     /// Returns the first twin of `key`, or else remembers `twin` as that. Keys must be digests, or
     /// as evenly spread.
     #[inline]

@@ -3,9 +3,26 @@
 use std::array::from_fn;
 
 use super::generate::Thinning;
+use super::{Column, Operation, Puzzles, Results, Schema};
 use crate::puzzle::random::SplitMix;
 use crate::puzzle::{CELLS, Outcome, Puzzle};
 use crate::solver::{Engine, Found, Goal, Query, Step, Tasks, complete};
+
+pub struct Minimize {
+    pub seed: Option<u64>,
+}
+
+impl Operation for Minimize {
+    fn schema(&self) -> Schema {
+        Schema { names: vec!["minimal"], can_fail: true, ..Schema::default() }
+    }
+
+    fn apply(&self, engine: Engine, puzzles: Puzzles<'_>) -> Results {
+        let results = minimize(engine, puzzles.grids(), self.seed);
+        let grids = results.iter().map(|result| result.unwrap_or(Puzzle::BLANK)).collect();
+        Results::of_proper(&results, vec![Column::Grids(grids)])
+    }
+}
 
 /// Tries each puzzle's clues in turn, and drops each one that uniqueness does not need.
 ///

@@ -1,7 +1,16 @@
-//! The operations: slices in, typed values out. Nothing here knows of text, files or threads.
+//! The operations: slices in, typed values out. Nothing here knows of text or files.
 
+pub mod augment;
 pub mod canon;
 pub mod dedup;
 pub mod generate;
 pub mod minimize;
+mod operation;
+pub mod parallel;
 pub mod rate;
+pub mod series;
+pub mod solutions;
+pub mod solve;
+pub mod verify;
+
+pub use operation::{Column, Operation, Puzzles, Results, Schema};

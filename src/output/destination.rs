@@ -1,21 +1,24 @@
 //! Writes a file beside its target, and renames it only when it is complete.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use flate2::write::GzEncoder;
 
 use super::interrupt::{self, Guard, Litter};
+use super::npy;
 use super::target::Target;
+use crate::text::printable_path;
 
 /// Low levels: digits gain little from higher ones, and the writer must keep up.
 const GZIP_LEVEL: u32 = 2;
 const ZSTD_LEVEL: i32 = 1;
 
 enum Encoder {
-    Plain(Box<dyn Write>),
+    StandardOutput(io::Stdout),
+    Plain(File),
     Gzip(Box<GzEncoder<File>>),
     Zstd(zstd::Encoder<'static, File>),
 }
@@ -32,6 +35,47 @@ pub struct Output {
     failure: String,
     encoder: Encoder,
     replacement: Option<Replacement>,
+    array: Option<Array>,
+}
+
+/// A NumPy array, whose header must give its length.
+enum Array {
+    /// Room for the header is left at the start of the file.
+    InPlace,
+    /// The rows wait here, since the output cannot be rewound.
+    Spooled(File),
+}
+
+impl Encoder {
+    fn writer(&mut self) -> &mut dyn Write {
+        match self {
+            Self::StandardOutput(writer) => writer,
+            Self::Plain(writer) => writer,
+            Self::Gzip(writer) => writer,
+            Self::Zstd(writer) => writer,
+        }
+    }
+
+    fn finish(mut self, array: Option<Array>) -> io::Result<()> {
+        match (array, &mut self) {
+            (Some(Array::Spooled(mut rows)), _) => {
+                self.writer().write_all(&npy::header(rows.stream_position()?))?;
+                rows.rewind()?;
+                io::copy(&mut rows, self.writer())?;
+            }
+            (Some(Array::InPlace), Self::Plain(file)) => {
+                let length = file.stream_position()? - npy::HEADER_LENGTH as u64;
+                file.rewind()?;
+                file.write_all(&npy::header(length))?;
+            }
+            _ => {}
+        }
+        match self {
+            Self::Gzip(writer) => writer.finish().map(drop),
+            Self::Zstd(writer) => writer.finish().map(drop),
+            _ => self.writer().flush(),
+        }
+    }
 }
 
 impl Output {
@@ -39,12 +83,12 @@ impl Output {
     pub fn create(name: &Path) -> Result<Self> {
         let failure = format!(
             "cannot write {}",
-            if name == "-" { "standard output".as_ref() } else { name }.display()
+            if name == "-" { "standard output".into() } else { printable_path(name) }
         );
         let open = || {
             let (file, replacement) = match Target::of(name)? {
                 Target::StandardOutput => {
-                    return Ok((Encoder::Plain(Box::new(io::stdout())), None));
+                    return Ok((Encoder::StandardOutput(io::stdout()), None));
                 }
                 Target::Direct => (File::options().append(true).open(name)?, None),
                 Target::Replace(target) => {
@@ -54,14 +98,25 @@ impl Output {
             io::Result::Ok((encode(file, name)?, replacement))
         };
         let (encoder, replacement) = open().with_context(|| failure.clone())?;
-        Ok(Self { failure, encoder, replacement })
+        Ok(Self { failure, encoder, replacement, array: None })
+    }
+
+    /// Makes what is written from now on the rows of a NumPy array.
+    pub fn begin_array(&mut self) -> Result<()> {
+        self.array =
+            Some(if self.replacement.is_some() && matches!(self.encoder, Encoder::Plain(_)) {
+                self.write(&npy::header(0))?;
+                Array::InPlace
+            } else {
+                Array::Spooled(tempfile::tempfile().context("cannot make a temporary file")?)
+            });
+        Ok(())
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        let written = match &mut self.encoder {
-            Encoder::Plain(writer) => writer.write_all(bytes),
-            Encoder::Gzip(writer) => writer.write_all(bytes),
-            Encoder::Zstd(writer) => writer.write_all(bytes),
+        let written = match &mut self.array {
+            Some(Array::Spooled(rows)) => rows.write_all(bytes),
+            _ => self.encoder.writer().write_all(bytes),
         };
         written.with_context(|| self.failure.clone())
     }
@@ -80,12 +135,8 @@ impl Output {
 /// Finishes every output, and only then puts any in its place.
 pub fn commit(outputs: impl IntoIterator<Item = Output>) -> Result<()> {
     let mut replacements = Vec::new();
-    for Output { failure, encoder, replacement } in outputs {
-        let finished = match encoder {
-            Encoder::Plain(mut writer) => writer.flush(),
-            Encoder::Gzip(writer) => writer.finish().map(drop),
-            Encoder::Zstd(writer) => writer.finish().map(drop),
-        };
+    for Output { failure, encoder, replacement, array } in outputs {
+        let finished = encoder.finish(array);
         if finished.as_ref().is_err_and(|error| error.kind() != io::ErrorKind::BrokenPipe) {
             return finished.context(failure);
         }
@@ -115,7 +166,7 @@ fn encode(file: File, name: &Path) -> io::Result<Encoder> {
         Some(ending) if ["zip", "xz", "bz2"].iter().any(|other| ending == *other) => {
             return Err(io::Error::other("only .gz and .zst files can be compressed"));
         }
-        _ => Encoder::Plain(Box::new(file)),
+        _ => Encoder::Plain(file),
     })
 }
 

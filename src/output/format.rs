@@ -1,229 +1,225 @@
-//! The result formats.
+//! The result formats, for any operation's schema.
 
-use std::io::Write;
-
-use crate::input::{Chunk, Content, Entry};
+use super::value::{Value, write_box, write_fields, write_list, write_object};
+use crate::input::{Framing, Origin};
+use crate::ops::{Column, Results, Schema};
 use crate::puzzle::check::clash;
+use crate::puzzle::claim::Status;
 use crate::puzzle::{CELLS, Puzzle};
-use crate::solver::Found;
+use crate::record::{Batch, Content, Entry};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    /// The 81 digits, or else the status word
     Line,
-    /// The input line, then the result
     Append,
-    /// Rows of puzzle, solution and status
     Csv,
-    /// One JSON object on each line
     Jsonl,
-    /// A boxed grid, for people
     Grid,
-    /// Nine JSON lists of nine strings, or null
     List,
+    Npy,
+    Case,
 }
 
-/// A record with what the engine found, or with the cause of its being invalid.
-pub type Answer<'a> = Result<(&'a Puzzle, &'a Found), &'a str>;
+impl Format {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Line => "line",
+            Self::Append => "append",
+            Self::Csv => "csv",
+            Self::Jsonl => "jsonl",
+            Self::Grid => "grid",
+            Self::List => "list",
+            Self::Npy => "npy",
+            Self::Case => "case",
+        }
+    }
 
+    /// Writes a grid alone, or else the status that stands in its place.
+    #[inline]
+    pub fn write_grid(self, out: &mut Vec<u8>, grid: Result<&Puzzle, Status>) {
+        match (self, grid) {
+            (Self::Npy, _) => return out.extend_from_slice(&grid.unwrap_or(&Puzzle::BLANK).0),
+            (Self::List, _) => write_list(out, grid.ok()),
+            (Self::Grid, Ok(grid)) => write_box(out, grid),
+            (Self::Grid, Err(status)) => write_fields(out, b' ', [Value::Word(status.name())]),
+            (_, Ok(grid)) => out.extend_from_slice(&grid.to_ascii()),
+            (_, Err(status)) => out.extend_from_slice(status.name().as_bytes()),
+        }
+        out.push(b'\n');
+    }
+}
+
+/// One row of output.
 #[derive(Clone, Copy)]
+pub struct Row<'a> {
+    pub line: u64,
+    pub puzzle: Value<'a>,
+    /// The results with the places of the puzzle and the row in them, or why there is no puzzle.
+    pub result: Result<(&'a Results, usize, usize), &'a str>,
+}
+
+#[derive(Clone)]
 pub struct Renderer {
     pub format: Format,
-    /// Whether the result is the number of solutions.
-    pub counts: bool,
+    pub schema: Schema,
     pub with_guesses: bool,
 }
 
 impl Renderer {
-    /// What comes before the first record.
-    pub fn heading(&self) -> String {
-        let columns = if self.counts { "puzzle,count" } else { "puzzle,solution,status" };
-        let guesses = if self.with_guesses { ",guesses" } else { "" };
-        if self.format == Format::Csv { format!("{columns}{guesses}\n") } else { String::new() }
+    pub fn shows_lines(&self) -> bool {
+        self.format == Format::Jsonl || self.schema.is_listing
     }
 
-    /// Writes any entry of a chunk. `lines_before` makes its line the whole file's.
+    /// What comes before the first record.
+    pub fn heading(&self) -> Vec<u8> {
+        let mut heading = Vec::new();
+        if self.format == Format::Csv {
+            let fields = self.fields(Row { line: 0, puzzle: Value::Null, result: Err("") });
+            write_fields(&mut heading, b',', fields.map(|(name, _)| Value::Word(name)));
+        }
+        heading
+    }
+
+    /// The status, if it stands in place of a result.
     #[inline]
-    pub fn write_entry(
+    fn failure(&self, row: Row<'_>) -> Option<Status> {
+        match row.result {
+            Ok((results, puzzle, _)) => Some(results.status[puzzle])
+                .filter(|&it| self.schema.can_fail && it != Status::Solved),
+            Err(_) => Some(Status::Invalid),
+        }
+    }
+
+    #[inline]
+    fn value<'a>(&self, row: Row<'a>, column: usize) -> Value<'a> {
+        let (Ok((results, _, at)), None) = (row.result, self.failure(row)) else {
+            return Value::Null;
+        };
+        match &results.columns[column] {
+            Column::Grids(grids) => Value::Grid(&grids[at]),
+            Column::Numbers(numbers) => Value::Number(numbers[at]),
+            Column::Tenths(tenths) => tenths[at].map_or(Value::Null, Value::Tenths),
+        }
+    }
+
+    /// The result's values, with any failure in place of the first.
+    #[inline]
+    fn values_or_failure<'a>(&self, row: Row<'a>) -> impl Iterator<Item = Value<'a>> {
+        (0..self.schema.names.len()).map(move |column| match self.failure(row) {
+            Some(status) if column == 0 => Value::Word(status.name()),
+            _ => self.value(row, column),
+        })
+    }
+
+    /// The named fields of `csv` and `jsonl`.
+    fn fields<'a>(&self, row: Row<'a>) -> impl Iterator<Item = (&'static str, Value<'a>)> {
+        let Schema { names, can_fail, is_listing, .. } = &self.schema;
+        let line = (self.format == Format::Jsonl || *is_listing)
+            .then_some(("line", Value::Number(row.line)));
+        let status = can_fail
+            .then(|| ("status", Value::Word(self.failure(row).unwrap_or(Status::Solved).name())));
+        // In a table a grid stays next to its puzzle.
+        let is_last = self.format == Format::Csv && !self.schema.has_spread;
+        let values = self.values_or_failure(row).enumerate();
+        let values = values
+            .map(move |(at, it)| (names[at], if *can_fail { self.value(row, at) } else { it }));
+        let guesses =
+            row.result.map_or(0, |(results, at, _)| results.guesses.get(at).copied().unwrap_or(0));
+        (line.into_iter().chain([("puzzle", row.puzzle)]))
+            .chain(status.filter(|_| !is_last))
+            .chain(values)
+            .chain(status.filter(|_| is_last))
+            .chain(self.with_guesses.then_some(("guesses", Value::Number(guesses))))
+    }
+
+    pub fn write(&self, out: &mut Vec<u8>, row: Row<'_>) {
+        let grid = |value| if let Value::Grid(grid) = value { Some(grid) } else { None };
+        let result =
+            || grid(self.value(row, 0)).ok_or(self.failure(row).unwrap_or(Status::Invalid));
+        match self.format {
+            Format::Line | Format::Append => {
+                let count = if self.failure(row).is_some() { 1 } else { usize::MAX };
+                let shown = |value| if let Value::Null = value { Value::Word("-") } else { value };
+                let line = self.schema.is_listing.then_some(Value::Number(row.line));
+                write_fields(
+                    out,
+                    b'\t',
+                    line.into_iter().chain(self.values_or_failure(row).take(count).map(shown)),
+                );
+            }
+            Format::Csv => write_fields(out, b',', self.fields(row).map(|(_, value)| value)),
+            Format::Jsonl => {
+                let is_unsolvable = self.failure(row) == Some(Status::Unsolvable);
+                let clash = grid(row.puzzle).filter(|_| is_unsolvable).and_then(clash);
+                let error =
+                    row.result.err().or(clash.as_deref()).map(|it| ("error", Value::Word(it)));
+                let is_guesses = |(name, _): &(&str, Value<'_>)| *name == "guesses";
+                let guesses =
+                    self.with_guesses.then(|| self.fields(row).find(is_guesses)).flatten();
+                write_object(
+                    out,
+                    self.fields(row).filter(|it| !is_guesses(it)).chain(error).chain(guesses),
+                );
+            }
+            Format::Case => {
+                out.extend_from_slice(b"{\"input\":");
+                write_list(out, grid(row.puzzle));
+                out.extend_from_slice(b",\"expected\":");
+                write_list(out, result().ok());
+                out.extend_from_slice(b"}\n");
+            }
+            Format::Grid | Format::List | Format::Npy => self.format.write_grid(out, result()),
+        }
+    }
+
+    /// The commonest case, where every entry is a puzzle and its row is just a grid. Says whether
+    /// it applies.
+    pub fn write_grids(&self, out: &mut Vec<u8>, results: &Results) -> bool {
+        let (Format::Line, [Column::Grids(grids)], false) =
+            (self.format, &results.columns[..], self.schema.is_listing)
+        else {
+            return false;
+        };
+        out.reserve(grids.len() * (CELLS + 1));
+        for (grid, &status) in grids.iter().zip(&results.status) {
+            if status == Status::Solved {
+                out.extend(
+                    grid.0.iter().map(|&digit| if digit == 0 { b'.' } else { b'0' | digit }),
+                );
+            } else {
+                out.extend_from_slice(status.name().as_bytes());
+            }
+            out.push(b'\n');
+        }
+        true
+    }
+
+    /// For `append`: an entry's original text, with its row or, for a header, the columns' names.
+    pub fn append(
         &self,
         out: &mut Vec<u8>,
-        chunk: &Chunk,
+        origin: &Origin,
+        batch: &Batch,
         entry: &Entry,
-        found: &Found,
-        lines_before: u64,
+        row: Option<Row<'_>>,
     ) {
-        if self.format == Format::Append {
-            self.write_original(out, chunk, entry);
-        }
-        match &entry.content {
-            Content::Puzzle(puzzle) => {
-                self.write(out, lines_before + entry.line, Ok((puzzle, found)))
-            }
-            Content::Invalid(cause) => self.write(out, lines_before + entry.line, Err(cause)),
-            Content::Header | Content::Note => {}
-        }
-    }
-
-    #[inline(always)]
-    pub fn write(&self, out: &mut Vec<u8>, line: u64, answer: Answer<'_>) {
-        match self.format {
-            Format::Line | Format::Append => self.write_result(out, answer),
-            Format::Csv => self.write_csv(out, answer),
-            Format::Jsonl => self.write_json(out, line, answer),
-            Format::Grid | Format::List => match solution(answer) {
-                Some(solution) => return write_puzzle(out, self.format, &solution),
-                None if self.format == Format::List => out.extend_from_slice(b"null"),
-                None => out.extend_from_slice(&[status(answer), b"\n"].concat()),
-            },
-        }
-        out.push(b'\n');
-    }
-
-    #[inline(always)]
-    fn write_result(&self, out: &mut Vec<u8>, answer: Answer<'_>) {
-        match answer {
-            Ok((_, found)) if self.counts => write_number(out, found.solutions),
-            Ok((_, found)) if found.solutions == 1 => write_digits(out, found),
-            _ => out.extend_from_slice(status(answer)),
-        }
-    }
-
-    /// For `append`: all of a note or header, or what comes before a record's result.
-    fn write_original(&self, out: &mut Vec<u8>, chunk: &Chunk, entry: &Entry) {
-        let (layout, text) = (&chunk.origin.layout, chunk.text_of(entry));
-        let is_one_line = layout.is_by_line() || !entry.content.is_record();
-        match entry.content.puzzle() {
-            _ if is_one_line => out.extend_from_slice(text),
-            Some(puzzle) => out.extend_from_slice(&puzzle.to_ascii()),
-            None => {}
+        let (text, plan) = (batch.text_of(entry), &origin.plan);
+        let separator =
+            if let Framing::Fields(separator) = plan.framing { separator } else { b',' };
+        match (plan.framing, row) {
+            (Framing::Fields(_) | Framing::JsonLines, _) | (_, None) => out.extend_from_slice(text),
+            (_, Some(row)) => row.puzzle.write_plain(out),
         }
         if entry.content == Content::Note {
             return out.push(b'\n');
         }
-        let missing_fields = layout
-            .table()
-            .filter(|table| table.names.len() > 1)
-            .map_or(0, |table| table.names.len().saturating_sub(table.fields(text).count()));
-        out.extend(std::iter::repeat_n(layout.separator(), missing_fields + 1));
-        if entry.content == Content::Header {
-            out.extend_from_slice(if self.counts { b"count\n" } else { b"result\n" });
+        out.extend(std::iter::repeat_n(separator, plan.layout.missing_fields(text) + 1));
+        // A data set often has a column named `solution` already.
+        let name =
+            |&name: &&'static str| Value::Word(if name == "solution" { "result" } else { name });
+        match row {
+            Some(row) => write_fields(out, separator, self.values_or_failure(row)),
+            None => write_fields(out, separator, self.schema.names.iter().map(name)),
         }
     }
-
-    #[inline(never)]
-    fn write_csv(&self, out: &mut Vec<u8>, answer: Answer<'_>) {
-        if let Ok((puzzle, _)) = answer {
-            out.extend_from_slice(&puzzle.to_ascii());
-        }
-        out.push(b',');
-        if self.counts || solution(answer).is_some() {
-            self.write_result(out, answer);
-        }
-        if !self.counts {
-            out.push(b',');
-            out.extend_from_slice(status(answer));
-        }
-        if self.with_guesses {
-            out.push(b',');
-            write_number(out, guesses(answer));
-        }
-    }
-
-    #[inline(never)]
-    fn write_json(&self, out: &mut Vec<u8>, line: u64, answer: Answer<'_>) {
-        out.extend_from_slice(b"{\"line\":");
-        write_number(out, line);
-        write_member(out, "puzzle", answer.ok().map(|(puzzle, _)| puzzle.to_ascii()));
-        match answer {
-            Ok((_, found)) if self.counts => {
-                out.extend_from_slice(b",\"count\":");
-                write_number(out, found.solutions);
-            }
-            _ if self.counts => write_member(out, "count", Some(status(answer))),
-            _ => {
-                write_member(out, "status", Some(status(answer)));
-                write_member(out, "solution", solution(answer).map(Puzzle::to_ascii));
-            }
-        }
-        let error = match answer {
-            Ok((puzzle, found)) if found.solutions == 0 && !self.counts => clash(puzzle),
-            Ok(_) => None,
-            Err(cause) => Some(cause.into()),
-        };
-        if let Some(error) = error {
-            out.extend_from_slice(b",\"error\":");
-            out.extend_from_slice(serde_json::Value::from(error).to_string().as_bytes());
-        }
-        if self.with_guesses {
-            out.extend_from_slice(b",\"guesses\":");
-            write_number(out, guesses(answer));
-        }
-        out.push(b'}');
-    }
-}
-
-fn status(answer: Answer<'_>) -> &'static [u8] {
-    match answer.map(|(_, found)| found.solutions) {
-        Ok(0) => b"unsolvable",
-        Ok(1) => b"solved",
-        Ok(_) => b"multiple",
-        Err(_) => b"invalid",
-    }
-}
-
-fn solution(answer: Answer<'_>) -> Option<Puzzle> {
-    answer.ok().filter(|(_, found)| found.solutions == 1).map(|(_, found)| Puzzle(found.first))
-}
-
-fn guesses(answer: Answer<'_>) -> u64 {
-    answer.map_or(0, |(_, found)| found.guesses)
-}
-
-#[inline(always)]
-fn write_digits(out: &mut Vec<u8>, found: &Found) {
-    let mut digits = found.first;
-    digits.iter_mut().for_each(|digit| *digit |= b'0');
-    out.extend_from_slice(&digits);
-}
-
-fn write_number(out: &mut Vec<u8>, number: u64) {
-    write!(out, "{number}").expect("a vector takes any write");
-}
-
-/// A JSON member whose value is null, or a string that needs no escapes.
-fn write_member(out: &mut Vec<u8>, key: &str, value: Option<impl AsRef<[u8]>>) {
-    let (quote, text): (&[u8], &[u8]) =
-        value.as_ref().map_or((b"", b"null"), |text| (b"\"", text.as_ref()));
-    for part in [b",\"", key.as_bytes(), b"\":", quote, text, quote] {
-        out.extend_from_slice(part);
-    }
-}
-
-/// Writes a grid alone: as a box, a list or, for any other format, a line.
-pub fn write_puzzle(out: &mut Vec<u8>, format: Format, puzzle: &Puzzle) {
-    const RULE: &[u8] = b"+-------+-------+-------+\n";
-    let cells: [u8; CELLS] = puzzle.to_ascii();
-    match format {
-        Format::Grid => {
-            for (index, &[a, b, c]) in cells.as_chunks().0.iter().enumerate() {
-                out.extend_from_slice(if index % 9 == 0 { RULE } else { b"" });
-                out.extend_from_slice(&[b'|', b' ', a, b' ', b, b' ', c, b' ']);
-                out.extend_from_slice(if index % 3 == 2 { b"|\n" } else { b"" });
-            }
-            out.extend_from_slice(RULE);
-        }
-        Format::List => {
-            for (index, &cell) in cells.iter().enumerate() {
-                out.extend_from_slice(match index {
-                    0 => b"[[",
-                    _ if index % 9 == 0 => b"],[",
-                    _ => b",",
-                });
-                out.extend_from_slice(&[b'"', cell, b'"']);
-            }
-            out.extend_from_slice(b"]]");
-        }
-        _ => out.extend_from_slice(&cells),
-    }
-    out.push(b'\n');
 }

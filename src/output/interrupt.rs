@@ -78,8 +78,8 @@ mod platform {
         let watching = WATCHING.get_or_init(|| {
             // Handled, a file size limit is a failed write like any other.
             signal_hook::flag::register(SIGXFSZ, Arc::default())?;
-            let mut fatal = vec![SIGINT, SIGTERM];
-            fatal.extend(is_hangup_fatal().then_some(SIGHUP));
+            let mut fatal = vec![SIGINT, SIGTERM, SIGHUP];
+            fatal.retain(|&signal| !is_ignored(signal));
             for &signal in &fatal {
                 signal_hook::flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize)?;
             }
@@ -90,12 +90,15 @@ mod platform {
         watching.as_ref().map(|&()| ()).map_err(|error| error.kind().into())
     }
 
-    /// A handler would undo `nohup`, so SIGHUP is left alone unless Linux says it is not ignored.
-    fn is_hangup_fatal() -> bool {
-        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-        let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-        let ignored = ignored.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok());
-        ignored.is_some_and(|mask| mask & (1 << (SIGHUP - 1)) == 0)
+    /// A handler would undo what the parent chose, as `nohup` and a shell's `&` do.
+    #[allow(unsafe_code)]
+    fn is_ignored(signal: i32) -> bool {
+        // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills it in.
+        unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+                && action.sa_sigaction == libc::SIG_IGN
+        }
     }
 
     pub fn die_if_signalled(litter: &[Litter]) {

@@ -1,10 +1,17 @@
-//! From outcomes to bytes, and from bytes to files that are whole or untouched.
+//! From typed values to bytes, and from bytes to files that are whole or untouched.
 
 mod destination;
 mod format;
 pub mod interrupt;
+mod npy;
+mod respell;
+mod rows;
+pub mod svg;
 mod target;
+pub mod value;
 
 pub use destination::{Output, commit, is_closed_pipe};
-pub use format::{Format, Renderer, write_puzzle};
+pub use format::{Format, Renderer, Row};
+pub use respell::respell;
+pub use rows::{RowWriter, Rows};
 pub use target::refuse_overlap;

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 use same_file::Handle;
 
 use crate::input::Source;
+use crate::text::printable_path;
 
 #[derive(PartialEq, Eq)]
 pub enum Target {
@@ -68,10 +69,10 @@ pub fn refuse_overlap<'a>(
     let mut targets = Vec::new();
     for name in outputs {
         let target =
-            Target::of(name).with_context(|| format!("cannot write {}", name.display()))?;
+            Target::of(name).with_context(|| format!("cannot write {}", printable_path(name)))?;
         let (shown, output) = match target {
             Target::StandardOutput => ("standard output".into(), regular_file(Handle::stdout())),
-            _ => (name.display().to_string(), identity(name)),
+            _ => (printable_path(name), identity(name)),
         };
         let is_output = |input: &&Source| match input {
             Source::File(path) => identity(path) == output,

@@ -1,16 +1,33 @@
 //! The rules, checked without the solver.
 
-use crate::puzzle::{Puzzle, cell_in};
+use crate::puzzle::{Puzzle, cell_in, units_of};
+
+pub fn cell_name(cell: usize) -> String {
+    format!("r{}c{}", cell / 9 + 1, cell % 9 + 1)
+}
 
 /// If two clues of one row, column or box are equal, a sentence that names them.
 pub fn clash(puzzle: &Puzzle) -> Option<String> {
-    let name = |cell: usize| format!("r{}c{}", cell / 9 + 1, cell % 9 + 1);
     (0..27).find_map(|unit| {
         let mut holders = [None; 10];
         (0..9).map(|place| cell_in(unit, place)).find_map(|cell| {
             let digit = puzzle.0[cell];
             let first = holders[usize::from(digit)].replace(cell).filter(|_| digit != 0)?;
-            Some(format!("the clues at {} and {} clash: both are {digit}", name(first), name(cell)))
+            Some(format!(
+                "the clues at {} and {} clash: both are {digit}",
+                cell_name(first),
+                cell_name(cell)
+            ))
+        })
+    })
+}
+
+pub fn has_clash(puzzle: &Puzzle) -> bool {
+    let mut seen = [0_u16; 27];
+    puzzle.0.iter().enumerate().filter(|(_, digit)| **digit != 0).any(|(cell, &digit)| {
+        units_of(cell).into_iter().any(|unit| {
+            seen[unit] ^= 1 << digit;
+            seen[unit] & 1 << digit == 0
         })
     })
 }

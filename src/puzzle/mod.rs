@@ -1,6 +1,7 @@
 //! Puzzles, solutions and outcomes.
 
 pub mod check;
+pub mod claim;
 pub mod random;
 pub mod symmetry;
 
@@ -65,6 +66,11 @@ impl Puzzle {
     /// The cells in row order, with 0 for a blank.
     pub fn digits(&self) -> [u8; 81] {
         self.0
+    }
+
+    #[inline]
+    pub(crate) fn clues(&self) -> usize {
+        self.0.iter().map(|&digit| u8::from(digit != 0)).sum::<u8>().into()
     }
 
     /// Whether no cell is blank.

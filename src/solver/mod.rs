@@ -17,8 +17,6 @@ mod slices;
 mod smallest;
 #[cfg(target_arch = "x86_64")]
 mod solo;
-#[cfg(feature = "cli")]
-mod stream;
 mod strong;
 mod survey;
 mod target;
@@ -27,14 +25,10 @@ mod tasks;
 mod tests;
 
 pub use engine::{Engine, Goal};
-#[allow(unused_imports)]
 pub use query::Marks;
 pub use query::{ALL_DIGITS, Candidates, Found, Query, only};
 pub use simd::Vector;
-pub use target::{Kernel, Target};
 pub use slices::solve_each;
-#[allow(unused_imports)]
 pub use slices::{list_each, list_marks_each, solve_marks_each};
-#[cfg(feature = "cli")]
-pub use stream::TaskFeed;
+pub use target::{Kernel, Target};
 pub use tasks::{Step, Tasks, complete};

@@ -75,3 +75,61 @@ fn a_chart_is_not_written_under_another_formats_name() {
     sandbox.write("in.txt", data("sample")).run("bench in.txt --plot c.png").refuses("only SVG");
     assert!(!sandbox.path("c.png").exists());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_failure_shows_what_to_act_on() {
+    let (sandbox, solution) = (with_puzzles(), line("easy.answers", 0));
+    let table = |peer: &str| {
+        sandbox
+            .write("peer.sh", peer)
+            .run("bench easy.txt --first 5 --runs 1 --timeout 1 --peer 'bad=sh peer.sh'")
+            .exits(1)
+    };
+    let wrong = table(&format!("yes {solution} | head -n 5"));
+    let details = format!(
+        "    puzzle    {}\n    expected  {}\n    actual    {solution}\n",
+        line("easy", 1),
+        line("easy.answers", 1)
+    );
+    assert!(
+        wrong.contains("puzzle 2: clue-changed: at r1c") && wrong.ends_with(&details),
+        "{wrong}"
+    );
+    let crashed = table(&format!("echo {solution}; seq 100000 >&2; kill -SEGV $$"));
+    assert!(crashed.contains(&format!(
+        "it wrote 1 of 5 answers; the next puzzle is\n    {}",
+        line("easy", 1)
+    )));
+    assert!(crashed.ends_with("stderr: 99999\n    stderr: 100000\n"), "{crashed}");
+    let noisy = table("yes noise >&2");
+    assert!(
+        noisy.contains("timed out after 1 s\n    it wrote 0 of 5") && noisy.len() < 2000,
+        "{noisy}"
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn strict_fails_a_peer_that_only_echoes() {
+    let sandbox = Sandbox::new();
+    let command = "bench in.txt --first 5 --runs 1 --peer echo=cat";
+    let table = sandbox.write("in.txt", data("ambiguous")).run(command).exits(0);
+    assert!(table.contains("5 of its answers passed only by leniency"), "{table}");
+    assert!(
+        sandbox.run(&format!("{command} --strict")).exits(1).contains("puzzle 1: wrong-verdict")
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn names_stay_text_in_the_table_and_the_chart() {
+    let (sandbox, name) = (Sandbox::new(), "a\x1b\u{fffe}<\n");
+    let arguments = format!("bench '{name}' --runs 1 --plot c.svg --peer '{name}b=cat'");
+    let table = sandbox.write(name, data("sample")).run(&arguments).exits(1);
+    for (text, shown) in
+        [(table, "a\\x1b\\u{fffe}<\\n"), (sandbox.read("c.svg"), "a\\x1b\\u{fffe}&lt;\\n")]
+    {
+        assert!(!text.contains(['\x1b', '\u{fffe}']) && text.matches(shown).count() >= 2, "{text}");
+    }
+}

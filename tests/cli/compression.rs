@@ -2,6 +2,7 @@
 
 use std::io::{Cursor, Read, Write};
 
+use zip::CompressionMethod::{Deflated, Stored};
 use zip::write::SimpleFileOptions;
 
 use crate::support::*;
@@ -17,9 +18,13 @@ pub fn zstd(text: &str) -> Vec<u8> {
 }
 
 pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+    zip_with(SimpleFileOptions::default().compression_method(Stored), files)
+}
+
+fn zip_with(options: SimpleFileOptions, files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, contents) in files {
-        writer.start_file(*name, SimpleFileOptions::default()).unwrap();
+        writer.start_file(*name, options).unwrap();
         writer.write_all(contents).unwrap();
     }
     writer.finish().unwrap().into_inner()
@@ -33,6 +38,7 @@ fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 fn wrappings_are_known_by_their_bytes() {
     let text = data("easy");
     let (start, rest) = text.split_at(1234);
+    let deflated = SimpleFileOptions::default().compression_method(Deflated);
     let inputs = [
         ("gzip", [gzip(start), gzip(rest)].concat()),
         ("zstd", [zstd(start), zstd(rest)].concat()),
@@ -44,6 +50,8 @@ fn wrappings_are_known_by_their_bytes() {
                 ("__MACOSX/._a.txt", b"\0"),
             ]),
         ),
+        ("zip", zip_with(deflated, &[("a.txt", text.as_bytes())])),
+        ("zip", zip_with(deflated.large_file(true), &[("zip64.txt", text.as_bytes())])),
         ("zip, gzip", zip(&[("a.gz", &gzip(&text))])),
         ("UTF-16", utf16(&text, u16::to_le_bytes)),
         ("gzip, UTF-16", gzip(utf16(&text, u16::to_be_bytes))),

@@ -53,3 +53,39 @@ fn published_files_give_their_published_results() {
         counts
     );
 }
+
+#[test]
+#[ignore = "needs LANEDOKU_CORPORA"]
+fn forms_and_ratings_match_their_labels_under_any_symmetry() {
+    let labels = |name: &str| -> Vec<Vec<String>> {
+        let table = fs::read_to_string(corpus(&format!("labels/{name}.tsv"))).unwrap();
+        assert!(table.lines().count() > 1);
+        table.lines().skip(1).map(|row| row.split('\t').map(String::from).collect()).collect()
+    };
+    let plain_and_disguised = |arguments: &str, puzzles: String| {
+        let disguised = Sandbox::new().pipe("augment --times 1 --seed 1", &puzzles).exits(0);
+        [puzzles, disguised].map(|puzzles| Sandbox::new().pipe(arguments, puzzles).exits(0))
+    };
+    for row in labels("canon") {
+        let forms = plain_and_disguised("canon", fs::read_to_string(corpus(&row[0])).unwrap());
+        assert!(forms.iter().all(|forms| row.contains(&sha256(forms))), "{}", row[0]);
+    }
+    let on_scale =
+        |se: &str| if se.parse::<f64>().unwrap() > 4.4 { "-".into() } else { se.to_owned() };
+    let expected: String = labels("typical")
+        .iter()
+        .map(|it| format!("{}\t{}\t{}\n", on_scale(&it[0]), it[1], it[2]))
+        .collect();
+    let ratings = plain_and_disguised(
+        "rate --by se,depth,search",
+        fs::read_to_string(corpus("typical.txt")).unwrap(),
+    );
+    assert!(ratings.iter().all(|ratings| *ratings == expected));
+    let hard = labels("hard");
+    let expected: String = hard.iter().map(|it| it[1..].join("\t") + "\n").collect();
+    let ratings = plain_and_disguised(
+        "rate --by depth,search",
+        hard.iter().map(|it| it[0].clone() + "\n").collect(),
+    );
+    assert!(ratings.iter().all(|ratings| *ratings == expected));
+}

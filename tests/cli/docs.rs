@@ -11,6 +11,8 @@ fn the_examples_in_the_manual_run() {
         "README.md",
         "docs/solving.md",
         "docs/test-suites.md",
+        "docs/data-sets.md",
+        "docs/scoring.md",
         "docs/benchmarking.md",
         "docs/clusters.md",
     ] {

@@ -2,15 +2,20 @@
 
 mod support;
 
+mod arrays;
 mod bench;
 mod compression;
 mod corpora;
+mod data_sets;
 mod docs;
 mod formats;
 mod generate;
+mod inputs;
+mod live;
 mod released;
 #[cfg(target_os = "linux")]
 mod safety;
+mod scoring;
 mod shards;
 mod solve;
 mod verify;

@@ -6,6 +6,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -59,8 +60,9 @@ fn a_failed_write_leaves_the_old_files() {
 #[test]
 fn a_signal_leaves_the_old_files() {
     // Children inherit an ignored signal but not a handler, so this holds under `nohup` too.
-    signal_hook::flag::register(Signal::HUP.as_raw(), Arc::default()).unwrap();
     for signal in [Signal::INT, Signal::TERM, Signal::HUP] {
+        let ends = Arc::new(AtomicBool::new(true));
+        signal_hook::flag::register_conditional_default(signal.as_raw(), ends).unwrap();
         let sandbox = with_old_outputs();
         let mut child = sandbox.command("solve -o out.txt --stats stats.json").spawn().unwrap();
         // More than a pipe holds, so the run is under way; it then blocks on the open pipe.
@@ -74,12 +76,37 @@ fn a_signal_leaves_the_old_files() {
 }
 
 #[test]
-fn a_hangup_does_not_end_a_run_under_nohup() {
-    let sandbox = with_old_outputs();
-    let script = "mkfifo fifo; nohup \"$0\" solve fifo -o out.txt &
-        (cat in.txt; kill -HUP $!) > fifo; wait $!";
-    shell(&sandbox, script).exits(0);
-    assert!(sandbox.read("out.txt") == data("easy.answers").repeat(20));
+fn a_signal_that_the_parent_ignores_stays_ignored() {
+    for signal in ["HUP", "INT"] {
+        let sandbox = with_old_outputs();
+        let script = format!(
+            "mkfifo fifo; trap '' {signal}; \"$0\" solve fifo -o out.txt &
+            (cat in.txt; kill -{signal} $!) > fifo; wait $!"
+        );
+        shell(&sandbox, &script).exits(0);
+        assert!(sandbox.read("out.txt") == data("easy.answers").repeat(20));
+    }
+}
+
+#[test]
+fn a_file_whose_size_changes_ends_the_run() {
+    let length = 200 * 82_000;
+    for (arguments, changed) in
+        [("--no-mmap", length - 82), ("--no-mmap", length + 1), ("", length + 1)]
+    {
+        let sandbox = Sandbox::new();
+        sandbox.write("in.txt", data("easy").repeat(200));
+        let mut child = sandbox.command(&format!("solve in.txt -j1 {arguments}")).spawn().unwrap();
+        // The run has begun, and cannot get far until more of its output is read.
+        child.stdout.as_mut().unwrap().read_exact(&mut [0; 10]).unwrap();
+        fs::File::options()
+            .write(true)
+            .open(sandbox.path("in.txt"))
+            .unwrap()
+            .set_len(changed)
+            .unwrap();
+        Ran::from(child.wait_with_output().unwrap()).refuses("in.txt: its size changed");
+    }
 }
 
 #[test]
@@ -158,7 +185,7 @@ fn a_closed_pipe_ends_the_run_quietly() {
 #[test]
 fn an_endless_line_is_refused_at_once_under_a_memory_cap() {
     let sandbox = with_old_outputs();
-    for start in ["true", "head -n 5 in.txt", "printf '[\"'"] {
+    for start in ["true", "head -n 5 in.txt", "printf '[\"'", "printf '{\"a\": 1, \"b\": \"'"] {
         let began = Instant::now();
         let script = format!(
             "ulimit -v 1000000; ({start}; tr '\\0' 1 < /dev/zero) | \"$0\" solve -j2 -o out.txt"
@@ -173,7 +200,7 @@ fn an_endless_line_is_refused_at_once_under_a_memory_cap() {
 #[test]
 fn one_slow_puzzle_stops_the_reading() {
     let sandbox = Sandbox::new();
-    let mut child = sandbox.command("count -j2 --limit 1000000000000").spawn().unwrap();
+    let mut child = sandbox.command("count -j2 --limit 1000000000000000000").spawn().unwrap();
     let mut stdin = child.stdin.take().unwrap();
     let feeder = std::thread::spawn(move || {
         let easy = data("easy");
@@ -181,6 +208,7 @@ fn one_slow_puzzle_stops_the_reading() {
         (0..1000).take_while(|_| stdin.write_all(easy.as_bytes()).is_ok()).count() * easy.len()
     });
     std::thread::sleep(Duration::from_secs(2));
+    assert!(child.try_wait().unwrap().is_none() && !feeder.is_finished(), "the run has ended");
     child.kill().unwrap();
     child.wait().unwrap();
     assert!(feeder.join().unwrap() < 8 << 20);

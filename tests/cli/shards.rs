@@ -82,6 +82,10 @@ fn statistics_merge_only_as_a_complete_set() {
     sandbox.run("stats 1.json 2.json 2.json 3.json").refuses("2/3 is repeated");
     sandbox.run("count in.txt --shard 2/3 --stats other.json").exits(0);
     sandbox.run("stats 1.json other.json 3.json").refuses("different runs");
+    for options in ["--column 1", "-f csv", "--layout table"] {
+        sandbox.run(&format!("solve in.txt --shard 2/3 --stats other.json {options}")).exits(0);
+        sandbox.run("stats 1.json other.json 3.json").refuses("different runs");
+    }
     sandbox.write("copy.txt", sandbox.read("in.txt"));
     sandbox.run("solve copy.txt --shard 2/3 --stats other.json").exits(0);
     sandbox.run("stats 1.json other.json 3.json").refuses("different runs");

@@ -167,7 +167,10 @@ fn a_run_that_cannot_start_says_why() {
 fn every_command_has_an_example_and_completions() {
     let sandbox = Sandbox::new();
     let script = sandbox.run("completions bash").exits(0);
-    for command in ["solve", "count", "verify", "generate", "bench", "stats", "completions"] {
+    let help = sandbox.run("--help").exits(0);
+    let commands = "solve count solutions verify generate dedup canon rate augment minimize bench stats completions";
+    for command in commands.split(' ') {
+        assert!(help.contains(&format!("\n  {command} ")), "{help}");
         assert!(
             sandbox
                 .run(&format!("{command} --help"))

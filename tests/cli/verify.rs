@@ -17,7 +17,7 @@ fn every_format_of_solve_is_accepted() {
     ];
     let sandbox = Sandbox::new();
     for input in inputs {
-        for format in ["line", "append", "csv", "jsonl"] {
+        for format in ["line", "append", "csv", "jsonl", "grid"] {
             let answers =
                 sandbox.write("in.txt", &input).run(&format!("solve in.txt -f {format}")).stdout;
             assert_eq!(
@@ -123,13 +123,6 @@ fn a_placeholder_in_a_solution_column_is_no_verdict() {
     let [many, one, none, ..] = one_of_each();
     let set = format!("{one},{}\n{many},N/A\n{none},\n", line("easy.answers", 0));
     assert_eq!(Sandbox::new().pipe("verify", set).exits(1), "2\tmissing\n3\tmissing\n");
-}
-
-#[test]
-fn answers_in_grids_are_refused() {
-    let sandbox = Sandbox::new();
-    let grids = sandbox.write("in.txt", data("sample")).run("solve in.txt -f grid").exits(0);
-    sandbox.pipe("verify in.txt -", grids).refuses("one answer on each line");
 }
 
 #[test]

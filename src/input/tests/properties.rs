@@ -4,7 +4,7 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::super::invariants::check_any_bytes;
-use super::super::lines::{count_line_ends, lines};
+use super::super::syntax::lines::{count_line_ends, lines};
 use super::*;
 
 /// Pieces from which every layout, and much nonsense, can be put together.

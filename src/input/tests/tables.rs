@@ -134,17 +134,19 @@ fn causes_say_what_was_found_and_expected() {
 
 #[test]
 fn other_things_are_refused_by_name() {
-    let cases: [(Vec<u8>, &str); 11] = [
+    let cases: [(Vec<u8>, &str); 13] = [
         ("1.D....4.A58....".repeat(16).into(), "16x16"),
         ("1 0 13 0 0 0 0 4 0 10 5 8 0 0 0 0\n".repeat(16).into(), "16x16"),
         ("1.D....4.A58....\n".repeat(16).into(), "16x16"),
-        ("123.56.89".repeat(81).into(), "pencil-mark"),
+        ("| 12 3 456 | 78 9 12 | 4 56 78 |\n".repeat(9).into(), "boxed pencil-mark"),
+        ("1 . . 4\n. 4 1 .\n".repeat(2).into(), "4x4"),
+        ("1.3.56\n".repeat(6).into(), "6x6"),
         (b"id,puzzle\n".into(), "only a header"),
         (b"PAR1\x15\x04".into(), "Parquet"),
         (b"name,age\nAda,36\n".into(), "no puzzle"),
         (b"<!DOCTYPE html>\n<html>".into(), "HTML"),
         (puzzles()[0].bytes().flat_map(|byte| [byte, 0]).collect(), "UTF-16"),
-        (format!("#1,{}\n", puzzles()[0]).into(), "starts with `#`"),
+        (format!("# {}\n", puzzles()[0]).into(), "starts with `#`"),
         (vec![b'1'; 3 << 20], "1 MiB"),
     ];
     for (text, name) in cases {
@@ -210,9 +212,10 @@ fn a_first_row_that_has_only_its_label_is_a_record() {
 
 #[test]
 fn a_prompt_never_falls_through_to_its_completion() {
-    let prompt = "Please fill in this Sudoku and reply with its digits alone: P.";
-    let read = records(table("", &format!("{{\"a\": \"{prompt}\", \"b\": \"S\"}}"), None));
-    assert!(read.len() == 5 && read.iter().all(Result::is_err), "{read:?}");
+    let prompt = "Fill in this grid and reply with its digits alone: P.";
+    let row = format!("{{\"a\": \"{prompt}\", \"b\": \"S\"}}");
+    assert_reads(&table("", &row, None), None);
+    assert_reads(&table("", &row, Some((0, &|puzzle| puzzle[..70].into()))), Some(0));
     assert!(
         refusal(table("prompt,completion\n", "see image N,S", None)).contains("only solutions")
     );

@@ -12,7 +12,10 @@ mod search;
 #[cfg(test)]
 mod tests;
 
+use super::{Column, Operation, Puzzles, Results, Schema};
 use crate::puzzle::Puzzle;
+use crate::puzzle::claim::Status;
+use crate::solver::Engine;
 use search::Search;
 
 /// The row-minlex form of any grid, with or without solutions or clashes.
@@ -24,4 +27,17 @@ pub fn canon(puzzle: &Puzzle) -> Puzzle {
 pub fn canon_each(puzzles: &[Puzzle]) -> Vec<Puzzle> {
     let mut search = Search::default();
     puzzles.iter().map(|puzzle| search.canon(puzzle)).collect()
+}
+
+pub struct Canon;
+
+impl Operation for Canon {
+    fn schema(&self) -> Schema {
+        Schema { names: vec!["canon"], ..Schema::default() }
+    }
+
+    fn apply(&self, _: Engine, puzzles: Puzzles<'_>) -> Results {
+        let columns = vec![Column::Grids(canon_each(puzzles.grids()))];
+        Results { status: vec![Status::Solved; puzzles.count()], columns, ..Results::default() }
+    }
 }

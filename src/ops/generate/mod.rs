@@ -13,7 +13,6 @@ mod tests;
 mod thinning;
 
 pub(super) use thinning::Thinning;
-#[cfg_attr(not(feature = "cli"), allow(unused_imports))]
 pub use {
     derive::{add_clues, disguise},
     plan::{Clues, OutOfReach, Plan, minimal},

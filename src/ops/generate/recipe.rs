@@ -7,6 +7,7 @@ use crate::puzzle::CELLS;
 
 /// What sort of puzzle to make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Kind {
     /// Exactly one solution.
     Unique,
@@ -19,8 +20,10 @@ pub enum Kind {
 }
 
 impl Kind {
+    #[doc(hidden)]
     pub const ALL: [Self; 4] = [Self::Unique, Self::Multiple, Self::Unsolvable, Self::Clash];
 
+    /// As the command spells it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Unique => "unique",
@@ -33,7 +36,7 @@ impl Kind {
     /// The numbers of clues that can be made in reasonable time. Removing clues at random reaches
     /// 20 about once in 20,000 grids, and 19 about once in two million. With a pattern it reaches
     /// 22 once in 3,000 to 11,000 grids, and 21 at best once in 70,000.
-    pub fn reachable_clues(self, pattern: Option<Pattern>) -> RangeInclusive<usize> {
+    pub(crate) fn reachable_clues(self, pattern: Option<Pattern>) -> RangeInclusive<usize> {
         let fewest = if pattern.is_some() { 22 } else { 20 };
         match (self, pattern) {
             (Self::Unique, _) => fewest..=81,
@@ -49,6 +52,7 @@ impl Kind {
 
 /// A symmetry of the cells that have clues.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Pattern {
     /// The same after a half turn.
     Rotational,
@@ -59,8 +63,10 @@ pub enum Pattern {
 }
 
 impl Pattern {
+    #[doc(hidden)]
     pub const ALL: [Self; 3] = [Self::Rotational, Self::Mirror, Self::Diagonal];
 
+    /// As the command spells it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Rotational => "rotational",

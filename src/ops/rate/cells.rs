@@ -63,13 +63,6 @@ impl Cells {
     pub const NONE: Self = Self([0; 3]);
     pub const ALL: Self = Self([BAND; 3]);
 
-    #[inline(always)]
-    pub fn only(cell: usize) -> Self {
-        let bit = 1 << (cell % 27);
-        let word = |band: usize| if cell / 27 == band { bit } else { 0 };
-        Self([word(0), word(1), word(2)])
-    }
-
     /// Row `index` of each band.
     #[inline(always)]
     pub fn every_third_row(index: usize) -> Self {

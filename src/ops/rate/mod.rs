@@ -10,13 +10,14 @@ mod search;
 mod tests;
 
 use super::canon::canon;
+use super::{Column, Operation, Puzzles, Results, Schema};
 use crate::puzzle::{Digits, Outcome, Puzzle};
 use crate::solver::{Engine, Goal, Kernel, Target, solve_each};
 use marks::{Marks, Singles};
 
 /// A way to rate a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
 pub enum Measure {
     /// The number of clues
     Clues,
@@ -29,8 +30,10 @@ pub enum Measure {
 }
 
 impl Measure {
+    #[doc(hidden)]
     pub const ALL: [Self; 4] = [Self::Clues, Self::Se, Self::Depth, Self::Search];
 
+    /// As the command spells it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Clues => "clues",
@@ -43,12 +46,47 @@ impl Measure {
 
 /// The measures of a puzzle with one solution. One that was not asked for keeps its default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Rating {
+    /// The number of clues.
     pub clues: u8,
-    /// In tenths, or `None` above 4.4. A full grid rates 0.
+    /// Sudoku Explainer's rating in tenths, or `None` above 4.4. A full grid rates 0.
     pub se: Option<u8>,
+    /// The depth of trial and error that singles need.
     pub depth: u8,
+    /// The branch points in a whole search of the canonical form.
     pub search: u64,
+}
+
+impl Rating {
+    pub(crate) fn value(self, measure: Measure) -> Option<u64> {
+        match measure {
+            Measure::Clues => Some(self.clues.into()),
+            Measure::Se => self.se.map(u64::from),
+            Measure::Depth => Some(self.depth.into()),
+            Measure::Search => Some(self.search),
+        }
+    }
+}
+
+/// A column for each of these measures.
+pub struct Rate(pub Vec<Measure>);
+
+impl Operation for Rate {
+    fn schema(&self) -> Schema {
+        let names = self.0.iter().map(|measure| measure.name()).collect();
+        Schema { names, can_fail: true, has_spread: true, ..Schema::default() }
+    }
+
+    fn apply(&self, engine: Engine, puzzles: Puzzles<'_>) -> Results {
+        let results = rate(engine, puzzles.grids(), &self.0);
+        let ratings = || results.iter().map(|result| result.unwrap_or_default());
+        let column = |&measure: &Measure| match measure {
+            Measure::Se => Column::Tenths(ratings().map(|rating| rating.se).collect()),
+            _ => Column::Numbers(ratings().map(|it| it.value(measure).unwrap_or(0)).collect()),
+        };
+        Results::of_proper(&results, self.0.iter().map(column).collect())
+    }
 }
 
 /// Rates each puzzle. An error is [`Outcome::Multiple`] or [`Outcome::Unsolvable`].

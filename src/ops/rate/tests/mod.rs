@@ -3,10 +3,9 @@
 mod reference;
 
 use super::*;
-use crate::ops::generate::{Drafts, Kind, Recipe, disguise};
+use crate::ops::generate::{Clues, Kind, Plan, disguise};
 use crate::puzzle::CELLS;
 use crate::puzzle::random::Random;
-use crate::solver::complete;
 use reference::Grid;
 
 /// The first with each rating among seed 1's minimal puzzles.
@@ -45,8 +44,8 @@ fn parse(text: &str) -> Puzzle {
 }
 
 fn generated(kind: Kind, clues: Option<usize>, count: u64) -> impl Iterator<Item = Puzzle> {
-    let drafts = Drafts::new(Recipe { kind, clues }, clues.unwrap_or(0) as u64, 0..count);
-    complete(Engine::fastest(), Goal::ANY, drafts).into_puzzles()
+    let plan = Plan { kinds: vec![kind], clues: clues.map(Clues::exactly), pattern: None };
+    plan.make(Engine::fastest(), clues.unwrap_or(0) as u64, 0..count, None).unwrap().into_iter()
 }
 
 /// Grids with every number of clues: part of a solution, and the same with one cell redrawn.
@@ -83,7 +82,7 @@ fn checked(puzzles: &[Puzzle]) -> Vec<Result<Rating, Outcome>> {
     let engines = Engine::available().filter(|engine| !matches!(engine, Engine::Backtrack));
     for (seed, engine) in (0..).zip(engines) {
         for (number, (puzzle, expected)) in (0..).zip(puzzles.iter().zip(&expected)) {
-            let disguised = disguise(&[*puzzle], seed, number);
+            let disguised = disguise(puzzle, seed, number);
             let rated = rate(engine, &[disguised], &Measure::ALL);
             assert_eq!(rated, [*expected], "{disguised} on {}", engine.name());
         }
@@ -140,7 +139,7 @@ fn famous_puzzles_have_depth_two() {
 #[test]
 fn loki_has_depth_three() {
     for (seed, engine) in (0..).zip(Engine::available()) {
-        let rated = rate(engine, &[disguise(&[parse(LOKI)], seed, 0)], &[Measure::Depth]);
+        let rated = rate(engine, &[disguise(&parse(LOKI), seed, 0)], &[Measure::Depth]);
         assert_eq!(rated[0].unwrap().depth, 3, "{}", engine.name());
     }
 }

@@ -1,0 +1,108 @@
+//! The puzzles that solvers are timed on, and the checking of their answers.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+
+use crate::input::{AnswerFile, ReadOptions, Source};
+use crate::ops::parallel::solve_all;
+use crate::ops::verify::{Difference, Reason, Rules};
+use crate::output::Format;
+use crate::puzzle::Puzzle;
+use crate::puzzle::claim::Claim;
+use crate::solver::{Engine, Goal};
+
+/// Answers that are judged together.
+const BATCH: usize = 4096;
+
+pub struct Arena<'a> {
+    pub puzzles: &'a [Puzzle],
+    /// Whether some puzzle has no unique solution.
+    pub has_improper: bool,
+    pub input: PathBuf,
+    pub output: PathBuf,
+    text: Vec<u8>,
+    rules: Rules,
+}
+
+impl<'a> Arena<'a> {
+    pub fn new(puzzles: &'a [Puzzle], directory: &Path, is_strict: bool) -> Self {
+        let mut text = Vec::new();
+        puzzles.iter().for_each(|puzzle| Format::Line.write_grid(&mut text, Ok(puzzle)));
+        let is_improper =
+            solve_all(Engine::fastest(), Goal::UNIQUE, puzzles, |it| it.solutions != 1);
+        Self {
+            puzzles,
+            has_improper: is_improper.contains(&true),
+            input: directory.join("puzzles.txt"),
+            output: directory.join("answers.txt"),
+            text,
+            rules: Rules { is_strict, ..Rules::default() },
+        }
+    }
+
+    /// Makes sure of the input, whatever the last contestant did to it, and removes its output.
+    pub fn lay_out(&self) -> std::io::Result<()> {
+        if !fs::read(&self.input).is_ok_and(|found| found == self.text) {
+            fs::write(&self.input, &self.text)?;
+        }
+        if self.output.exists() { fs::remove_file(&self.output) } else { Ok(()) }
+    }
+
+    /// Judges one claim for each puzzle. Returns how many passed only by leniency.
+    pub fn check(&self, mut next_claim: impl FnMut() -> Result<Claim>) -> Result<u64> {
+        let mut lenient = 0;
+        for (batch, puzzles) in self.puzzles.chunks(BATCH).enumerate() {
+            let claims: Vec<_> = puzzles.iter().map(|_| next_claim()).collect::<Result<_>>()?;
+            let sound: Vec<_> = puzzles.iter().map(Some).collect();
+            for (at, judgement) in
+                self.rules.verify(Engine::fastest(), &sound, &claims).iter().enumerate()
+            {
+                lenient += u64::from(judgement.is_lenient);
+                if let Some(reason) = judgement.reason {
+                    let Difference { cell, expected, actual } =
+                        Difference::of(Engine::fastest(), &puzzles[at], &claims[at]);
+                    return Err(anyhow!(
+                        "wrong answer for puzzle {}: {}{}\npuzzle    {}\nexpected  {expected}\nactual    {actual}",
+                        batch * BATCH + at + 1,
+                        reason.name(),
+                        cell.map(|cell| format!(": {cell}")).unwrap_or_default(),
+                        puzzles[at],
+                    ));
+                }
+            }
+        }
+        Ok(lenient)
+    }
+
+    fn answers(&self) -> Result<AnswerFile> {
+        AnswerFile::open(
+            &Source::File(self.output.clone()),
+            ReadOptions { no_mmap: true, ..ReadOptions::default() },
+        )
+    }
+
+    pub fn check_output(&self) -> Result<u64> {
+        let mut answers = self.answers()?;
+        let lenient =
+            self.check(|| Ok(answers.next_answer()?.map_or(Claim::Missing, |it| it.claim)))?;
+        match answers.next_answer()? {
+            Some(extra) => Err(anyhow!(
+                "wrong answer on line {} of its output: {}",
+                extra.line,
+                Reason::Extra.name()
+            )),
+            None => Ok(lenient),
+        }
+    }
+
+    /// How far an unfinished output got, in words.
+    pub fn progress(&self) -> String {
+        let (all, mut answers) = (self.puzzles.len(), self.answers().ok());
+        let written =
+            std::iter::from_fn(|| answers.as_mut()?.next_answer().ok()?).take(all).count();
+        let next = self.puzzles.get(written).map(|next| format!("; the next puzzle is\n{next}"));
+        format!("it wrote {written} of {all} answers{}", next.unwrap_or_default())
+    }
+}

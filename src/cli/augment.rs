@@ -1,0 +1,94 @@
+//! `lanedoku augment`.
+
+use anyhow::{Result, ensure};
+
+use super::console::Console;
+use super::each::summary;
+use super::options::{Splitting, format_among, seed_or_drawn, sources};
+use super::setup::{Needs, Setup};
+use crate::input::{ReadOptions, Role};
+use crate::output::Format::{self, Csv, Grid, Jsonl, Line, List, Npy};
+use crate::output::RowWriter;
+use crate::run::Tally;
+use crate::run::augmenting::Augmenting;
+
+/// Repeat each row, with its puzzle and solution under random symmetries
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  lanedoku augment train.csv --times 10 --seed 1 -o train-10x.csv
+
+Boards keep the file's own spelling, and other fields are untouched.")]
+pub struct Arguments {
+    /// How many copies of each row to write
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..))]
+    times: u64,
+
+    /// The seed [default: drawn at random, and shown]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+
+    /// Write only the puzzles, with their solutions in csv and jsonl [default: the original rows]
+    #[arg(short, long, value_name = "NAME", value_parser = format_among(&[Line, Csv, Jsonl, Grid, List, Npy]))]
+    format: Option<Format>,
+
+    #[command(flatten)]
+    splitting: Splitting,
+
+    #[command(flatten)]
+    setup: Setup,
+}
+
+impl Arguments {
+    pub fn run(self, console: &mut Console) -> Result<()> {
+        let Self {
+            times,
+            seed,
+            format,
+            splitting: Splitting { files, shard, line_buffered },
+            setup,
+        } = self;
+        ensure!(shard.is_none() || seed.is_some(), "--shard needs --seed, so that the parts agree");
+        let sources = sources(files)?;
+        let seed = seed_or_drawn(seed, console);
+        let mut options =
+            ReadOptions { shard, is_live: line_buffered, growth: times, ..setup.reading.options() };
+        options.request.role = Role::Pairs;
+        let described = vec![
+            ("times", times.to_string()),
+            ("seed", seed.to_string()),
+            ("rows", format.is_none().to_string()),
+        ];
+        let needs = Needs { command: "augment", options: described, format, ..Needs::default() };
+        let (mut session, inputs) = setup.start(sources, options, needs, console)?;
+
+        let (mut tally, mut writer) =
+            (Tally::default(), RowWriter::new(inputs.starts_at_the_start()));
+        if format == Some(Csv) && inputs.starts_at_the_start() {
+            session.output.write(b"puzzle,solution\n")?;
+        }
+        session.details.times =
+            session.workers.run(Augmenting { times, seed, format }, inputs, |(rows, report)| {
+                if let Some(report) = report {
+                    console.has_failed_record |= report.diagnosed > 0;
+                    console.report(&report)?;
+                    let (records, invalid) = (report.records, report.diagnosed);
+                    tally.add(&Tally {
+                        records,
+                        invalid,
+                        solved: records - invalid,
+                        ..Tally::default()
+                    });
+                    if format.is_none() {
+                        setup.writing.explain_rows(report.origin.plan.framing, console);
+                    }
+                }
+                writer.write(&mut session.output, &rows)
+            })?;
+        console.end_rows(writer, &mut session.output)?;
+        let records = tally.records;
+        let statistics = session.finish(tally, records, console)?;
+        console.summarise(summary(&statistics));
+        Ok(())
+    }
+}

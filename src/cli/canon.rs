@@ -1,0 +1,36 @@
+//! `lanedoku canon`.
+
+use anyhow::Result;
+
+use super::console::Console;
+use super::each;
+use super::options::{GRID_FORMATS, format_among};
+use super::setup::Needs;
+use crate::ops::canon::Canon;
+use crate::output::Format;
+
+/// Give each grid's canonical form, which its symmetries share
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  lanedoku canon puzzles.txt | sort -u
+
+The form is the smallest equivalent as an 81-digit number, known as row minlex.")]
+pub struct Arguments {
+    /// How to write each form [default: line]
+    #[arg(short, long, value_name = "NAME", value_parser = format_among(GRID_FORMATS))]
+    format: Option<Format>,
+
+    #[command(flatten)]
+    each: each::Arguments,
+}
+
+impl Arguments {
+    pub fn run(self, console: &mut Console) -> Result<()> {
+        self.each.run(
+            Canon,
+            Needs { command: "canon", format: self.format, ..Needs::default() },
+            console,
+        )
+    }
+}

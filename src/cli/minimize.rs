@@ -1,0 +1,36 @@
+//! `lanedoku minimize`.
+
+use anyhow::Result;
+
+use super::console::Console;
+use super::each;
+use super::options::{GRID_FORMATS, format_among};
+use super::setup::Needs;
+use crate::ops::minimize::Minimize;
+use crate::output::Format;
+
+/// Drop every clue that a puzzle does not need
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  lanedoku minimize puzzles.txt --seed 1 -o minimal.txt")]
+pub struct Arguments {
+    /// Try the clues in a random order, from this seed [default: in row order]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+
+    /// How to write each puzzle [default: line]
+    #[arg(short, long, value_name = "NAME", value_parser = format_among(GRID_FORMATS))]
+    format: Option<Format>,
+
+    #[command(flatten)]
+    each: each::Arguments,
+}
+
+impl Arguments {
+    pub fn run(self, console: &mut Console) -> Result<()> {
+        let options = Vec::from_iter(self.seed.map(|seed| ("seed", seed.to_string())));
+        let needs = Needs { command: "minimize", options, format: self.format, ..Needs::default() };
+        self.each.run(Minimize { seed: self.seed }, needs, console)
+    }
+}

@@ -1,0 +1,144 @@
+//! How a command that reads records starts and ends.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use serde::Serialize;
+
+use super::console::Console;
+use super::options::{Computing, Reading, Writing};
+use crate::input::{Inputs, ReadOptions, Shard, Source};
+use crate::output::{Format, Output, commit, refuse_overlap};
+use crate::run::Workers;
+use crate::run::statistics::{Details, Input, Run, Statistics, VERSION, per_second};
+
+#[derive(Args)]
+pub struct Setup {
+    #[command(flatten)]
+    pub writing: Writing,
+
+    #[command(flatten)]
+    computing: Computing,
+
+    #[command(flatten)]
+    pub reading: Reading,
+
+    /// Write the run's statistics as JSON
+    #[arg(long, value_name = "FILE")]
+    pub stats: Option<PathBuf>,
+}
+
+/// What a command asks of its set-up.
+#[derive(Default)]
+pub struct Needs<'a> {
+    pub command: &'static str,
+    /// The command's own options that shape its results.
+    pub options: Vec<(&'static str, String)>,
+    pub format: Option<Format>,
+    /// An input that is not read as puzzles, and a further file to write.
+    pub other_input: Option<&'a Source>,
+    pub other_output: Option<&'a Path>,
+}
+
+/// A run that has begun.
+pub struct Session {
+    pub workers: Workers,
+    pub output: Output,
+    pub other_output: Option<Output>,
+    pub details: Details,
+    statistics_file: Option<Output>,
+    run: Run,
+    shard: Option<Shard>,
+}
+
+impl Setup {
+    /// Checks all that can be checked before the work, and opens the outputs.
+    pub fn start(
+        &self,
+        sources: Vec<Source>,
+        options: ReadOptions,
+        needs: Needs<'_>,
+        console: &mut Console,
+    ) -> Result<(Session, Inputs)> {
+        let Needs { command, format, other_input, other_output, .. } = needs;
+        let workers = self.computing.workers()?;
+        let is_array = format == Some(Format::Npy);
+        ensure!(
+            !is_array || !options.is_live,
+            "--line-buffered cannot write npy, whose header must count the rows"
+        );
+        let all_inputs: Vec<_> = sources.iter().chain(other_input).cloned().collect();
+        refuse_overlap(
+            &all_inputs,
+            self.stats.as_deref().into_iter().chain(other_output).chain([&*self.writing.output]),
+        )?;
+
+        let mut described: BTreeMap<_, _> =
+            needs.options.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+        described.insert("format".into(), format.unwrap_or(Format::Line).name().into());
+        described.extend(
+            options.request.column.as_ref().map(|column| ("column".into(), column.to_string())),
+        );
+        described.extend(options.request.layout.clone().map(|layout| ("layout".into(), layout)));
+        let shard = options.shard;
+        let inputs = Inputs::new(sources, options, workers.threads)?;
+        let run = Run {
+            command: command.into(),
+            solution: described.remove("solution"),
+            limit: described.remove("limit").and_then(|limit| limit.parse().ok()),
+            options: Some(described),
+            inputs: inputs
+                .files()
+                .map(|(source, bytes)| Input { name: source.to_string(), bytes })
+                .collect(),
+        };
+        let mut output = Output::create(&self.writing.output)?;
+        if is_array {
+            output.begin_array()?;
+        }
+        let session = Session {
+            workers,
+            output,
+            other_output: other_output.map(Output::create).transpose()?,
+            details: Details {
+                shard_lines: vec![0; shard.map_or(0, |_| run.inputs.len())],
+                ..Details::default()
+            },
+            statistics_file: self.stats.as_deref().map(Output::create).transpose()?,
+            run,
+            shard,
+        };
+        console.begin(self.writing.quiet, Some(&self.writing.output), inputs.total_progress());
+        Ok((session, inputs))
+    }
+}
+
+impl Session {
+    /// Puts every output in its place.
+    pub fn finish<Counts: Serialize>(
+        mut self,
+        tally: Counts,
+        records: u64,
+        console: &Console,
+    ) -> Result<Statistics<Counts>> {
+        let wall_seconds = console.seconds();
+        let statistics = Statistics {
+            version: VERSION,
+            lanedoku: env!("CARGO_PKG_VERSION").into(),
+            run: self.run,
+            shard: self.shard,
+            tally,
+            wall_seconds,
+            puzzles_per_second: per_second(records, wall_seconds),
+            threads: self.workers.threads,
+            engine: self.workers.engine.name().into(),
+            details: self.details,
+        };
+        self.statistics_file.iter_mut().try_for_each(|file| file.write_json(&statistics))?;
+        // The statistics come last, so their file shows that the results are in place.
+        commit([self.output].into_iter().chain(self.other_output).chain(self.statistics_file))?;
+        Ok(statistics)
+    }
+}

@@ -1,0 +1,133 @@
+//! How a file writes a single cell.
+
+use std::ops::Range;
+
+use crate::input::syntax::stencil::Stencil;
+use crate::input::syntax::text::{span_in, unwrapped};
+use crate::puzzle::{CELLS, Puzzle, digit_of};
+use crate::solver::Marks;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spelling {
+    /// Any of `. 0 _ * -` is a blank.
+    Common,
+    /// This character is the only blank.
+    Blank(u8),
+    /// Nine characters for each cell, with a dot for each digit that is ruled out.
+    Marks,
+}
+
+/// A cell's digit, 0 for a blank or `None` if unreadable, and where it was written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cell {
+    pub digit: Option<u8>,
+    pub span: Range<usize>,
+}
+
+impl Spelling {
+    pub const ALL: [Self; 6] = [
+        Self::Common,
+        Self::Blank(b'x'),
+        Self::Blank(b'X'),
+        Self::Blank(b'?'),
+        Self::Blank(b' '),
+        Self::Marks,
+    ];
+
+    #[inline]
+    pub fn digit(self, byte: u8) -> Option<u8> {
+        match self {
+            Self::Blank(blank) if !matches!(byte, b'1'..=b'9') => (byte == blank).then_some(0),
+            _ => digit_of(byte),
+        }
+    }
+
+    /// The digit of a word that stands for one cell. NumPy and pandas may write it as a float.
+    pub fn word(self, word: &[u8]) -> Option<u8> {
+        match *word {
+            [byte] => self.digit(byte),
+            [first @ b'0'..=b'9', b'.', ..] => {
+                let value: f64 = str::from_utf8(word).ok()?.parse().ok()?;
+                self.digit(first).filter(|&digit| f64::from(digit) == value)
+            }
+            [] if self == Self::Blank(b' ') => Some(0),
+            _ if matches!(self, Self::Blank(_)) => None,
+            _ => matches!(word, b"" | b"null" | b"None" | b"nan" | b"NaN").then_some(0),
+        }
+    }
+
+    /// The cell that a word of `text` stands for, with or without quotes.
+    pub fn cell(self, text: &[u8], span: Range<usize>) -> Cell {
+        Cell { digit: self.word(unwrapped(&text[span.clone()])), span }
+    }
+
+    /// A cell for each byte in a range of `text`.
+    pub fn characters(self, text: &[u8], span: Range<usize>) -> Vec<Cell> {
+        span.map(|at| Cell { digit: self.digit(text[at]), span: at..at + 1 }).collect()
+    }
+
+    /// A field without quotes and padding, though 81 cells keep their spaces.
+    #[inline]
+    pub fn unwrap(self, field: &[u8]) -> &[u8] {
+        match field {
+            [b'"', cells @ .., b'"'] | cells if cells.len() == CELLS => cells,
+            _ => unwrapped(field),
+        }
+    }
+
+    /// Exactly 81 cell characters.
+    #[inline]
+    pub fn plain(self, text: &[u8]) -> Option<Puzzle> {
+        let Self::Blank(blank) = self else { return Puzzle::from_ascii(text) };
+        let text: &[u8; CELLS] = text.try_into().ok()?;
+        let dotted = text.map(|byte| match byte {
+            b'1'..=b'9' => byte,
+            _ if byte == blank => b'.',
+            _ => b'!',
+        });
+        Puzzle::from_ascii(&dotted)
+    }
+
+    pub fn marks(self, field: &[u8]) -> Option<Box<Marks>> {
+        let text = Some(unwrapped(field)).filter(|it| self == Self::Marks && it.len() == 729)?;
+        let mut marks = Box::new([0; CELLS]);
+        let mut is_sound = true;
+        for (candidates, nine) in marks.iter_mut().zip(text.as_chunks::<9>().0) {
+            for (index, &byte) in (0..).zip(nine) {
+                *candidates |= u16::from(byte == b'1' + index) << index;
+                is_sound &= (byte == b'1' + index) | (byte == b'.') | (byte == b'0');
+            }
+        }
+        is_sound.then_some(marks)
+    }
+
+    /// For the summary.
+    pub fn describe(self) -> String {
+        match self {
+            Self::Common => String::new(),
+            Self::Blank(blank) => format!(", with '{}' for a blank", char::from(blank)),
+            Self::Marks => ", as pencil marks".into(),
+        }
+    }
+}
+
+/// A stencil for text like this, if its cells differ only in one character each.
+pub fn stencil_of(text: &[u8], cells: &[Cell]) -> Option<Stencil> {
+    let first = &text[cells.first()?.span.clone()];
+    let hole = span_in(first, Some(unwrapped(first)).filter(|word| !word.is_empty())?).start;
+    let mut zero = None;
+    for cell in cells {
+        let word = &text[cell.span.clone()];
+        let byte = *word.get(hole)?;
+        let is_alike = word[..hole] == first[..hole] && word[hole + 1..] == first[hole + 1..];
+        // A row of dashes or stars would be a rule.
+        let is_plain = match cell.digit? {
+            0 => b".0xX?".contains(&byte) && *zero.get_or_insert(byte) == byte,
+            digit => byte == b'0' + digit,
+        };
+        if !is_alike || !is_plain {
+            return None;
+        }
+    }
+    Some(Stencil::new(text, cells.iter().map(|it| (it.span.start + hole) as u32).collect(), zero))
+}

@@ -1,0 +1,265 @@
+//! Picks a file's plan: each layout proposes some, the real readers try them, and one score chooses.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use super::cells::{Spelling, foreign, has_remains};
+use super::layout::{Habits, array, content_lines, grid, json, markup, parquet, table};
+use super::names;
+use super::plan::{Evidence, Plan, Probe, try_on};
+use super::request::{Request, Role};
+use super::source::Opened;
+use super::syntax::lines::{RECORD_VIEW, lines, whole_lines};
+use super::syntax::text::{is_separator, mostly};
+use crate::puzzle::check::has_clash;
+use crate::record::{Batch, Content};
+use crate::text::quoted;
+
+type Propose = fn(&mut Probe<'_>) -> Vec<Result<Plan>>;
+
+/// Each layout by its name for `--layout`. An earlier one wins a tie.
+pub const LAYOUTS: [(&str, Propose); 7] = [
+    ("npy", array::propose),
+    ("parquet", parquet::propose),
+    ("xml", markup::propose),
+    ("jsonl", json::lines::propose),
+    ("json", json::document::propose),
+    ("table", table::propose),
+    ("grid", grid::propose),
+];
+
+/// The sample grows through these sizes until it has shown enough.
+const SAMPLE_SIZES: [usize; 3] = [24 << 10, 192 << 10, RECORD_VIEW];
+const ENOUGH_RECORDS: usize = 8;
+
+/// Compared in the order of its fields.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Score {
+    is_structured: bool,
+    has_sound_record: bool,
+    syntax_holds: bool,
+    /// Boards that are a record, its solution or another of its fields.
+    explained: usize,
+    exact: usize,
+    leading: usize,
+    /// Puzzles whose clues do not clash.
+    plausible: usize,
+    split: usize,
+    /// Two for an invalid record, and one for a title.
+    cost: Reverse<usize>,
+}
+
+/// A plan and how it fared.
+struct Trial {
+    score: Score,
+    /// Its layout, its spelling, and its place among the proposals for those.
+    origin: (usize, Spelling, usize),
+    plan: Plan,
+    sound: usize,
+    unsolved: usize,
+    invalid: usize,
+    /// Whether it takes solutions for puzzles.
+    misreads: bool,
+    first_cause: Option<String>,
+}
+
+impl Trial {
+    fn new(plan: Plan, origin: (usize, Spelling, usize), probe: &Probe<'_>) -> Self {
+        let Evidence { is_structured, beside, exact, leading, split, .. } = plan.evidence;
+        let sample = plan.specimen.as_deref().unwrap_or(probe.sample);
+        let (batches, is_complete) = try_on(Arc::clone(&plan.layout), sample);
+        let count = |count: &dyn Fn(&Batch) -> usize| batches.iter().map(count).sum::<usize>();
+        let entries =
+            |kind| count(&|batch| batch.entries.iter().filter(|it| it.content == kind).count());
+        let (sound, invalid) = if probe.request.role == Role::Answers {
+            let legible = count(&|batch| batch.claims.iter().filter(|it| it.is_legible()).count());
+            (legible, entries(Content::Answer) - legible)
+        } else {
+            (count(&Batch::sound), count(&|batch| batch.faults().count()))
+        };
+        let unsolved =
+            count(&|it| it.marks.len() + it.puzzles.iter().filter(|it| !it.is_full()).count());
+        let misread = Habits::of(&batches, probe.request.role).pairs;
+        let score = Score {
+            is_structured,
+            has_sound_record: sound > 0,
+            syntax_holds: is_complete || !probe.is_whole,
+            explained: sound - misread + beside,
+            exact,
+            leading,
+            plausible: count(&|batch| batch.puzzles.iter().filter(|it| !has_clash(it)).count()),
+            split,
+            cost: Reverse(2 * invalid + entries(Content::Note)),
+        };
+        let first_cause = batches.iter().flat_map(Batch::faults).next().map(|(_, it)| it.into());
+        Self { score, origin, plan, sound, unsolved, invalid, misreads: misread > 0, first_cause }
+    }
+}
+
+pub fn detect(input: &mut Opened, request: &Request) -> Result<Plan> {
+    let (unchosen, mut abridged) = (request.without_choices(), None);
+    for size in SAMPLE_SIZES {
+        let mut sample = input.bytes.peek(size)?.to_vec();
+        let is_whole = sample.len() < size;
+        let is_last = is_whole || size == RECORD_VIEW;
+        if !is_whole && (whole_lines(&sample) > size / 2 || !is_last) {
+            sample.truncate(whole_lines(&sample).max(8));
+        }
+        let (sample, abridged) = (&sample[..], &mut abridged);
+        let mut probe =
+            Probe { sample, is_whole, spelling: Spelling::Common, request, input, abridged };
+        if let Some(plan) = by_signature(&mut probe)? {
+            return accepted(plan);
+        } else if !is_last && lines(sample).nth(ENOUGH_RECORDS).is_none() {
+            continue;
+        }
+        probe.request = &unchosen;
+        let best = match best_trial(&mut probe) {
+            Ok(Some(best)) if best.sound >= ENOUGH_RECORDS => Some(best),
+            _ if !is_last => continue,
+            best => best?,
+        };
+        let Some(Trial { origin: (layout, spelling, place), mut plan, .. }) =
+            without_foreign(best, &probe)?
+        else {
+            return nothing_found(&probe);
+        };
+        // A choice of fields changes what is read, but not how the file is written.
+        if request.has_choice() {
+            (probe.request, probe.spelling) = (request, spelling);
+            let chosen = LAYOUTS[layout].1(&mut probe).into_iter().nth(place);
+            plan =
+                chosen.filter(|it| it.is_ok() || !request.may_lack_choice).unwrap_or(Ok(plan))?;
+        }
+        plan.description += &spelling.describe();
+        return accepted(Plan { has_marks: spelling == Spelling::Marks, ..plan });
+    }
+    unreachable!("the largest sample settles the matter")
+}
+
+fn accepted(plan: Plan) -> Result<Plan> {
+    match &plan.objection {
+        Some(objection) => bail!("{objection}"),
+        None => Ok(plan),
+    }
+}
+
+fn wanted_layouts(request: &Request) -> impl Iterator<Item = usize> + use<> {
+    let wanted = request.layout.clone();
+    (0..LAYOUTS.len()).filter(move |&at| wanted.as_ref().is_none_or(|name| name == LAYOUTS[at].0))
+}
+
+/// The plan of a binary format, which needs no trial.
+fn by_signature(probe: &mut Probe<'_>) -> Result<Option<Plan>> {
+    let mut layouts = wanted_layouts(probe.request).filter(|&at| at < BINARY_LAYOUTS);
+    layouts.find_map(|layout| LAYOUTS[layout].1(probe).pop()).transpose()
+}
+
+const BINARY_LAYOUTS: usize = 2;
+
+fn best_trial(probe: &mut Probe<'_>) -> Result<Option<Trial>> {
+    let (mut best, mut failure) = (None::<Trial>, None);
+    for spelling in Spelling::ALL {
+        // Another blank is only worth a try where the usual ones leave something to be desired.
+        let is_flawless = best.as_ref().is_some_and(|it| it.unsolved > 0 && it.invalid == 0);
+        let is_present = match spelling {
+            Spelling::Common => true,
+            _ if is_flawless || probe.request.role == Role::Answers => false,
+            Spelling::Blank(blank) => memchr::memchr_iter(blank, probe.sample).nth(8).is_some(),
+            Spelling::Marks => lines(probe.sample).any(|line| line.len() >= 729),
+        };
+        probe.spelling = spelling;
+        'layouts: for layout in
+            wanted_layouts(probe.request).filter(|&at| is_present && at >= BINARY_LAYOUTS)
+        {
+            for (place, plan) in LAYOUTS[layout].1(probe).into_iter().enumerate() {
+                let trial = match plan {
+                    Ok(plan) => Trial::new(plan, (layout, spelling, place), probe),
+                    Err(error) => {
+                        failure.get_or_insert(error);
+                        break 'layouts;
+                    }
+                };
+                // No later layout could explain the brackets as well.
+                let is_unbeatable = trial.score.is_structured && !trial.misreads && trial.sound > 0;
+                let counts = spelling == Spelling::Common || trial.unsolved > 0;
+                if counts && best.as_ref().is_none_or(|best| trial.score > best.score) {
+                    best = Some(trial);
+                }
+                if is_unbeatable {
+                    break 'layouts;
+                }
+            }
+        }
+    }
+    match failure {
+        Some(error)
+            if best.as_ref().is_none_or(|it| it.unsolved == 0 || !it.score.is_structured) =>
+        {
+            Err(error)
+        }
+        _ => Ok(best),
+    }
+}
+
+/// Refuses a sample that has no sound record, and is mostly puzzles of another kind.
+fn without_foreign(best: Option<Trial>, probe: &Probe<'_>) -> Result<Option<Trial>> {
+    if probe.request.role == Role::Answers || best.as_ref().is_some_and(|it| it.sound > 0) {
+        return Ok(best);
+    }
+    let has_digit = |line: &&[u8]| line.iter().any(u8::is_ascii_digit);
+    let kinds: Vec<_> =
+        content_lines(probe.sample).filter(has_digit).take(50).map(foreign::of_any_line).collect();
+    let common = kinds
+        .iter()
+        .flatten()
+        .copied()
+        .find(|&kind| kinds.iter().filter(|&&it| it == Some(kind)).count() * 2 >= kinds.len());
+    match common.or(best.as_ref().and_then(|it| foreign::named_in(it.first_cause.as_deref()?))) {
+        Some(kind) => {
+            bail!("it seems to hold {kind} puzzles; only 9x9 puzzles of 81 cells are supported")
+        }
+        None => Ok(best),
+    }
+}
+
+/// An empty plan if the sample has nothing but comments; else says what it seems to be.
+fn nothing_found(probe: &Probe<'_>) -> Result<Plan> {
+    let Probe { sample, is_whole, request, .. } = *probe;
+    let Some(first) = content_lines(sample).next() else {
+        if is_whole && lines(sample).any(|line| line.split(|&byte| byte == b'#').any(has_remains)) {
+            bail!("found no puzzle: every line that has one starts with `#`, as a comment does");
+        }
+        return Ok(table::bare(request.role));
+    };
+    if let Some(layout) = &request.layout {
+        bail!("found no puzzle in the layout {layout}; it starts {}", quoted(first));
+    }
+    let is_binary = |&byte: &u8| byte < b' ' && !byte.is_ascii_whitespace();
+    let is_wide = |half: usize| {
+        sample.len() > 16
+            && mostly(sample.iter().skip(half).step_by(2), |&it| it == 0)
+            && !mostly(sample.iter().skip(1 - half).step_by(2), |&it| it == 0)
+    };
+    let kind = match first.trim_ascii_start() {
+        _ if is_wide(0) || is_wide(1) => {
+            bail!("it seems to be UTF-16 text without a byte-order mark; save it as UTF-8")
+        }
+        _ if sample.iter().any(is_binary) => "binary data",
+        [b'<', ..] => "HTML or XML",
+        [b'{' | b'[', ..] => "JSON or a list",
+        line if line.starts_with(b"version https://git-lfs") => "a Git LFS pointer",
+        line if content_lines(sample).count() == 1
+            && line.split(|&it| is_separator(it)).any(names::is_puzzle) =>
+        {
+            bail!("found no puzzle: it seems to be only a header, {}", quoted(first));
+        }
+        _ => "text",
+    };
+    bail!(
+        "found no puzzle: it seems to be {kind} that starts {}; expected lines of 81 cells, grids of nine rows, or nested lists",
+        quoted(first)
+    )
+}

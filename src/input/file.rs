@@ -1,0 +1,97 @@
+//! Cuts one input into chunks, by the plan that was frozen for it.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use anyhow::{Context, Result, bail};
+
+use super::chunk::{Chunk, Origin, Relay};
+use super::detect::detect;
+use super::plan::Reader;
+use super::request::Request;
+use super::source::{Opened, Source, Stored};
+
+/// One input's chunks.
+pub trait Chunks: Send {
+    /// The next chunk, of about `size` bytes.
+    fn next(&mut self, size: usize) -> Result<Option<Chunk>>;
+
+    /// How many bytes are left, if that is known.
+    fn remaining(&self) -> Option<u64> {
+        None
+    }
+}
+
+pub struct FileReader {
+    origin: Arc<Origin>,
+    reader: Box<dyn Reader>,
+    relay: Relay,
+    watched: Option<Stored>,
+    /// Where reading will end, if that is known.
+    end: Option<u64>,
+    /// Counts the stored bytes, if they are not the ones that are read.
+    raw_bytes_read: Option<Arc<AtomicU64>>,
+    reported: u64,
+}
+
+impl FileReader {
+    /// Gets ready to read input number `index`, or the records that start in a range of it.
+    pub fn new(
+        source: &Source,
+        index: usize,
+        mut input: Opened,
+        request: &Request,
+        range: Option<Range<u64>>,
+    ) -> Result<Self> {
+        if let (Some(wrapping), Some(_)) = (input.wrappings.first(), &range) {
+            bail!("--shard cannot split {wrapping} data; convert it to a plain file first");
+        }
+        let mut plan = detect(&mut input, request)?;
+        plan.description = input.wrappings.iter().map(|it| format!("{it}, ")).collect::<String>()
+            + &plan.description;
+        let (stored, watched) = (input.stored.clone(), input.watched.take());
+        let raw_bytes_read =
+            (!input.wrappings.is_empty()).then(|| Arc::clone(&input.raw_bytes_read));
+        let mut reader = Arc::clone(&plan.layout).reader(input)?;
+        let mut origin = Origin::new(source.clone(), index, plan);
+        origin.skipped =
+            range.clone().map(|range| reader.narrow(range)).transpose()?.zip(stored.clone());
+        let (reported, end) =
+            range.map_or((0, stored.map(|it| it.length)), |it| (it.start, Some(it.end)));
+        Ok(Self {
+            origin: Arc::new(origin),
+            reader,
+            relay: Relay::new(),
+            watched,
+            end,
+            raw_bytes_read,
+            reported,
+        })
+    }
+}
+
+impl Chunks for FileReader {
+    fn next(&mut self, size: usize) -> Result<Option<Chunk>> {
+        let piece = self.reader.next(size);
+        if let Some(file) = self.watched.as_ref().filter(|_| !matches!(piece, Ok(Some(_)))) {
+            file.check_unchanged().with_context(|| self.origin.source.to_string())?;
+        }
+        let piece = match piece {
+            Ok(piece) => piece,
+            Err(error) => {
+                return Err(error
+                    .cause
+                    .context(self.origin.place(self.relay.next_line() + error.line)?));
+            }
+        };
+        let raw = self.raw_bytes_read.as_ref().map(|count| count.load(Ordering::Relaxed));
+        let position = raw.unwrap_or_else(|| self.reader.position()).max(self.reported);
+        let progress = position - std::mem::replace(&mut self.reported, position);
+        Ok(piece.map(|piece| self.relay.chunk(Arc::clone(&self.origin), piece, progress)))
+    }
+
+    fn remaining(&self) -> Option<u64> {
+        Some(self.end?.saturating_sub(self.reader.position()))
+    }
+}

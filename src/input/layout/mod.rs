@@ -1,0 +1,15 @@
+//! One reader for each layout, and the three ways in which they go through a file.
+
+mod apart;
+mod by_line;
+mod in_turn;
+
+pub mod array;
+pub mod grid;
+pub mod json;
+pub mod markup;
+pub mod parquet;
+pub mod table;
+
+pub use by_line::content_lines;
+pub use in_turn::Habits;

@@ -1,0 +1,230 @@
+//! What a layout proposes for a file, and what it takes to read the file that way.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::cells::{self, Board, Spelling};
+use super::columns::{Column, Picked};
+use super::request::{Request, Role};
+use super::source::{Bytes, Opened};
+use crate::puzzle::Puzzle;
+use crate::puzzle::claim::Claim;
+use crate::record::{Batch, Content, Given};
+
+/// What a layout may look at, to make its proposals.
+pub struct Probe<'a> {
+    /// The input's start, cut at a line end if it has one.
+    pub sample: &'a [u8],
+    pub is_whole: bool,
+    pub spelling: Spelling,
+    pub request: &'a Request,
+    pub input: &'a mut Opened,
+    /// A short stand-in for all of the input, if a layout has had to make one.
+    pub abridged: &'a mut Option<Vec<u8>>,
+}
+
+/// How a file's original rows are written back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Framing {
+    /// Lines, to which a field may be added after this separator.
+    Fields(u8),
+    JsonLines,
+    /// Grids, which need a blank line between them.
+    Grids,
+    /// Values, each from a new line.
+    Values,
+    /// The members of a JSON list.
+    Document,
+    /// The rows cannot be written back, so their cells stand in.
+    Cells,
+}
+
+/// What a layout saw for itself, which the records alone do not show.
+#[derive(Clone, Copy, Default)]
+pub struct Evidence {
+    /// The file's brackets enclose its records.
+    pub is_structured: bool,
+    /// Boards that are a record's solution, or another of its fields.
+    pub beside: usize,
+    /// Boards that fill their place, and boards that at least start it.
+    pub exact: usize,
+    pub leading: usize,
+    /// Sound rows with several fields.
+    pub split: usize,
+}
+
+impl Evidence {
+    pub fn of(columns: &[Column], picked: &Picked) -> Self {
+        let sum = |count: fn(&Column) -> usize| columns.iter().map(count).sum::<usize>();
+        let sound = |column: &Column| column.unsolved + column.full;
+        let own = picked.puzzle.or(picked.answer).map_or(0, |at| sound(&columns[at]));
+        let (exact, leading) = (sum(|it| it.exact), sum(|it| it.leading));
+        Self { beside: sum(sound) - own, exact, leading, ..Self::default() }
+    }
+}
+
+/// One way to read a file.
+pub struct Plan {
+    pub layout: Arc<dyn Layout>,
+    pub framing: Framing,
+    /// The layout and the puzzles' place in words, for the summary.
+    pub description: String,
+    /// The answers' place in words, if there are any.
+    pub answers_in: Option<String>,
+    pub notes: Vec<String>,
+    /// Why the file should not be read, if this is the best plan for it.
+    pub objection: Option<String>,
+    /// Whether its puzzles are pencil marks.
+    pub has_marks: bool,
+    pub evidence: Evidence,
+    /// What to try it on, if not the sample.
+    pub specimen: Option<Vec<u8>>,
+}
+
+impl Plan {
+    pub fn new(layout: impl Layout + 'static, framing: Framing, description: &str) -> Self {
+        let (answers_in, notes, objection, has_marks, evidence, specimen) = Default::default();
+        let (layout, description) = (Arc::new(layout), description.into());
+        Self {
+            layout,
+            framing,
+            description,
+            answers_in,
+            notes,
+            objection,
+            has_marks,
+            evidence,
+            specimen,
+        }
+    }
+
+    /// Adds what was picked. `describe` gives nothing for a field that is its whole record.
+    pub fn with_fields(mut self, picked: Picked, describe: impl Fn(usize) -> String) -> Self {
+        if let Some(place) = picked.puzzle.map(&describe).filter(|place| !place.is_empty()) {
+            self.description += &format!(", puzzles in {place}");
+        }
+        self.answers_in = picked.answer.map(describe).filter(|place| !place.is_empty());
+        self.notes.extend(picked.notes);
+        Self { objection: picked.objection, ..self }
+    }
+}
+
+pub trait Layout: Send + Sync {
+    fn reader(self: Arc<Self>, input: Opened) -> Result<Box<dyn Reader>>;
+
+    /// The boards in a sound record's original text: its puzzle, then any solution.
+    fn boards(&self, _row: &[u8]) -> Vec<Board> {
+        Vec::new()
+    }
+
+    /// How many fields a row lacks, to be as wide as its header.
+    fn missing_fields(&self, _row: &[u8]) -> usize {
+        0
+    }
+}
+
+/// The part of reading a batch that can run on any thread.
+pub type Piece = Box<dyn FnOnce() -> Batch + Send>;
+
+/// How much of its input a shard passed over.
+#[derive(Clone, Copy)]
+pub enum Skipped {
+    Bytes(u64),
+    Rows(u64),
+}
+
+pub trait Reader: Send {
+    /// The next records, from about `size` bytes.
+    fn next(&mut self, size: usize) -> Result<Option<Piece>, LineError>;
+
+    /// How many bytes have been used.
+    fn position(&self) -> u64;
+
+    /// Narrows a new reader of a plain file to the records that start in a range of its bytes.
+    fn narrow(&mut self, _range: Range<u64>) -> Result<Skipped> {
+        anyhow::bail!(SPANS_LINES)
+    }
+}
+
+/// A size that asks a reader of lines for all that it has.
+pub const EVERYTHING: usize = 1 << 30;
+
+pub const SPANS_LINES: &str = "--shard cannot split it, since its records span lines";
+
+/// An error that stops the reading of a file. Its line counts as the next batch's entries would.
+#[derive(Debug)]
+pub struct LineError {
+    pub line: u64,
+    pub cause: anyhow::Error,
+}
+
+impl LineError {
+    pub fn at(line: u64, cause: impl Into<anyhow::Error>) -> Self {
+        Self { line, cause: cause.into() }
+    }
+}
+
+/// A record's puzzle and its answer. Its role decides which of them are read.
+pub struct Record {
+    pub given: Result<Given, String>,
+    pub claim: Claim,
+}
+
+impl Record {
+    pub fn answer(claim: Claim) -> Self {
+        Self { given: Err(String::new()), claim }
+    }
+
+    /// A record that is one board and nothing else.
+    pub fn alone(role: Role, text: &[u8], reader: &mut cells::Reader) -> Self {
+        match role {
+            Role::Answers => Self::answer(reader.claim(text)),
+            _ => Self { given: reader.puzzle(text), claim: Claim::Missing },
+        }
+    }
+
+    /// The record's own grid: its puzzle or, in an answer file, its answer.
+    pub fn grid(&self, role: Role) -> Option<&Puzzle> {
+        match &self.given {
+            _ if role == Role::Answers => self.claim.grid(),
+            Ok(Given::Grid(grid)) => Some(grid),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn add_to(self, batch: &mut Batch, role: Role, line: u64, span: Range<usize>) {
+        match role {
+            Role::Answers => batch.push(line, span, Content::Answer),
+            _ => batch.push_puzzle(line, span, self.given),
+        }
+        if role != Role::Puzzles {
+            batch.claims.push(self.claim);
+        }
+    }
+}
+
+/// Reads a sample to its end or its first error, and says whether it met none.
+pub fn try_on(layout: Arc<dyn Layout>, sample: &[u8]) -> (Vec<Batch>, bool) {
+    let input = Opened::of_bytes(Bytes::of_piece(sample.to_vec(), 0));
+    let Ok(mut reader) = layout.reader(input) else { return (Vec::new(), false) };
+    let mut batches = Vec::<Batch>::new();
+    // More entries would only slow the start.
+    while batches.iter().map(|batch| batch.entries.len()).sum::<usize>() < 20_000 {
+        match reader.next(64 << 10) {
+            Ok(Some(piece)) => batches.push(piece()),
+            end => return (batches, end.is_ok()),
+        }
+    }
+    (batches, true)
+}
+
+/// Reads whole lines that start at `position` in their input, by a plan for lines.
+pub fn try_on_piece(plan: &Plan, text: Vec<u8>, position: u64) -> Result<Batch> {
+    let mut reader =
+        Arc::clone(&plan.layout).reader(Opened::of_bytes(Bytes::of_piece(text, position)))?;
+    let piece = reader.next(EVERYTHING).map_err(|error| error.cause)?;
+    Ok(piece.map(|piece| piece()).unwrap_or_default())
+}

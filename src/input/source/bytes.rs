@@ -1,0 +1,157 @@
+//! A cursor over an input's bytes, mapped or streamed, that holds only a few MiB at a time.
+
+use std::io::{self, Read};
+use std::ops::{Deref, Range};
+use std::sync::Arc;
+
+use memmap2::{Mmap, MmapOptions};
+
+use super::stored::Stored;
+use crate::record::Text;
+
+/// A file is mapped in windows of this size, so that finished parts leave memory.
+const WINDOW: u64 = 4 << 20;
+
+/// The least that a stream is asked for at once.
+const READ_AHEAD: usize = 64 << 10;
+
+pub type Stream = Box<dyn Read + Send>;
+
+/// Bytes that were taken from the cursor, and can go to another thread.
+pub enum Block {
+    Mapped(Part),
+    Owned(Vec<u8>),
+}
+
+pub struct Part(Arc<Mmap>, Range<usize>);
+
+impl Deref for Part {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        &self.0[self.1.clone()]
+    }
+}
+
+impl Block {
+    /// Maps its pages in one call, on the thread that will read them.
+    pub fn load(self) -> Text {
+        match self {
+            Self::Owned(bytes) => Text::Owned(bytes),
+            Self::Mapped(part) => {
+                // Only advice: without it the pages come one fault at a time.
+                #[cfg(target_os = "linux")]
+                let _ =
+                    part.0.advise_range(memmap2::Advice::PopulateRead, part.1.start, part.len());
+                Text::Shared(Box::new(part))
+            }
+        }
+    }
+}
+
+enum Backing {
+    Mapped { stored: Stored, window: Arc<Mmap> },
+    Streamed { stream: Stream, buffer: Vec<u8>, ended: bool },
+}
+
+pub struct Bytes {
+    backing: Backing,
+    /// The cursor's place in the input, and in the window or buffer.
+    position: u64,
+    cursor: usize,
+}
+
+#[allow(unsafe_code)]
+fn map(stored: &Stored, start: u64) -> io::Result<Arc<Mmap>> {
+    let mut options = MmapOptions::new();
+    options.offset(start).len(WINDOW.min(stored.length - start) as usize);
+    // SAFETY: another process could change the file. Its bytes are only read through checked
+    // indexes, and a puzzle is copied before it is validated, so a change cannot corrupt memory.
+    // Truncation raises SIGBUS, which the manual states beside `--no-mmap`.
+    unsafe { options.map(&*stored.file) }.map(Arc::new)
+}
+
+impl Bytes {
+    pub fn streamed(stream: Stream) -> Self {
+        let backing = Backing::Streamed { stream, buffer: Vec::new(), ended: false };
+        Self { backing, position: 0, cursor: 0 }
+    }
+
+    /// A file from `position` on. It is read if it cannot be mapped.
+    pub fn of_file(stored: &Stored, position: u64) -> Self {
+        if stored.may_map
+            && position < stored.length
+            && let Ok(window) = map(stored, position)
+        {
+            return Self {
+                backing: Backing::Mapped { stored: stored.clone(), window },
+                position,
+                cursor: 0,
+            };
+        }
+        Self { position, ..Self::streamed(stored.section(position..u64::MAX)) }
+    }
+
+    /// A piece of an input, which starts at `position` in it.
+    pub fn of_piece(buffer: Vec<u8>, position: u64) -> Self {
+        let backing = Backing::Streamed { stream: Box::new(io::empty()), buffer, ended: true };
+        Self { backing, position, cursor: 0 }
+    }
+
+    pub fn position(&self) -> u64 {
+        self.position
+    }
+
+    /// The next `wanted` bytes, or fewer at the end of the input. Of a mapped file, at most 4 MiB.
+    #[inline]
+    pub fn peek(&mut self, wanted: usize) -> io::Result<&[u8]> {
+        let ahead: &[u8] = match &mut self.backing {
+            Backing::Mapped { stored, window } => {
+                let remaining = stored.length - self.position;
+                if ((window.len() - self.cursor) as u64) < remaining.min(wanted as u64) {
+                    *window = map(stored, self.position)?;
+                    self.cursor = 0;
+                }
+                &window[self.cursor..]
+            }
+            Backing::Streamed { stream, buffer, ended } => {
+                let held = buffer.len() - self.cursor;
+                if held < wanted && !*ended {
+                    if self.cursor >= held {
+                        buffer.drain(..std::mem::take(&mut self.cursor));
+                    }
+                    let missing = (wanted - held).max(READ_AHEAD);
+                    buffer.reserve(missing);
+                    *ended = stream.take(missing as u64).read_to_end(buffer)? < missing;
+                }
+                &buffer[self.cursor..]
+            }
+        };
+        Ok(&ahead[..wanted.min(ahead.len())])
+    }
+
+    /// Passes over bytes that were peeked at.
+    pub fn skip(&mut self, count: usize) {
+        self.position += count as u64;
+        self.cursor += count;
+    }
+
+    /// Takes bytes that were peeked at.
+    pub fn take_block(&mut self, count: usize) -> Block {
+        let range = self.cursor..self.cursor + count;
+        self.skip(count);
+        match &self.backing {
+            Backing::Mapped { window, .. } => Block::Mapped(Part(Arc::clone(window), range)),
+            Backing::Streamed { buffer, .. } => Block::Owned(buffer[range].to_vec()),
+        }
+    }
+}
+
+impl Read for Bytes {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.peek(buffer.len())?.read(buffer)?;
+        self.skip(length);
+        Ok(length)
+    }
+}

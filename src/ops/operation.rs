@@ -1,0 +1,119 @@
+//! What every operation on independent puzzles has in common.
+
+use std::ops::Range;
+
+use crate::puzzle::claim::Status;
+use crate::puzzle::{Digits, Outcome, Puzzle};
+use crate::solver::{self, Engine, Found, Goal, Marks};
+
+/// Puzzles of either kind.
+#[derive(Clone, Copy)]
+pub enum Puzzles<'a> {
+    Grids(&'a [Puzzle]),
+    Marks(&'a [Marks]),
+}
+
+impl<'a> Puzzles<'a> {
+    pub fn count(self) -> usize {
+        match self {
+            Self::Grids(grids) => grids.len(),
+            Self::Marks(marks) => marks.len(),
+        }
+    }
+
+    pub fn slice(self, range: Range<usize>) -> Self {
+        match self {
+            Self::Grids(grids) => Self::Grids(&grids[range]),
+            Self::Marks(marks) => Self::Marks(&marks[range]),
+        }
+    }
+
+    /// For an operation whose schema takes no pencil marks.
+    pub fn grids(self) -> &'a [Puzzle] {
+        match self {
+            Self::Grids(grids) => grids,
+            Self::Marks(_) => {
+                unreachable!("pencil marks are refused before an operation sees them")
+            }
+        }
+    }
+
+    pub fn solve_each(self, engine: Engine, goal: Goal, sink: impl FnMut(usize, &Found)) {
+        match self {
+            Self::Grids(grids) => solver::solve_each(engine, goal, grids, sink),
+            Self::Marks(marks) => solver::solve_marks_each(engine, goal, marks, sink),
+        }
+    }
+
+    /// Lists the solutions of the puzzles at these places. `sink` gets an index into `places`.
+    pub fn list_some(self, engine: Engine, places: &[usize], sink: impl FnMut(usize, &Digits)) {
+        fn some<T: Copy>(all: &[T], places: &[usize]) -> Vec<T> {
+            places.iter().map(|&place| all[place]).collect()
+        }
+        match self {
+            Self::Grids(it) => solver::list_each(engine, u64::MAX, &some(it, places), sink),
+            Self::Marks(it) => solver::list_marks_each(engine, u64::MAX, &some(it, places), sink),
+        }
+    }
+}
+
+/// One value for each row. A row that has no result holds zeros.
+pub enum Column {
+    Grids(Vec<Puzzle>),
+    Numbers(Vec<u64>),
+    /// `None` where the value is not known.
+    Tenths(Vec<Option<u8>>),
+}
+
+/// What an operation takes and gives.
+#[derive(Clone, Default)]
+pub struct Schema {
+    pub names: Vec<&'static str>,
+    /// Whether a sound puzzle may have no result, for the reason that its status gives.
+    pub can_fail: bool,
+    /// Whether a puzzle may have many rows.
+    pub is_listing: bool,
+    pub takes_marks: bool,
+    /// Whether the spread of each column's values is of interest.
+    pub has_spread: bool,
+}
+
+#[derive(Default)]
+pub struct Results {
+    /// One for each puzzle.
+    pub status: Vec<Status>,
+    /// In the order of the schema's names.
+    pub columns: Vec<Column>,
+    /// One for each puzzle, if they were counted.
+    pub guesses: Vec<u64>,
+    /// For a listing, where each puzzle's rows end.
+    pub ends: Vec<usize>,
+    /// How many puzzles had as many solutions as were counted.
+    pub reached_limit: u64,
+}
+
+impl Results {
+    pub fn rows_of(&self, puzzle: usize) -> Range<usize> {
+        match self.ends.get(puzzle) {
+            Some(&end) => self.ends[..puzzle].last().copied().unwrap_or(0)..end,
+            None => puzzle..puzzle + 1,
+        }
+    }
+
+    /// For results that only a puzzle with one solution has.
+    pub fn of_proper<T>(results: &[Result<T, Outcome>], columns: Vec<Column>) -> Self {
+        let status = results.iter().map(|result| match result {
+            Ok(_) => Status::Solved,
+            Err(Outcome::Multiple) => Status::Multiple,
+            Err(_) => Status::Unsolvable,
+        });
+        Self { status: status.collect(), columns, ..Self::default() }
+    }
+}
+
+pub trait Operation: Send + Sync {
+    fn schema(&self) -> Schema;
+
+    /// The results of all the puzzles or, if those would take much memory, of at least the first.
+    fn apply(&self, engine: Engine, puzzles: Puzzles<'_>) -> Results;
+}

@@ -1,0 +1,86 @@
+//! Solving and counting.
+
+use super::{Column, Operation, Puzzles, Results, Schema};
+use crate::puzzle::Puzzle;
+use crate::puzzle::claim::Status;
+use crate::solver::{Engine, Found, Goal};
+
+/// Which solution to give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Solve {
+    Unique,
+    Any,
+    Smallest,
+}
+
+impl Solve {
+    pub const ALL: [Self; 3] = [Self::Unique, Self::Any, Self::Smallest];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Unique => "unique",
+            Self::Any => "any",
+            Self::Smallest => "smallest",
+        }
+    }
+
+    pub fn goal(self) -> Goal {
+        match self {
+            Self::Unique => Goal::UNIQUE,
+            Self::Any => Goal::ANY,
+            Self::Smallest => Goal::Smallest,
+        }
+    }
+}
+
+#[inline]
+fn search(
+    engine: Engine,
+    goal: Goal,
+    puzzles: Puzzles<'_>,
+    mut keep: impl FnMut(usize, &Found),
+) -> Results {
+    let (mut status, mut guesses) =
+        (vec![Status::Solved; puzzles.count()], vec![0; puzzles.count()]);
+    puzzles.solve_each(engine, goal, |index, found| {
+        (status[index], guesses[index]) = (Status::of_count(found.solutions), found.guesses);
+        keep(index, found);
+    });
+    Results { status, guesses, ..Results::default() }
+}
+
+impl Operation for Solve {
+    fn schema(&self) -> Schema {
+        Schema { names: vec!["solution"], can_fail: true, takes_marks: true, ..Schema::default() }
+    }
+
+    fn apply(&self, engine: Engine, puzzles: Puzzles<'_>) -> Results {
+        let mut solutions = vec![Puzzle::BLANK; puzzles.count()];
+        let results = search(engine, self.goal(), puzzles, |index, found| {
+            if found.solutions == 1 {
+                solutions[index].0 = found.first;
+            }
+        });
+        Results { columns: vec![Column::Grids(solutions)], ..results }
+    }
+}
+
+pub struct Count {
+    /// At least 1.
+    pub limit: u64,
+}
+
+impl Operation for Count {
+    fn schema(&self) -> Schema {
+        Schema { names: vec!["count"], takes_marks: true, ..Schema::default() }
+    }
+
+    fn apply(&self, engine: Engine, puzzles: Puzzles<'_>) -> Results {
+        let mut counts = vec![0; puzzles.count()];
+        let results = search(engine, Goal::Count(self.limit), puzzles, |index, found| {
+            counts[index] = found.solutions
+        });
+        let reached_limit = counts.iter().filter(|&&count| count == self.limit).count() as u64;
+        Results { columns: vec![Column::Numbers(counts)], reached_limit, ..results }
+    }
+}

@@ -1,0 +1,199 @@
+//! Judges what is claimed about each puzzle.
+
+use crate::puzzle::check::{cell_name, clash, keeps_clues, obeys_rules};
+use crate::puzzle::claim::{Claim, Status};
+use crate::puzzle::{CELLS, Puzzle};
+use crate::solver::{Engine, Found, Goal, solve_each};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reason {
+    Invalid,
+    ClueChanged,
+    RuleBroken,
+    NotUnique,
+    WrongVerdict,
+    Missing,
+    Extra,
+}
+
+impl Reason {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Invalid => "invalid",
+            Self::ClueChanged => "clue-changed",
+            Self::RuleBroken => "rule-broken",
+            Self::NotUnique => "not-unique",
+            Self::WrongVerdict => "wrong-verdict",
+            Self::Missing => "missing",
+            Self::Extra => "extra",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Rules {
+    pub must_be_unique: bool,
+    /// Whether only a solution or the right status word passes.
+    pub is_strict: bool,
+    /// Whether the claims are a data set's own, where other text is damage and never a verdict.
+    pub is_own: bool,
+    /// Whether to count the blanks that are filled rightly, which takes solving every puzzle.
+    pub counts_cells: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Judgement {
+    /// `None` if the answer is right.
+    pub reason: Option<Reason>,
+    /// Whether it would be wrong under strict rules.
+    pub is_lenient: bool,
+    pub blanks: u8,
+    /// Those filled as in the solution, if they were counted and the puzzle has exactly one.
+    pub blanks_right: Option<u8>,
+}
+
+impl Rules {
+    /// Why a claim is wrong, and whether it is only loosely made. `status` is asked only if needed.
+    #[inline]
+    fn judge(
+        self,
+        puzzle: Option<&Puzzle>,
+        claim: &Claim,
+        status: impl FnOnce() -> Status,
+    ) -> (Option<Reason>, bool) {
+        let unless = |holds: bool, reason| (!holds).then_some(reason);
+        match (puzzle, claim) {
+            (None, Claim::Verdict { status: Status::Invalid, is_alone }) => (None, !is_alone),
+            (None, _) => (Some(Reason::Invalid), false),
+            (Some(puzzle), Claim::Grid(grid)) if grid.is_full() => {
+                let reason = unless(keeps_clues(puzzle, grid), Reason::ClueChanged)
+                    .or_else(|| unless(obeys_rules(grid), Reason::RuleBroken))
+                    .or_else(|| {
+                        unless(
+                            !self.must_be_unique || status() == Status::Solved,
+                            Reason::NotUnique,
+                        )
+                    });
+                (reason, false)
+            }
+            (_, Claim::Verdict { status: claimed, is_alone }) if *is_alone || !self.is_own => {
+                (unless(status() == *claimed, Reason::WrongVerdict), !is_alone)
+            }
+            (_, Claim::Grid(_) | Claim::Text { is_remains: true, .. }) if self.is_own => {
+                (Some(Reason::Invalid), false)
+            }
+            (_, Claim::Text { .. } | Claim::Verdict { .. }) if self.is_own => {
+                (Some(Reason::Missing), false)
+            }
+            (_, Claim::Missing) => (Some(Reason::Missing), false),
+            // Anything else says only that there is no unique solution.
+            _ => (unless(status() != Status::Solved, Reason::WrongVerdict), true),
+        }
+    }
+
+    #[inline]
+    fn judgement(
+        self,
+        puzzle: Option<&Puzzle>,
+        claim: &Claim,
+        found: Option<&Found>,
+        asked: &mut bool,
+    ) -> Judgement {
+        let solution = found.filter(|found| found.solutions == 1).map(|found| &found.first);
+        let blanks = puzzle.map_or(0, |puzzle| (CELLS - puzzle.clues()) as u8);
+        if solution.is_some() && claim.grid().map(|grid| &grid.0) == solution {
+            return Judgement { blanks, blanks_right: Some(blanks), ..Judgement::default() };
+        }
+        let status = || {
+            *asked = true;
+            Status::of_count(found.map_or(0, |found| found.solutions))
+        };
+        let (reason, is_loose) = self.judge(puzzle, claim, status);
+        let blanks_right = puzzle.zip(solution).map(|(puzzle, solution)| {
+            let answer = claim.grid().unwrap_or(&Puzzle::BLANK);
+            (0..CELLS)
+                .map(|cell| u8::from((puzzle.0[cell] == 0) & (answer.0[cell] == solution[cell])))
+                .sum()
+        });
+        let reason = reason.or((is_loose && self.is_strict).then_some(Reason::WrongVerdict));
+        Judgement { reason, is_lenient: is_loose && reason.is_none(), blanks, blanks_right }
+    }
+
+    /// One judgement for each claim. A puzzle is `None` where its record is invalid.
+    pub fn verify(
+        self,
+        engine: Engine,
+        puzzles: &[Option<&Puzzle>],
+        claims: &[Claim],
+    ) -> Vec<Judgement> {
+        let (mut places, mut doubtful) = (Vec::new(), Vec::new());
+        let mut judgements = vec![Judgement::default(); claims.len()];
+        for (place, (&puzzle, claim)) in puzzles.iter().zip(claims).enumerate() {
+            let mut needs_solver = self.counts_cells && puzzle.is_some();
+            if !needs_solver {
+                judgements[place] = self.judgement(puzzle, claim, None, &mut needs_solver);
+            }
+            if needs_solver {
+                places.push(place);
+                doubtful.extend(puzzle);
+            }
+        }
+        solve_each(engine, Goal::UNIQUE, &doubtful, |index, found| {
+            let place = places[index];
+            judgements[place] =
+                self.judgement(puzzles[place], &claims[place], Some(found), &mut false);
+        });
+        judgements
+    }
+}
+
+/// What was expected and what came, for a claim that is wrong.
+pub struct Difference {
+    /// The cell at fault, if one is.
+    pub cell: Option<String>,
+    pub expected: String,
+    pub actual: String,
+}
+
+impl Difference {
+    pub fn of(engine: Engine, puzzle: &Puzzle, claim: &Claim) -> Self {
+        let mut found = Found::NOTHING;
+        solve_each(engine, Goal::UNIQUE, &[*puzzle], |_, answer| found = *answer);
+        let solution = Some(Puzzle(found.first)).filter(|_| found.solutions == 1);
+        let cell = claim.grid().and_then(|grid| {
+            let differs = |truth: &Puzzle, what| {
+                let cell = (0..CELLS).find(|&it| truth.0[it] != 0 && truth.0[it] != grid.0[it])?;
+                let came =
+                    if grid.0[cell] == 0 { "no digit".into() } else { grid.0[cell].to_string() };
+                Some(format!(
+                    "at {} expected {what}{}, found {came}",
+                    cell_name(cell),
+                    truth.0[cell]
+                ))
+            };
+            (differs(puzzle, "the clue "))
+                .or_else(|| differs(solution.as_ref()?, ""))
+                .or_else(|| Some(clash(grid)?.replace("clues", "digits")))
+        });
+        let actual = match claim {
+            Claim::Grid(grid) => grid.to_string(),
+            Claim::Verdict { status, is_alone: true } => status.name().into(),
+            Claim::Verdict { status, .. } => format!("{} among other words", status.name()),
+            Claim::Text { shown, .. } => shown.to_string(),
+            Claim::Count => "only a count".into(),
+            Claim::Missing => "nothing".into(),
+        };
+        let expected =
+            solution.map_or(Status::of_count(found.solutions).name().into(), |it| it.to_string());
+        Self { cell, expected, actual }
+    }
+}
+
+impl std::fmt::Display for Difference {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.cell {
+            Some(cell) => f.write_str(cell),
+            None => write!(f, "expected {}, found {}", self.expected, self.actual),
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Typed values, and how each format spells them.
+
+use crate::puzzle::Puzzle;
+use crate::solver::Marks;
+
+#[derive(Clone, Copy)]
+pub enum Value<'a> {
+    Null,
+    Grid(&'a Puzzle),
+    Marks(&'a Marks),
+    Number(u64),
+    Tenths(u8),
+    /// Only JSON may be given words that need quotes.
+    Word(&'a str),
+}
+
+impl<'a> From<Option<&'a Puzzle>> for Value<'a> {
+    fn from(grid: Option<&'a Puzzle>) -> Self {
+        grid.map_or(Self::Null, Self::Grid)
+    }
+}
+
+impl Value<'_> {
+    /// As a field of a table, where null is empty.
+    #[inline]
+    pub fn write_plain(self, out: &mut Vec<u8>) {
+        match self {
+            Self::Null => {}
+            Self::Grid(grid) => out.extend_from_slice(&grid.to_ascii()),
+            Self::Marks(marks) => {
+                let mark = |cell: u16, at: u8| if cell >> at & 1 == 1 { b'1' + at } else { b'.' };
+                out.extend(marks.iter().flat_map(|&cell| (0..9).map(move |at| mark(cell, at))));
+            }
+            Self::Number(number) => {
+                out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes())
+            }
+            Self::Tenths(tenths) => {
+                out.extend_from_slice(&[b'0' + tenths / 10, b'.', b'0' + tenths % 10])
+            }
+            Self::Word(word) => out.extend_from_slice(word.as_bytes()),
+        }
+    }
+
+    #[inline]
+    fn write_json(self, out: &mut Vec<u8>) {
+        match self {
+            Self::Null => out.extend_from_slice(b"null"),
+            Self::Word(word) => serde_json::to_writer(out, word).expect("a vector takes any write"),
+            Self::Number(_) | Self::Tenths(_) => self.write_plain(out),
+            Self::Grid(_) | Self::Marks(_) => {
+                out.push(b'"');
+                self.write_plain(out);
+                out.push(b'"');
+            }
+        }
+    }
+}
+
+/// Ends a line of values.
+#[inline]
+pub fn write_fields<'a>(
+    out: &mut Vec<u8>,
+    separator: u8,
+    values: impl IntoIterator<Item = Value<'a>>,
+) {
+    for value in values {
+        value.write_plain(out);
+        out.push(separator);
+    }
+    out.pop();
+    out.push(b'\n');
+}
+
+/// A line of JSON Lines.
+#[inline]
+pub fn write_object<'a>(
+    out: &mut Vec<u8>,
+    members: impl IntoIterator<Item = (&'static str, Value<'a>)>,
+) {
+    out.push(b'{');
+    for (key, value) in members {
+        [b"\"", key.as_bytes(), b"\":"].iter().for_each(|part| out.extend_from_slice(part));
+        value.write_json(out);
+        out.push(b',');
+    }
+    out.pop();
+    out.extend_from_slice(b"}\n");
+}
+
+/// A boxed grid, for people.
+pub fn write_box(out: &mut Vec<u8>, grid: &Puzzle) {
+    const RULE: &[u8] = b"+-------+-------+-------+\n";
+    for (index, &[a, b, c]) in grid.to_ascii().as_chunks().0.iter().enumerate() {
+        out.extend_from_slice(if index % 9 == 0 { RULE } else { b"" });
+        out.extend_from_slice(&[b'|', b' ', a, b' ', b, b' ', c, b' ']);
+        out.extend_from_slice(if index % 3 == 2 { b"|\n" } else { b"" });
+    }
+    out.extend_from_slice(RULE);
+}
+
+/// Nine JSON lists of nine strings, or null.
+pub fn write_list(out: &mut Vec<u8>, grid: Option<&Puzzle>) {
+    let Some(grid) = grid else { return out.extend_from_slice(b"null") };
+    for (index, cell) in grid.to_ascii().into_iter().enumerate() {
+        out.extend_from_slice(match index {
+            0 => b"[[",
+            _ if index % 9 == 0 => b"],[",
+            _ => b",",
+        });
+        out.extend_from_slice(&[b'"', cell, b'"']);
+    }
+    out.extend_from_slice(b"]]");
+}

@@ -1,0 +1,16 @@
+//! Runs chunks of work over the cores, in order and in bounded memory, and counts what happened.
+
+pub mod augmenting;
+pub mod deduping;
+pub mod generating;
+pub mod operating;
+mod pipeline;
+mod report;
+pub mod spread;
+pub mod statistics;
+mod tally;
+pub mod verifying;
+
+pub use pipeline::{Times, Workers};
+pub use report::{DIAGNOSTICS_SHOWN, Report, refuse_marks};
+pub use tally::Tally;

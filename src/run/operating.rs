@@ -1,0 +1,163 @@
+//! The job of every command that gives each record its own result.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::pipeline::{ENOUGH_OUTPUT, Job, Worker};
+use super::report::{Report, refuse_marks};
+use super::tally::{Effort, Tally};
+use crate::input::{Chunk, Origin};
+use crate::ops::{Operation, Puzzles, Results};
+use crate::output::value::Value;
+use crate::output::{Format, Renderer, Row};
+use crate::puzzle::check::clash;
+use crate::puzzle::claim::Status;
+use crate::record::{Batch, Content, Entry};
+
+pub struct Operating {
+    pub operation: Box<dyn Operation>,
+    pub renderer: Renderer,
+    /// Whether to note the hardest puzzles, and how guesses are spread.
+    pub measures_effort: bool,
+}
+
+/// Some output and, with the last of a chunk's, what the chunk came to.
+pub struct Done {
+    pub bytes: Vec<u8>,
+    pub end: Option<(Report, Tally, Effort)>,
+}
+
+impl Job for Operating {
+    type Part = Chunk;
+    type Done = Done;
+
+    fn run(&self, chunk: Chunk, worker: &Worker<'_, Done>) -> Result<()> {
+        let (progress, schema) = (chunk.progress, &self.renderer.schema);
+        let (origin, batch) = worker.clocks.reading.time(|| chunk.parse());
+        if !schema.takes_marks || self.renderer.format == Format::Case {
+            refuse_marks(&origin)?;
+        }
+        let puzzles = if origin.plan.has_marks {
+            Puzzles::Marks(&batch.marks)
+        } else {
+            Puzzles::Grids(&batch.puzzles)
+        };
+        let report = Report::new(&origin, &batch, progress);
+        let mut sheet = Sheet {
+            job: self,
+            worker,
+            lines_before: if self.renderer.shows_lines() { origin.lines_before()? } else { 0 },
+            tally: Tally { records: report.records, invalid: report.diagnosed, ..Tally::default() },
+            effort: Effort::default(),
+            bytes: Vec::new(),
+            origin: &origin,
+            batch: &batch,
+            report,
+        };
+        let (mut entries, mut first) = (&batch.entries[..], 0);
+        while !entries.is_empty() {
+            let rest = puzzles.slice(first..puzzles.count());
+            let results = worker.clocks.solving.time(|| self.operation.apply(worker.engine, rest));
+            let covered = match results.status.len() {
+                count if count == rest.count() => entries.len(),
+                count => (1..)
+                    .zip(entries)
+                    .filter(|(_, it)| it.content == Content::Sound)
+                    .take(count)
+                    .last()
+                    .map_or(0, |it| it.0),
+            };
+            worker.clocks.writing.time(|| sheet.add(&entries[..covered], rest, &results))?;
+            (entries, first) = (&entries[covered..], first + results.status.len());
+        }
+        worker
+            .emit(Done { bytes: sheet.bytes, end: Some((sheet.report, sheet.tally, sheet.effort)) })
+    }
+}
+
+/// A chunk's output and counts, as they grow.
+struct Sheet<'a> {
+    job: &'a Operating,
+    worker: &'a Worker<'a, Done>,
+    origin: &'a Arc<Origin>,
+    batch: &'a Batch,
+    lines_before: u64,
+    bytes: Vec<u8>,
+    report: Report,
+    tally: Tally,
+    effort: Effort,
+}
+
+impl Sheet<'_> {
+    /// Adds entries whose sound records have these puzzles and results.
+    fn add(&mut self, entries: &[Entry], puzzles: Puzzles<'_>, results: &Results) -> Result<()> {
+        let (renderer, batch) = (&self.job.renderer, self.batch);
+        let unsolvable = self.tally.unsolvable;
+        self.tally.count(&renderer.schema, results);
+        let lines =
+            || entries.iter().filter(|it| it.content == Content::Sound).map(|it| batch.line_of(it));
+        if self.job.measures_effort {
+            lines()
+                .zip(&results.guesses)
+                .for_each(|(line, &guesses)| self.effort.count(self.origin.index, line, guesses));
+        }
+        let puzzle = |at: usize| match puzzles {
+            Puzzles::Grids(grids) => Value::Grid(&grids[at]),
+            Puzzles::Marks(marks) => Value::Marks(&marks[at]),
+        };
+        if renderer.schema.can_fail && self.tally.unsolvable > unsolvable {
+            for (at, line) in
+                lines().enumerate().filter(|(at, _)| results.status[*at] == Status::Unsolvable)
+            {
+                let clash = || if let Value::Grid(grid) = puzzle(at) { clash(grid) } else { None };
+                self.report.diagnose(line, || {
+                    format!("unsolvable: {}", clash().unwrap_or("no grid fits the clues".into()))
+                });
+            }
+        }
+        if entries.len() == results.status.len() && renderer.write_grids(&mut self.bytes, results) {
+            return Ok(());
+        }
+        let mut next = 0;
+        for entry in entries {
+            let line = self.lines_before + batch.line_of(entry);
+            match &entry.content {
+                Content::Sound => {
+                    for row in results.rows_of(next) {
+                        self.write(
+                            entry,
+                            Some(Row {
+                                line,
+                                puzzle: puzzle(next),
+                                result: Ok((results, next, row)),
+                            }),
+                        )?;
+                    }
+                    next += 1;
+                }
+                Content::Invalid(cause) => {
+                    self.write(entry, Some(Row { line, puzzle: Value::Null, result: Err(cause) }))?
+                }
+                _ => self.write(entry, None)?,
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn write(&mut self, entry: &Entry, row: Option<Row<'_>>) -> Result<()> {
+        let renderer = &self.job.renderer;
+        match row {
+            _ if renderer.format == Format::Append => {
+                renderer.append(&mut self.bytes, self.origin, self.batch, entry, row)
+            }
+            Some(row) => renderer.write(&mut self.bytes, row),
+            None => {}
+        }
+        if self.bytes.len() >= ENOUGH_OUTPUT && renderer.schema.is_listing {
+            self.worker.emit(Done { bytes: std::mem::take(&mut self.bytes), end: None })?;
+        }
+        Ok(())
+    }
+}

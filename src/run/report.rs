@@ -1,0 +1,75 @@
+//! What the user should hear about a batch.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use crate::input::Origin;
+use crate::record::{Aside, Batch};
+
+/// How many diagnostics a run shows.
+pub const DIAGNOSTICS_SHOWN: usize = 10;
+
+pub struct Report {
+    pub origin: Arc<Origin>,
+    /// The first few, with their lines, and how many there are in all.
+    pub diagnostics: Vec<(u64, String)>,
+    pub diagnosed: u64,
+    /// How often each kind of thing was passed over, and the line of the first.
+    pub asides: BTreeMap<Aside, (u64, u64)>,
+    pub records: u64,
+    pub lines: u64,
+    pub progress: u64,
+}
+
+impl Report {
+    /// It starts with the batch's invalid records.
+    pub fn new(origin: &Arc<Origin>, batch: &Batch, progress: u64) -> Self {
+        let mut report = Self::empty(origin);
+        batch
+            .faults()
+            .for_each(|(line, cause)| report.diagnose(line, || format!("invalid: {cause}")));
+        for &(aside, line) in &batch.asides {
+            report.asides.entry(aside).or_insert((0, batch.first_line + line)).0 += 1;
+        }
+        Self {
+            records: batch.sound() as u64 + report.diagnosed,
+            lines: batch.lines,
+            progress,
+            ..report
+        }
+    }
+
+    pub fn empty(origin: &Arc<Origin>) -> Self {
+        let (diagnostics, diagnosed, asides, records, lines, progress) = Default::default();
+        Self {
+            origin: Arc::clone(origin),
+            diagnostics,
+            diagnosed,
+            asides,
+            records,
+            lines,
+            progress,
+        }
+    }
+
+    /// `message` is called only if it may be shown.
+    pub fn diagnose(&mut self, line: u64, message: impl FnOnce() -> String) {
+        self.diagnosed += 1;
+        let place = self.diagnostics.partition_point(|(other, _)| *other <= line);
+        if place < DIAGNOSTICS_SHOWN {
+            self.diagnostics.insert(place, (line, message()));
+            self.diagnostics.truncate(DIAGNOSTICS_SHOWN);
+        }
+    }
+}
+
+pub fn refuse_marks(origin: &Origin) -> Result<()> {
+    ensure!(
+        !origin.plan.has_marks,
+        "{}: it holds 729-character pencil-mark puzzles (Sukaku), which only solve, count and solutions take, in any format but case",
+        origin.source
+    );
+    Ok(())
+}

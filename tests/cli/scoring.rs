@@ -1,0 +1,199 @@
+//! `verify`, as someone who scores a model uses it.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn with_puzzles() -> (Sandbox, [String; 4]) {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.txt", [0, 1, 2, 3].map(|at| line("easy", at)).join("\n"));
+    (sandbox, [0, 1, 2, 3].map(|at| line("easy.answers", at)))
+}
+
+fn spaced(cells: &str) -> String {
+    Vec::from_iter(cells.chars().map(String::from)).join(" ")
+}
+
+fn rows(cells: &str) -> String {
+    Vec::from_iter(cells.as_bytes().chunks(9).map(|row| spaced(str::from_utf8(row).unwrap())))
+        .join("\n")
+}
+
+fn nested(cells: &str) -> String {
+    format!("[[{}]]", rows(cells).replace(' ', ",").replace('\n', "],["))
+}
+
+#[test]
+fn answers_are_read_in_every_layout_and_a_damaged_one_shifts_nothing() {
+    let (sandbox, solutions) = with_puzzles();
+    let other = line("easy.answers", 9);
+    type Writer<'a> = (&'a str, &'a dyn Fn(&str) -> String, &'a str, &'a str);
+    let writers: [Writer<'_>; 9] = [
+        ("", &|it| spaced(it) + "\n", "oops\n", ""),
+        ("", &|it| nested(it) + "\n", "Error\n", ""),
+        ("", &|it| rows(it) + "\n\n", "I cannot\nsolve this\n\n", ""),
+        ("", &|it| format!("Sure, not {other} but **{it}**.\n"), "Sorry, no.\n", ""),
+        ("", &|it| format!("{}\n", json!({"prediction": it})), "{\"predic\n", ""),
+        (
+            "",
+            &|it| {
+                format!(
+                    "{}\n",
+                    json!({"response": format!("First:\n{}\nNo:\n```\n{}\n```", rows(&other), rows(it))})
+                )
+            },
+            "{}\n",
+            "",
+        ),
+        ("[\n", &|it| format!("{{\"output\": {}}},\n", nested(it)), "{\"output\": null},\n", "]"),
+        ("id,completion\n", &|it| format!("1,\"Here:\n{}\"\n", rows(it)), "2,\n", ""),
+        ("{\"predictions\": [", &|it| format!("\"{it}\","), "null,", "]}"),
+    ];
+    for (start, answer, damaged, end) in writers {
+        for place in [None, Some(0), Some(2)] {
+            let each = solutions
+                .iter()
+                .enumerate()
+                .map(|(at, it)| if place == Some(at) { damaged.into() } else { answer(it) });
+            let answers = format!("{start}{}{end}", each.collect::<String>());
+            let ran = sandbox.pipe("verify in.txt -", &answers);
+            assert_eq!(
+                ran.stdout,
+                place.map_or(String::new(), |at| format!("{}\twrong-verdict\n", at + 1)),
+                "{answers}{}",
+                ran.stderr
+            );
+        }
+    }
+    sandbox.run("solve in.txt -f npy -o out.npy").exits(0);
+    sandbox.run("verify in.txt out.npy --strict").exits(0);
+}
+
+#[test]
+fn a_prediction_wins_over_the_truth() {
+    let (sandbox, solutions) = with_puzzles();
+    let row =
+        |at: usize| format!("{},{},{}\n", line("easy", at), solutions[at / 2 * 2], solutions[at]);
+    sandbox.write(
+        "out.csv",
+        "question,prediction,answer\n".to_owned() + &[0, 1, 2, 3].map(row).concat(),
+    );
+    let ran = sandbox.run("verify in.txt out.csv");
+    assert!(
+        ran.stderr.contains("checked the answers in column 2 (\"prediction\")"),
+        "{}",
+        ran.stderr
+    );
+    assert!(
+        ran.stderr.contains("note: column 3 (\"answer\")") && ran.stderr.contains("50.00% right")
+    );
+    assert_eq!(ran.exits(1), "2\tclue-changed\n4\tclue-changed\n");
+    sandbox.run("verify in.txt out.csv --answer-column answer").exits(0);
+    assert!(sandbox.run("verify out.csv").stderr.contains("note: column 2 (\"prediction\")"));
+    assert_eq!(
+        sandbox.run("verify out.csv --answer-column 2").exits(1),
+        "3\tclue-changed\n5\tclue-changed\n"
+    );
+
+    let useless: String = solutions
+        .iter()
+        .map(|it| format!("{}\n", json!({"answer": it, "output": "no idea"})))
+        .collect();
+    let ran = sandbox.pipe("verify in.txt -", useless);
+    assert_eq!(ran.stdout, "");
+    ran.refuses("no answer that can be read in field \"output\": the first is \"no idea\"");
+    sandbox.pipe("verify in.txt -", "").refuses("there is none");
+}
+
+#[test]
+fn outputs_joined_by_cat_keep_their_places() {
+    let (sandbox, _) = with_puzzles();
+    sandbox.write("twice.txt", [sandbox.read("in.txt"), sandbox.read("in.txt")].join("\n"));
+    let [plain, wider] =
+        ["", "--guesses"].map(|it| sandbox.run(&format!("solve in.txt -f csv {it}")).exits(0));
+    for joined in [plain.repeat(2), plain.clone() + &wider] {
+        assert_eq!(sandbox.pipe("verify twice.txt - --strict", joined).exits(0), "");
+    }
+}
+
+#[test]
+fn strict_passes_only_a_solution_or_the_right_word() {
+    let (sandbox, many) = (Sandbox::new(), line("ambiguous", 0));
+    sandbox.write("in.txt", format!("{many}\n").repeat(4));
+    let answers = format!("multiple\nSegmentation fault\n{many}\nmultiple errors occurred\n");
+    let ran = sandbox.pipe("verify in.txt -", &answers);
+    assert!(
+        ran.code == Some(0) && ran.stderr.contains("3 passed only by leniency"),
+        "{}",
+        ran.stderr
+    );
+    assert_eq!(
+        sandbox.pipe("verify in.txt - --strict", &answers).exits(1),
+        "2\twrong-verdict\n3\twrong-verdict\n4\twrong-verdict\n"
+    );
+}
+
+#[test]
+fn cells_are_scored_and_faults_are_named() {
+    let (sandbox, solutions) = with_puzzles();
+    let puzzles = [0, 1, 2].map(|at| line("easy", at));
+    sandbox.write("in.txt", puzzles.join("\n") + "\n" + &line("ambiguous", 0));
+    let cell = puzzles[1].find('.').unwrap();
+    let (right, mut wrong) = (&solutions[1][cell..=cell], solutions[1].clone());
+    wrong.replace_range(cell..=cell, if right == "1" { "2" } else { "1" });
+    let answers = format!("{}\n{wrong}\n{}\nmultiple\n", solutions[0], puzzles[2]);
+    let ran = sandbox.pipe("verify in.txt - -f jsonl --stats s.json", &answers);
+    let fault = format!(
+        "in.txt:2: rule-broken: at r1c{} expected {right}, found {}",
+        cell + 1,
+        &wrong[cell..=cell]
+    );
+    assert!(
+        ran.stderr.contains(&fault) && ran.stderr.contains("cell accuracy 65.85% (81 of 123"),
+        "{}",
+        ran.stderr
+    );
+    let marks: Vec<Value> =
+        ran.exits(1).lines().map(|it| serde_json::from_str(it).unwrap()).collect();
+    assert_eq!(
+        marks[1],
+        json!({"line": 2, "puzzle": puzzles[1], "answer": wrong, "verdict": "rule-broken", "blanks": 41, "blanks_right": 40})
+    );
+    assert_eq!(
+        [&marks[3]["answer"], &marks[3]["verdict"], &marks[3]["blanks_right"]],
+        [&json!("multiple"), &json!("right"), &Value::Null]
+    );
+    let stats = sandbox.json("s.json");
+    assert_eq!([&stats["records"], &stats["right"], &stats["wrong"]], [4, 2, 2]);
+    assert_eq!(stats["reasons"], json!({"rule-broken": 1, "wrong-verdict": 1}));
+    assert!((stats["cell_accuracy"].as_f64().unwrap() - 81.0 / 123.0).abs() < 1e-12);
+    let table = sandbox.pipe("verify in.txt - -f csv -q", &answers).exits(1);
+    assert!(table.starts_with(&format!(
+        "line,puzzle,answer,verdict,blanks,blanks_right\n1,{},{},right,41,41\n",
+        puzzles[0], solutions[0]
+    )));
+}
+
+#[test]
+fn kept_rows_of_a_document_are_json() {
+    let (sandbox, solutions) = with_puzzles();
+    let records =
+        [0, 1, 2].map(|at| json!({"puzzle": line("easy", at), "solution": solutions[at % 2]}));
+    let kept = |which, records: &[Value]| -> Value {
+        serde_json::from_str(
+            &sandbox
+                .pipe(&format!("verify --keep {which}"), format!("{:#}", json!({"data": records})))
+                .stdout,
+        )
+        .unwrap()
+    };
+    assert_eq!(kept("right", &records), json!(records[..2]));
+    assert_eq!(kept("wrong", &records), json!(records[2..]));
+    assert_eq!(kept("wrong", &records[..2]), json!([]));
+    assert!(
+        sandbox
+            .pipe("solve -f append", records[0].to_string())
+            .stderr
+            .contains("not JSON; --format jsonl")
+    );
+}
