@@ -48,11 +48,17 @@ pub type Cells<V> = [[V; 3]; 3];
 pub struct Grid<V: Vector>(pub [V; CELLS]);
 
 impl<V: Vector> Grid<V> {
+    /// Without shuffle instructions it is faster to move a node cell by cell, and then the two
+    /// arrangements are the same.
+    const TRANSPOSES: bool = V::PARTS == 1;
+
     /// Switches from either arrangement to the other.
     #[inline(always)]
     pub fn transpose(&mut self) {
-        for run in self.0.as_chunks_mut::<8>().0 {
-            *run = riffle(riffle(riffle(*run)));
+        if Self::TRANSPOSES {
+            for run in self.0.as_chunks_mut::<8>().0 {
+                *run = riffle(riffle(riffle(*run)));
+            }
         }
     }
 
@@ -73,12 +79,35 @@ impl<V: Vector> Grid<V> {
         (run * 8 + lane % 8) * (V::LANES / 8) + lane % V::LANES / 8
     }
 
+    /// Eight of a lane's cells in the transposed grid.
+    #[inline(always)]
+    fn octet(&self, lane: usize, run: usize) -> Octet {
+        if Self::TRANSPOSES {
+            return octets(&self.0)[Self::octet_index(lane, run)];
+        }
+        let mut octet = [0; 8];
+        for (value, cell) in octet.iter_mut().zip(&self.0[run * 8..]) {
+            *value = lane_of(cell, lane);
+        }
+        octet
+    }
+
+    #[inline(always)]
+    fn set_octet(&mut self, lane: usize, run: usize, octet: Octet) {
+        if Self::TRANSPOSES {
+            return octets_mut(&mut self.0)[Self::octet_index(lane, run)] = octet;
+        }
+        for (index, value) in octet.into_iter().enumerate() {
+            *self.cell_mut(lane, run * 8 + index) = value;
+        }
+    }
+
     /// Copies a lane's node out of the transposed grid.
     #[inline(always)]
     pub fn read(&self, lane: usize, node: &mut Node) {
         let runs: &mut [Octet] = node.0.as_chunks_mut().0;
         for (index, run) in runs.iter_mut().enumerate() {
-            *run = octets(&self.0)[Self::octet_index(lane, index)];
+            *run = self.octet(lane, index);
         }
         node.0[LAST_CELL] = lane_of(&self.0[LAST_CELL], lane);
     }
@@ -88,7 +117,7 @@ impl<V: Vector> Grid<V> {
     pub fn write(&mut self, lane: usize, node: &Node) {
         let runs: &[Octet] = node.0.as_chunks().0;
         for (index, run) in runs.iter().enumerate() {
-            octets_mut(&mut self.0)[Self::octet_index(lane, index)] = *run;
+            self.set_octet(lane, index, *run);
         }
         *self.cell_mut(lane, LAST_CELL) = node.0[LAST_CELL];
     }
@@ -98,8 +127,8 @@ impl<V: Vector> Grid<V> {
     pub fn write_query(&mut self, cpu: V::Cpu, lane: usize, query: &Query<'_>) {
         for (pair, digits) in query.puzzle.0.as_chunks().0.iter().enumerate() {
             let [first, second] = V::to_candidates(cpu, digits);
-            octets_mut(&mut self.0)[Self::octet_index(lane, pair * 2)] = first;
-            octets_mut(&mut self.0)[Self::octet_index(lane, pair * 2 + 1)] = second;
+            self.set_octet(lane, pair * 2, first);
+            self.set_octet(lane, pair * 2 + 1, second);
         }
         *self.cell_mut(lane, LAST_CELL) = candidates_of(query.puzzle.0[LAST_CELL]);
         if let Some((cell, digits)) = query.restriction {
@@ -111,8 +140,8 @@ impl<V: Vector> Grid<V> {
     #[inline(always)]
     pub fn narrow(&mut self, lane: usize, marks: &Marks) {
         for (index, run) in marks.as_chunks::<8>().0.iter().enumerate() {
-            let octet = &mut octets_mut(&mut self.0)[Self::octet_index(lane, index)];
-            *octet = std::array::from_fn(|cell| octet[cell] & run[cell]);
+            let octet = self.octet(lane, index);
+            self.set_octet(lane, index, std::array::from_fn(|cell| octet[cell] & run[cell]));
         }
         *self.cell_mut(lane, LAST_CELL) &= marks[LAST_CELL];
     }
@@ -121,8 +150,8 @@ impl<V: Vector> Grid<V> {
     #[inline(always)]
     pub fn read_solution(&self, cpu: V::Cpu, lane: usize, solution: &mut Digits) {
         for (pair, digits) in solution.as_chunks_mut().0.iter_mut().enumerate() {
-            let first = octets(&self.0)[Self::octet_index(lane, pair * 2)];
-            let second = octets(&self.0)[Self::octet_index(lane, pair * 2 + 1)];
+            let first = self.octet(lane, pair * 2);
+            let second = self.octet(lane, pair * 2 + 1);
             *digits = V::to_digits(cpu, [first, second]);
         }
         solution[LAST_CELL] = digit_of(lane_of(&self.0[LAST_CELL], lane));
@@ -131,10 +160,10 @@ impl<V: Vector> Grid<V> {
     /// One cell of a lane's node in the transposed grid.
     #[inline(always)]
     pub fn cell_mut(&mut self, lane: usize, cell: usize) -> &mut Candidates {
-        let index = if cell < RUNS * 8 {
+        let index = if Self::TRANSPOSES && cell < RUNS * 8 {
             Self::octet_index(lane, cell / 8) * 8 + cell % 8
         } else {
-            LAST_CELL * V::LANES + lane % V::LANES
+            cell * V::LANES + lane % V::LANES
         };
         &mut octets_mut(&mut self.0).as_flattened_mut()[index]
     }

@@ -6,7 +6,7 @@
 
 use super::grid::{Cells, Grid, cell_at, parts_of, set_parts, three};
 use super::rules::{BoxTriads, sum};
-use super::simd::{LaneSet, Vector, lane_of};
+use super::simd::{LaneSet, Vector, lane_of, part_mut};
 
 /// The bits of a key that hold the place, and the key of a cost of 1.
 const PLACE_BITS: i32 = 4;
@@ -79,12 +79,19 @@ impl<V: Vector> RankedBox<V> {
     /// The lowest key in the box, given the shares of its rows and columns.
     #[inline(always)]
     pub fn best_key(&self, rows: [V; 3], columns: [V; 3]) -> V {
-        // A triad's cells count once in the line and twice in the box, so 4 less makes -1.
-        let rows = three!(|r| rows[r] - self.solved.rows[r].shift_left::<2>());
-        let columns = three!(|c| columns[c] - self.solved.columns[c].shift_left::<2>());
-        let in_box = sum(self.solved.rows);
-        let by_row = three!(|r| least(three!(|c| self.ranks[r][c] + columns[c])) + rows[r]);
-        least(by_row) + in_box + in_box
+        let mut best = rows[0];
+        for part in 0..V::PARTS {
+            let (rows, columns) = (parts_of(&rows, part), parts_of(&columns, part));
+            let ranks = three!(|r| parts_of(&self.ranks[r], part));
+            let in_rows = parts_of(&self.solved.rows, part);
+            let in_columns = parts_of(&self.solved.columns, part);
+            // A triad's cells count once in the line and twice in the box, so 4 less makes -1.
+            let rows = three!(|r| rows[r] - in_rows[r].shift_left::<2>());
+            let columns = three!(|c| columns[c] - in_columns[c].shift_left::<2>());
+            let by_row = three!(|r| least(three!(|c| ranks[r][c] + columns[c])) + rows[r]);
+            *part_mut(&mut best, part) = least(by_row) + sum(in_rows).shift_left::<1>();
+        }
+        best
     }
 }
 
