@@ -18,7 +18,7 @@ use chute::{BoxMarks, Chute};
 pub const LANE_LIMIT: u64 = 2000;
 
 /// Under a lower limit the lanes are faster on the emptiest grids.
-pub const LOWEST_LIMIT: u64 = 65_000;
+pub const LOWEST_LIMIT: u64 = 100_000;
 
 /// A chute with more plans is narrowed by guessing. This keeps the tables under 8 MB.
 const MOST_PLANS: usize = 2048;
