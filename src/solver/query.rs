@@ -59,7 +59,7 @@ pub struct Found {
     /// Exact, up to the limit.
     pub solutions: u64,
     pub guesses: u64,
-    /// The first solution found, if there is one.
+    /// The first solution found, if there is one. For a feed that lists, the last.
     pub first: Digits,
 }
 

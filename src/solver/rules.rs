@@ -38,13 +38,14 @@ impl<V: Vector> BoxTriads<V> {
 /// The triads of every box, by band and stack.
 pub struct Triads<V>([[BoxTriads<V>; 3]; 3]);
 
+/// [`Progress::placed`] when every digit has one cell in every box.
 pub const ALL_PLACED: u16 = 9 * ALL_DIGITS;
 
 /// What a sweep saw in each lane.
 #[derive(Clone, Copy)]
 pub struct Progress<V> {
     /// The digits that have one cell left in a box, summed over the boxes. In a lane that is not
-    /// broken it never falls, and ends at `ALL_PLACED`.
+    /// broken it never falls.
     pub placed: V,
     /// Not zero if the lane has no solution.
     pub broken: V,

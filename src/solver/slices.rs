@@ -88,31 +88,30 @@ type Answer<'a> = &'a mut dyn FnMut(usize, &Found);
 /// Picks the way to answer that suits the goal and the number of puzzles.
 fn solve<S: Start>(engine: Engine, goal: Goal, starts: &[S], answer: Answer<'_>) {
     match goal {
-        _ if matches!(engine, Engine::Backtrack) => solve_in_lanes(engine, goal, starts, answer),
+        _ if matches!(engine, Engine::Backtrack) => search(engine, goal, starts, answer),
         Goal::Count(limit @ bulk::LOWEST_LIMIT..) => count_in_bulk(engine, limit, starts, answer),
         Goal::Count(limit) if starts.len() == 1 => {
             match engine.try_solo(|| starts[0].to_marks(), limit) {
                 Some(found) => answer(0, &found),
-                None => solve_in_lanes(engine, goal, starts, answer),
+                None => search(engine, goal, starts, answer),
             }
         }
-        _ => solve_in_lanes(engine, goal, starts, answer),
+        _ => search(engine, goal, starts, answer),
     }
 }
 
-fn solve_in_lanes<S: Start>(engine: Engine, goal: Goal, starts: &[S], answer: Answer<'_>) {
+fn search<S: Start>(engine: Engine, goal: Goal, starts: &[S], answer: Answer<'_>) {
     let (limit, list) = (goal.limit(), &mut |_, _: &Digits| {});
     goal.pursue(engine, &mut Slice::<S, false> { starts, next: 0, limit, answer, list });
 }
 
 fn count_in_bulk<S: Start>(engine: Engine, limit: u64, starts: &[S], answer: Answer<'_>) {
     let mut large = Vec::new();
-    solve_in_lanes(engine, Goal::Count(bulk::LANE_LIMIT), starts, &mut |index, found| match found
-        .solutions
-    {
+    let mut sort = |index, found: &Found| match found.solutions {
         bulk::LANE_LIMIT => large.push((index, *found)),
         _ => answer(index, found),
-    });
+    };
+    search(engine, Goal::Count(bulk::LANE_LIMIT), starts, &mut sort);
     for (index, found) in large {
         let solutions = bulk::count(engine, starts[index].to_marks(), limit);
         answer(index, &Found { solutions, ..found });

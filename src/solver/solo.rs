@@ -6,7 +6,7 @@
 use super::grid::{Cells, three};
 use super::query::{Candidates, Found, Marks, digit_of};
 use super::rules::{BoxTriads, allowed, clear_singles, sum, sweep_cells, union};
-use super::simd::{LaneSet, Square, Vector, lane_of, octets, octets_mut};
+use super::simd::{LaneSet, Square, Vector, each_lane, lane_of, octets, octets_mut};
 use super::survey::{self, RankedBox};
 use crate::puzzle::{CELLS, Digits};
 
@@ -106,22 +106,15 @@ fn propagate<V: Square>(cpu: V::Cpu, cells: &mut Cells<V>) -> State {
 fn judge<V: Square>(cpu: V::Cpu, cells: &Cells<V>) -> State {
     let ranked = RankedBox::of(cpu, cells);
     let BoxTriads { rows, columns } = ranked.solved;
+    let rows = three!(|r| sum([rows[r], rows[r].across::<1>(), rows[r].across::<2>()]));
+    let columns = three!(|c| sum([columns[c], columns[c].down::<1>(), columns[c].down::<2>()]));
     let keys = ranked.best_key(
-        three!(|r| survey::row_share(
-            cpu,
-            sum([rows[r], rows[r].across::<1>(), rows[r].across::<2>()]),
-            r
-        )),
-        three!(|c| survey::column_share(
-            cpu,
-            sum([columns[c], columns[c].down::<1>(), columns[c].down::<2>()]),
-            c
-        )),
+        three!(|r| survey::row_share(cpu, rows[r], r)),
+        three!(|c| survey::column_share(cpu, columns[c], c)),
     );
-    let lanes = [0, 1, 2, 4, 5, 6, 8, 9, 10];
-    let best = lanes
-        .iter()
-        .fold(u32::MAX, |best, &lane| best.min(u32::from(lane_of(&keys, lane)) << 4 | lane as u32));
+    // Each box's key, with its lane in the low four bits.
+    let ballots = each_lane(BOXES).map(|lane| u32::from(lane_of(&keys, lane)) << 4 | lane as u32);
+    let best = ballots.fold(u32::MAX, u32::min);
     match (best >> 4) as u16 {
         ..survey::FIRST_OPEN_KEY => State::Dead,
         survey::FIRST_SOLVED_KEY.. => State::Solved,

@@ -32,8 +32,8 @@ const CANDIDATES: [u16; 16] = [0x1ff, 1, 2, 4, 8, 16, 32, 64, 128, 256, 0, 0, 0,
 /// # Safety
 ///
 /// The type must be laid out as `[u16; LANES]`, `LANES` must be 1 or a multiple of 8, and every
-/// bit pattern must be a valid value. `Part` must be the type itself, or one lane that is aligned as
-/// a `u16`.
+/// bit pattern must be a valid value. `Part` must be the type itself, or one lane that is aligned
+/// as a `u16`.
 pub unsafe trait Vector:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Add<Output = Self> + Sub<Output = Self>
 {
