@@ -5,7 +5,7 @@
 
 use super::grid::Node;
 use super::query::{Feed, Found, Tag};
-use super::rescue::{FRUITLESS_GUESSES, Rescues, SPARSE_DEAD_END};
+use super::rescue::{Rescues, SPARSE_DEAD_END, patience};
 use super::round::{Kernel, Verdicts};
 use super::simd::{LaneSet, MAX_LANES, Vector, each_lane, enter};
 
@@ -37,6 +37,8 @@ struct Lanes<V: Vector> {
     searches: [Search; MAX_LANES],
     /// For each search, the lanes that work on it: one, until idle lanes join in.
     crews: [LaneSet; MAX_LANES],
+    /// For each search, its [`patience`].
+    patiences: [u64; MAX_LANES],
     rescues: Rescues,
     /// Untried branches, by depth and then lane. Each guess solves a cell, so depth stays below 82.
     stacks: Vec<Node>,
@@ -60,6 +62,7 @@ pub fn run<V: Vector>(cpu: V::Cpu, feed: &mut impl Feed) {
         lanes: [Lane::default(); MAX_LANES],
         searches: [search; MAX_LANES],
         crews: [0; MAX_LANES],
+        patiences: [0; MAX_LANES],
         rescues: Rescues::default(),
         stacks: Vec::new(),
         busy: 0,
@@ -101,14 +104,15 @@ impl<V: Vector> Lanes<V> {
         for lane in each_lane(self.idle()) {
             let Some((tag, query)) = feed.pull() else { return self.share_branches() };
             self.kernel.grid.write_query(self.kernel.cpu, lane, &query);
-            let limit = query.limit;
-            if let Some(marks) = feed.marks(tag) {
+            let (limit, marks) = (query.limit, feed.marks(tag));
+            if let Some(marks) = marks {
                 self.kernel.grid.narrow(lane, marks);
             }
             let index = self.vacancies.trailing_zeros() as usize % MAX_LANES;
             self.vacancies &= self.vacancies - 1;
             let search = &mut self.searches[index];
-            (search.tag, search.limit, search.fruitless_at) = (tag, limit, FRUITLESS_GUESSES);
+            (search.tag, search.limit, search.fruitless_at) = (tag, limit, patience(marks));
+            self.patiences[index] = search.fruitless_at;
             (search.found.solutions, search.found.guesses) = (0, 0);
             self.crews[index] = 0;
             self.assign(lane, index);
@@ -192,7 +196,7 @@ impl<V: Vector> Lanes<V> {
                 feed.list(*tag, &found.first);
             }
             found.solutions += 1;
-            *fruitless_at = found.guesses + FRUITLESS_GUESSES;
+            *fruitless_at = found.guesses + self.patiences[index];
             self.fruitless &= !self.crews[index];
             satisfied |= self.crews[index] * LaneSet::from(found.solutions == *limit);
         }

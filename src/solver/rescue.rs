@@ -5,10 +5,19 @@
 use super::blame::Blame;
 use super::grid::Node;
 use super::matching::Patrol;
+use super::query::{ALL_DIGITS, Marks};
 use super::simd::MAX_LANES;
 
-/// A search is *fruitless* after this many guesses with no new solution.
-pub const FRUITLESS_GUESSES: u64 = 1000;
+/// How many guesses with no new solution make a search *fruitless*.
+///
+/// Pencil marks with hardly a solved cell take thousands of guesses with nothing amiss, and a
+/// rescue makes them over ten times slower.
+#[inline(always)]
+pub fn patience(marks: Option<&Marks>) -> u64 {
+    let solved =
+        |marks: &Marks| marks.iter().filter(|&cell| (cell & ALL_DIGITS).is_power_of_two()).count();
+    if marks.is_some_and(|marks| solved(marks) < 7) { 30_000_000 } else { 1000 }
+}
 
 /// A sparse grid that has a solution has few dead ends, so each counts as this many guesses.
 pub const SPARSE_DEAD_END: u64 = 32;
