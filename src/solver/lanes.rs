@@ -161,6 +161,9 @@ impl<V: Vector> Lanes<V> {
     /// Learns from the dead ends of sparse and fruitless searches, and may find more of them.
     #[inline(never)]
     fn watch_for_traps(&mut self, mut verdicts: Verdicts) -> Verdicts {
+        for lane in each_lane(verdicts.solved) {
+            self.fruitless &= !self.crews[self.search_of(lane)];
+        }
         for lane in each_lane(verdicts.stuck & self.fruitless) {
             let mut node = Node::EMPTY;
             self.kernel.grid.read(lane, &mut node);
@@ -197,7 +200,6 @@ impl<V: Vector> Lanes<V> {
             }
             found.solutions += 1;
             *fruitless_at = found.guesses + self.patiences[index];
-            self.fruitless &= !self.crews[index];
             satisfied |= self.crews[index] * LaneSet::from(found.solutions == *limit);
         }
         satisfied

@@ -77,9 +77,10 @@ impl<V: Vector> Kernel<V> {
         let (mut sweeps, mut unbroken, mut before) = (0, busy, zero);
         loop {
             sweeps += 1;
+            // Inlined together, the two would overflow a small stack when unoptimised.
             let progress = match sweeps % 2 {
-                0 => self.triads.sweep::<false>(cpu, &mut self.grid),
-                _ => self.triads.sweep::<true>(cpu, &mut self.grid),
+                0 => enter!(V, cpu, self.triads.sweep::<false>(cpu, &mut self.grid)),
+                _ => enter!(V, cpu, self.triads.sweep::<true>(cpu, &mut self.grid)),
             };
             unbroken &= V::lanes_where(progress.broken.equals(zero));
             let unfinished =

@@ -85,9 +85,9 @@ impl<V: Vector> Triads<V> {
         let mut progress = Progress { placed: zero, broken: zero };
         // Boxes on one diagonal share no line, so the processor can overlap them.
         for diagonal in 0..3 {
-            for band in 0..3 {
-                self.sweep_box::<NAKED>(cpu, grid, band, (diagonal + band) % 3, &mut progress);
-            }
+            self.sweep_box::<NAKED>(cpu, grid, 0, diagonal, &mut progress);
+            self.sweep_box::<NAKED>(cpu, grid, 1, (diagonal + 1) % 3, &mut progress);
+            self.sweep_box::<NAKED>(cpu, grid, 2, (diagonal + 2) % 3, &mut progress);
         }
         progress
     }

@@ -2,14 +2,15 @@
 //!
 //! Each cell gets a cost, and the lowest wins. The cost is the cell's own rank, plus 1 for each
 //! solved cell in its row or column outside its box, plus 2 for each in its box on other lines,
-//! less 1 for each in its two triads. A *key* is a cost with the cell's place in its box below it.
+//! less 1 for each in its two triads. A *key* is a cost, and below it the cell's *place*: how
+//! far it comes after the first cell of its box.
 
 use super::grid::{Cells, Grid, cell_at, parts_of, set_parts, three};
 use super::rules::{BoxTriads, sum};
 use super::simd::{LaneSet, Vector, lane_of, part_mut};
 
 /// The bits of a key that hold the place, and the key of a cost of 1.
-const PLACE_BITS: i32 = 4;
+const PLACE_BITS: i32 = 5;
 const UNIT: u16 = 1 << PLACE_BITS;
 
 /// An empty cell ranks 0. These are so far apart that no solved peers make up the difference.
@@ -38,7 +39,7 @@ const LINE_BIAS: u16 = 9;
 /// A row's share of its cells' keys, given its solved cells.
 #[inline(always)]
 pub fn row_share<V: Vector>(cpu: V::Cpu, solved: V, row: usize) -> V {
-    solved + V::splat(cpu, LINE_BIAS * UNIT + row as u16 * 4)
+    solved + V::splat(cpu, LINE_BIAS * UNIT + row as u16 * 9)
 }
 
 #[inline(always)]
@@ -49,7 +50,7 @@ pub fn column_share<V: Vector>(cpu: V::Cpu, solved: V, column: usize) -> V {
 /// The row and column of a key's cell within its box.
 #[inline(always)]
 pub fn place_of(key: u16) -> (usize, usize) {
-    (usize::from(key % UNIT / 4), usize::from(key % 4))
+    (usize::from(key % UNIT / 9), usize::from(key % UNIT % 9))
 }
 
 /// The ranks of a box's cells, and the solved cells in its triads, both scaled as in a key.
@@ -102,8 +103,7 @@ pub struct Survey<V> {
     /// The solved cells of the grid, scaled as in a key.
     solved: V,
     best_key: V,
-    /// The first cell of the box that has the best key.
-    best_box: V,
+    best_cell: V,
 }
 
 impl<V: Vector> Survey<V> {
@@ -111,7 +111,7 @@ impl<V: Vector> Survey<V> {
     pub fn filled(value: V) -> Self {
         let triads = BoxTriads { rows: [value; 3], columns: [value; 3] };
         let boxes = [[RankedBox { ranks: [[value; 3]; 3], solved: triads }; 3]; 3];
-        Self { boxes, solved: value, best_key: value, best_box: value }
+        Self { boxes, solved: value, best_key: value, best_cell: value }
     }
 
     #[inline(always)]
@@ -138,7 +138,8 @@ impl<V: Vector> Survey<V> {
                 best_key = best_key.min(key);
             }
         }
-        (self.solved, self.best_key, self.best_box) = (solved, best_key, best_box);
+        (self.solved, self.best_key) = (solved, best_key);
+        self.best_cell = best_box + (best_key & V::splat(cpu, UNIT - 1));
     }
 
     /// The lanes that have a cell with no candidate.
@@ -155,8 +156,7 @@ impl<V: Vector> Survey<V> {
 
     #[inline(always)]
     pub fn branch_cell(&self, lane: usize) -> usize {
-        let (row, column) = place_of(lane_of(&self.best_key, lane));
-        usize::from(lane_of(&self.best_box, lane)) + row * 9 + column
+        usize::from(lane_of(&self.best_cell, lane))
     }
 }
 
