@@ -37,6 +37,9 @@ unsafe impl Vector for Avx2 {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
         #[inline(never)]
         fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
+            // An aligned local aligns the frame. Otherwise spilled registers can straddle cache
+            // lines or pages, depending on where the stack happens to lie.
+            std::hint::black_box(&mut std::mem::MaybeUninit::<__m256i>::uninit());
             work()
         }
         // SAFETY: `Cpu::detect` checked each of these features.
