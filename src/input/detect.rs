@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::cells::{Spelling, foreign, has_remains};
 use super::layout::{Habits, array, content_lines, grid, json, markup, parquet, table};
@@ -115,6 +115,10 @@ pub fn detect(input: &mut Opened, request: &Request) -> Result<Plan> {
         } else if !is_last && lines(sample).nth(ENOUGH_RECORDS).is_none() {
             continue;
         }
+        ensure!(
+            !is_utf16(sample),
+            "it seems to be UTF-16 text without a byte-order mark; save it as UTF-8"
+        );
         probe.request = &unchosen;
         let best = match best_trial(&mut probe) {
             Ok(Some(best)) if best.sound >= ENOUGH_RECORDS => Some(best),
@@ -137,6 +141,11 @@ pub fn detect(input: &mut Opened, request: &Request) -> Result<Plan> {
         return accepted(Plan { has_marks: spelling == Spelling::Marks, ..plan });
     }
     unreachable!("the largest sample settles the matter")
+}
+
+fn is_utf16(sample: &[u8]) -> bool {
+    let is_zeros = |half| mostly(sample.iter().take(400).skip(half).step_by(2), |&byte| byte == 0);
+    sample.len() > 16 && is_zeros(0) != is_zeros(1)
 }
 
 fn accepted(plan: Plan) -> Result<Plan> {
@@ -238,15 +247,7 @@ fn nothing_found(probe: &Probe<'_>) -> Result<Plan> {
         bail!("found no puzzle in the layout {layout}; it starts {}", quoted(first));
     }
     let is_binary = |&byte: &u8| byte < b' ' && !byte.is_ascii_whitespace();
-    let is_wide = |half: usize| {
-        sample.len() > 16
-            && mostly(sample.iter().skip(half).step_by(2), |&it| it == 0)
-            && !mostly(sample.iter().skip(1 - half).step_by(2), |&it| it == 0)
-    };
     let kind = match first.trim_ascii_start() {
-        _ if is_wide(0) || is_wide(1) => {
-            bail!("it seems to be UTF-16 text without a byte-order mark; save it as UTF-8")
-        }
         _ if sample.iter().any(is_binary) => "binary data",
         [b'<', ..] => "HTML or XML",
         [b'{' | b'[', ..] => "JSON or a list",

@@ -195,7 +195,7 @@ impl Gatherer {
             } else if let Some(open) = self.open.take() {
                 return self.join(open.entry, text, claim());
             } else if is_paired {
-                record.given = Err(NO_PUZZLE.into());
+                record = Record { given: Err(NO_PUZZLE.into()), claim: claim() };
             }
         }
         // Such as a saved game's state, after its puzzle.

@@ -178,7 +178,7 @@ fn a_solution_is_not_taken_for_a_puzzle_that_moved_or_is_unreadable() {
     }
     for text in [
         format!(",{solution}"),
-        format!("{},{solution}", puzzle.replace('.', "?")),
+        format!("{},{solution}", puzzle.replace('.', "~")),
         format!("puzzle_str,solution_str\nlost,{solution}"),
     ] {
         assert!(matches!(records(&text)[..], [Err(_)]), "{text}");
