@@ -4,7 +4,7 @@
 
 #[cfg(feature = "cli")]
 pub use crate::cli::main;
-#[cfg(all(feature = "files", fuzzing))]
+#[cfg(feature = "files")]
 pub use crate::input::invariants::check_any_bytes;
 #[cfg(feature = "files")]
 pub use crate::input::{

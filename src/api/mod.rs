@@ -15,7 +15,7 @@ fn search(puzzle: &Puzzle, goal: Goal) -> Found {
 
 /// Solves one puzzle on the calling thread, and proves that the solution is the only one.
 ///
-/// One puzzle leaves most lanes idle: for many, [`solve_batch`] is far faster, even on one core.
+/// For many puzzles, [`solve_batch`] is several times as fast, even on one core.
 ///
 /// ```
 /// use lanedoku::{Outcome, solve};

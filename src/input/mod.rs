@@ -28,7 +28,6 @@ mod inputs;
 
 mod answers;
 
-#[cfg(any(test, fuzzing))]
 pub mod invariants;
 #[cfg(test)]
 mod tests;
