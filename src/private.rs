@@ -8,7 +8,7 @@ pub use crate::cli::main;
 pub use crate::input::invariants::check_any_bytes;
 #[cfg(feature = "files")]
 pub use crate::input::{
-    CellReader, Choice, Inputs, ReadOptions, Request, Role, Source, Spelling, claim_of,
+    CellReader, Choice, Inputs, Origin, ReadOptions, Request, Role, Source, Spelling, claim_of,
     claim_of_numbers, from_numbers,
 };
 pub use crate::ops::augment::each_copy;
@@ -25,11 +25,23 @@ pub use crate::ops::{Column, Operation, Puzzles, Results, Schema};
 pub use crate::puzzle::claim::{Claim, Status};
 pub use crate::puzzle::symmetry::Symmetry;
 #[cfg(feature = "files")]
-pub use crate::record::{Batch, Content, Given};
+pub use crate::record::{Aside, Batch, Content, Given};
 pub use crate::solver::{Engine, Marks};
 
 /// `None` if a value is above 9.
 #[inline]
 pub fn puzzle_of(digits: [u8; 81]) -> Option<crate::Puzzle> {
     digits.iter().fold(true, |sound, &digit| sound & (digit <= 9)).then_some(crate::Puzzle(digits))
+}
+
+/// The 81 characters, with dots for blanks.
+#[inline]
+pub fn text_of(puzzle: &crate::Puzzle) -> [u8; 81] {
+    puzzle.to_ascii()
+}
+
+/// The cells in row order, without a copy.
+#[inline]
+pub fn digits_of(puzzle: &crate::Puzzle) -> &[u8; 81] {
+    &puzzle.0
 }

@@ -1,0 +1,192 @@
+"""Reading, making and preparing data sets."""
+
+import os
+import warnings
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._arguments import (
+    Errors,
+    RatingRange,
+    WholeRange,
+    allows_damage,
+    ends,
+    names,
+    rating,
+    seed_or_drawn,
+    thread_count,
+    whole,
+)
+from ._batch import Batch, Puzzles
+from ._results import Loaded, Status
+
+
+def load(
+    path: str | os.PathLike[str],
+    column: str | int | None = None,
+    *,
+    answer_column: str | int | None = None,
+    errors: Errors = "raise",
+) -> Loaded:
+    """Reads any file that the command reads: lines, tables, grids, JSON, NumPy or Parquet.
+
+    The fields of the puzzles and the solutions are detected, unless `column` and `answer_column`
+    give them by name or by number from 1. Whatever is passed over gives a warning.
+    """
+    puzzles, solutions, status, notes = _native.load(
+        os.fsdecode(path),
+        _field("column", column),
+        _field("answer_column", answer_column),
+        allows_damage(errors),
+    )
+    for note in notes:
+        warnings.warn(note, stacklevel=2)
+    return Loaded(
+        puzzles if isinstance(puzzles, list) else puzzles.reshape(-1, 81),
+        None if solutions is None else solutions.reshape(-1, 81),
+        status,
+    )
+
+
+def _field(name: str, choice: str | int | None) -> str | None:
+    return choice if choice is None or isinstance(choice, str) else str(whole(name, choice, 1))
+
+
+def generate(
+    n: int,
+    seed: int | None = None,
+    *,
+    clues: WholeRange | None = None,
+    se: RatingRange | None = None,
+    depth: WholeRange | None = None,
+    search: WholeRange | None = None,
+    kind: str | Sequence[str] = "unique",
+    symmetry: Literal["rotational", "mirror", "diagonal"] | None = None,
+    from_: Puzzles | None = None,
+    threads: int | None = None,
+) -> NDArray[np.uint8]:
+    """Makes an (n, 81) array of puzzles, by default minimal ones with one solution.
+
+    Puzzle `i` depends only on the seed, the options and `i`. A range is one value, or
+    `(low, high)` with both ends included and `None` for an open one.
+
+    `clues` spreads the numbers of clues evenly over a range. `se`, `depth` and `search` keep only
+    puzzles so rated. `kind` is "unique", "multiple", "unsolvable" or "clash", or a list of those
+    to take turns. `symmetry` gives the clues a pattern. `from_` is a batch to make random
+    symmetries of instead, with clues added to reach `clues`.
+    """
+    n, kinds = whole("n", n), names(kind)
+    if from_ is not None and (kinds != ["unique"] or symmetry is not None):
+        raise ValueError("from_ cannot be used with kind or symmetry")
+    options = {
+        "clues": ends("clues", clues, whole),
+        "se": ends("se", se, rating),
+        "depth": ends("depth", depth, whole),
+        "search": ends("search", search, whole),
+        "kinds": kinds,
+        "symmetry": symmetry,
+    }
+    source = None if from_ is None else Batch("from_", from_, allows_damage=False)
+    puzzles = np.empty((n, 81), np.uint8)
+    _native.generate(n, seed_or_drawn(seed), options, source, thread_count(threads), puzzles)
+    return puzzles
+
+
+def canon(puzzles: Puzzles, *, errors: Errors = "raise", threads: int | None = None) -> Any:
+    """Gives each grid's canonical form: of all its symmetries, the smallest as a number."""
+    batch = Batch("puzzles", puzzles, allows_damage(errors))
+    forms = batch.new_grids(batch.length)
+    _native.canon(batch, thread_count(threads), forms)
+    return batch.result(forms)
+
+
+def minimize(
+    puzzles: Puzzles,
+    seed: int | None = None,
+    *,
+    errors: Errors = "raise",
+    threads: int | None = None,
+) -> Any:
+    """Drops each clue that uniqueness does not need, in row order or a seeded random one.
+
+    A puzzle without exactly one solution gets zeros, or `None`.
+    """
+    batch = Batch("puzzles", puzzles, allows_damage(errors))
+    minimal, order = batch.new_grids(batch.length), None if seed is None else seed_or_drawn(seed)
+    _native.minimize(batch, order, thread_count(threads), minimal)
+    return batch.result(minimal)
+
+
+def duplicates(
+    puzzles: Puzzles,
+    against: Puzzles | None = None,
+    exact: bool = False,
+    *,
+    errors: Errors = "raise",
+    threads: int | None = None,
+) -> Any:
+    """Says for each puzzle whether it is a symmetry of an earlier one, or of one in `against`.
+
+    With `exact`, only the same cells match. Returns a boolean array that is true for the rows that
+    `lanedoku dedup` drops, which a damaged puzzle never is.
+    """
+    batch = Batch("puzzles", puzzles, allows_damage(errors))
+    others = None if against is None else Batch("against", against, batch.allows_damage)
+    repeats = np.empty(batch.length, np.bool_)
+    _native.duplicates(batch, others, exact, thread_count(threads), repeats)
+    return batch.result(repeats)
+
+
+def rate(
+    puzzles: Puzzles,
+    by: str | Sequence[str] = ("clues", "se", "depth", "search"),
+    *,
+    errors: Errors = "raise",
+    threads: int | None = None,
+) -> dict[str, Any]:
+    """Measures difficulty, giving an array for "status" and one for each measure in `by`.
+
+    `se` is Sudoku Explainer's rating, and NaN above 4.4. `depth` is the depth of trial and error
+    that singles need, and `search` the size of a plain search. A puzzle that is not `SOLVED` gets
+    zeros, and NaN for `se`.
+    """
+    batch, measures = Batch("puzzles", puzzles, allows_damage(errors)), names(by)
+    if not measures or len(set(measures)) < len(measures):
+        raise ValueError(f"by must name at least one measure, and none twice, not {by!r}")
+    status = np.empty(batch.length, np.uint8)
+    columns = [(it, np.empty(batch.length, np.float64 if it == "se" else np.int64)) for it in measures]
+    _native.rate(batch, thread_count(threads), status, columns)
+    figures = {name: batch.result(values) for name, values in columns}
+    return {"status": Status(status[0]) if batch.is_single else status, **figures}
+
+
+def augment(
+    puzzles: Puzzles,
+    solutions: Puzzles | None = None,
+    times: int = 1,
+    seed: int | None = None,
+    *,
+    errors: Errors = "raise",
+    threads: int | None = None,
+) -> Any:
+    """Gives each puzzle `times` times running, under random symmetries.
+
+    With `solutions`, returns a pair of batches in which each solution has moved with its puzzle.
+    A symmetry depends on the seed and the puzzle's cells, not on its place in the batch, so use a
+    new seed, or none, for each epoch. One puzzle gives a batch if `times` is above 1.
+    """
+    batches, times = [Batch("puzzles", puzzles, allows_damage(errors))], whole("times", times, 1)
+    first = batches[0]
+    if solutions is not None:
+        batches.append(Batch("solutions", solutions, first.allows_damage))
+        batches[1].check_paired_with(first)
+    count = whole("the number of copies", first.length * times)
+    parts = [(batch, batch.new_grids(count)) for batch in batches]
+    blank = "0" if "0" in first.first_text and first.first_text.isdigit() else "."
+    _native.augment(parts, times, seed_or_drawn(seed), blank, thread_count(threads))
+    copies = [grids if times > 1 else first.result(grids) for _, grids in parts]
+    return copies[0] if solutions is None else tuple(copies)

@@ -1,0 +1,68 @@
+from collections.abc import Callable, Sequence
+from typing import Any, Final, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._batch import Batch
+
+__all__ = [
+    "VERSION",
+    "augment",
+    "canon",
+    "count",
+    "duplicates",
+    "generate",
+    "load",
+    "minimize",
+    "rate",
+    "run_command",
+    "solutions",
+    "solve",
+    "solve_board",
+    "verify",
+]
+
+_Bytes: TypeAlias = NDArray[np.uint8]
+_Integers: TypeAlias = NDArray[np.int64]
+_Grids: TypeAlias = _Bytes | list[str | None]
+
+VERSION: Final[str]
+
+def augment(
+    parts: Sequence[tuple[Batch, _Grids]], times: int, seed: int, blank: str, threads: int | None
+) -> None: ...
+def canon(batch: Batch, threads: int | None, out: _Grids) -> None: ...
+def count(batch: Batch, limit: int, threads: int | None, out: _Integers) -> None: ...
+def duplicates(
+    batch: Batch, against: Batch | None, exact: bool, threads: int | None, out: NDArray[np.bool_]
+) -> None: ...
+def generate(
+    count: int,
+    seed: int,
+    options: dict[str, Any],
+    source: Batch | None,
+    threads: int | None,
+    out: _Grids,
+) -> None: ...
+def load(
+    path: str, column: str | None, answer_column: str | None, allows_damage: bool
+) -> tuple[_Grids, _Bytes | None, _Bytes, list[str]]: ...
+def minimize(batch: Batch, seed: int | None, threads: int | None, out: _Grids) -> None: ...
+def rate(
+    batch: Batch, threads: int | None, status: _Bytes, out: Sequence[tuple[str, NDArray[Any]]]
+) -> None: ...
+def run_command(arguments: Sequence[str], launcher: Sequence[str]) -> int: ...
+def solutions(batch: Batch, limit: int, allocate: Callable[[int], _Grids]) -> _Grids: ...
+def solve(
+    batch: Batch, solution: str, threads: int | None, status: _Bytes, out: _Grids
+) -> None: ...
+def solve_board(board: Sequence[Sequence[str]]) -> list[list[str]]: ...
+def verify(
+    batch: Batch,
+    answers: Batch,
+    strict: bool,
+    unique: bool,
+    threads: int | None,
+    out: tuple[_Bytes, _Integers, _Integers],
+) -> tuple[list[str], int]: ...

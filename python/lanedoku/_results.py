@@ -1,0 +1,55 @@
+"""What the functions return.
+
+A field's type follows the input: an array or a list for a batch, and one value for one puzzle.
+"""
+
+import enum
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Status(enum.IntEnum):
+    """What became of a puzzle. A batch's statuses are a `uint8` array of these values."""
+
+    SOLVED = 0
+    MULTIPLE = 1
+    UNSOLVABLE = 2
+    INVALID = 3
+
+
+class Solved(NamedTuple):
+    """The result of `solve`."""
+
+    solutions: Any
+    """Grids in the form of the puzzles, with zeros or `None` where there is no solution to give."""
+    status: Any
+    """Each puzzle's `Status`."""
+
+
+class Verified(NamedTuple):
+    """The result of `verify`."""
+
+    right: Any
+    """Whether each answer is right."""
+    reason: Any
+    """"right", "invalid", "clue-changed", "rule-broken", "not-unique", "wrong-verdict" or
+    "missing"."""
+    blanks: Any
+    """Each puzzle's number of blanks."""
+    blanks_right: Any
+    """How many of those are filled as in the solution, or 0 if there is not exactly one."""
+    cell_accuracy: float
+    """The share of blanks filled rightly over all the puzzles with one solution, or NaN if none."""
+
+
+class Loaded(NamedTuple):
+    """The result of `load`."""
+
+    puzzles: Any
+    """An (N, 81) `uint8` array, or a list of strings for a file of pencil marks."""
+    solutions: NDArray[np.uint8] | None
+    """The file's own solutions, unchecked, with zeros for a record that has none."""
+    status: NDArray[np.uint8]
+    """`Status.INVALID` for a damaged record, whose puzzle is zeros, and 0 for the others."""

@@ -1,0 +1,112 @@
+"""Solving and checking."""
+
+import math
+from collections.abc import MutableSequence, Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from . import _native
+from ._arguments import Errors, allows_damage, thread_count, whole
+from ._batch import Batch, Puzzles
+from ._results import Solved, Status, Verified
+
+
+def solve(
+    puzzles: Puzzles,
+    solution: Literal["unique", "any", "smallest"] = "unique",
+    *,
+    errors: Errors = "raise",
+    threads: int | None = None,
+) -> Solved:
+    """Gives each puzzle's solution and `Status`.
+
+    A puzzle with several solutions is `MULTIPLE` and gets none, unless `solution` asks for "any"
+    of them or the "smallest". Strings of 729 pencil marks are taken too.
+    """
+    batch = Batch("puzzles", puzzles, allows_damage(errors))
+    grids, status = batch.new_grids(batch.length), np.empty(batch.length, np.uint8)
+    _native.solve(batch, solution, thread_count(threads), status, grids)
+    return Solved(grids[0], Status(status[0])) if batch.is_single else Solved(grids, status)
+
+
+def solve_board(board: Sequence[MutableSequence[str]]) -> None:
+    """Fills the blanks of nine lists of nine one-character strings, in place.
+
+    Raises `ValueError`, and changes nothing, unless the board has exactly one solution.
+    """
+    expected = "board must be nine lists of nine one-character strings"
+    if not isinstance(board, Sequence | np.ndarray) or isinstance(board, str):
+        raise TypeError(f"{expected}, not {type(board).__name__}")
+    if len(board) != 9:
+        raise ValueError(f"{expected}, but it has {len(board)} rows")
+    for at, row in enumerate(board):
+        if not isinstance(row, MutableSequence | np.ndarray):
+            raise TypeError(f"{expected}, but board[{at}] is of type {type(row).__name__}")
+        if len(row) != 9:
+            raise ValueError(f"{expected}, but board[{at}] has {len(row)} cells")
+        for column, cell in enumerate(row):
+            if not isinstance(cell, str) or len(cell) != 1:
+                error = ValueError if isinstance(cell, str) else TypeError
+                raise error(f"{expected}, but board[{at}][{column}] is {cell!r}")
+    solution = _native.solve_board([list(row) for row in board])
+    for row, digits in zip(board, solution, strict=True):
+        for column, digit in enumerate(digits):
+            row[column] = digit
+
+
+def count(
+    puzzles: Puzzles, limit: int = 1000, *, errors: Errors = "raise", threads: int | None = None
+) -> Any:
+    """Counts each puzzle's solutions, stopping at `limit`.
+
+    Returns an `int64` array, in which a damaged puzzle is -1 under `errors="status"`.
+    """
+    batch = Batch("puzzles", puzzles, allows_damage(errors))
+    counts = np.empty(batch.length, np.int64)
+    _native.count(batch, whole("limit", limit, 1), thread_count(threads), counts)
+    return batch.result(counts)
+
+
+def solutions(puzzle: Puzzles, limit: int = 1000) -> Any:
+    """Lists one puzzle's solutions in rising order, as a batch.
+
+    Raises `ValueError` if there are more than `limit`, which may be up to ten million.
+    """
+    batch = Batch("puzzle", puzzle, allows_damage=False)
+    if not batch.is_single:
+        raise ValueError(f"solutions() takes one puzzle, not a batch of {batch.length}")
+    return _native.solutions(batch, whole("limit", limit, 1), batch.new_grids)
+
+
+def verify(
+    puzzles: Puzzles,
+    answers: Puzzles | None,
+    *,
+    strict: bool = False,
+    unique: bool = False,
+    errors: Errors = "raise",
+    threads: int | None = None,
+) -> Verified:
+    """Judges one answer for each puzzle, and counts the blanks that it fills rightly.
+
+    An answer may be any numbers, any text or `None`: what is not right is wrong, never an error.
+    Text is searched for a grid, or for "multiple" or "unsolvable". An answer that has neither,
+    such as a grid of zeros, passes for a puzzle without a unique solution, unless `strict`.
+    `unique` also fails a solution that is not the only one.
+    """
+    batch = Batch("puzzles", puzzles, allows_damage(errors))
+    claims = Batch("answers", answers, allows_damage=True)
+    claims.check_paired_with(batch)
+    verdicts = np.empty(batch.length, np.uint8)
+    blanks, blanks_right = np.empty(batch.length, np.int64), np.empty(batch.length, np.int64)
+    out = (verdicts, blanks, blanks_right)
+    names, counted = _native.verify(batch, claims, strict, unique, thread_count(threads), out)
+    right, reason = verdicts == 0, np.array(names, dtype=object)[verdicts]
+    return Verified(
+        batch.result(right),
+        batch.result(reason),
+        batch.result(blanks),
+        batch.result(blanks_right),
+        int(blanks_right.sum()) / counted if counted else math.nan,
+    )

@@ -1,0 +1,40 @@
+//! `lanedoku._native`: converts between Python's values and the crate's, and holds no logic.
+//!
+//! The Python layer checks the arguments and allocates the results. A function here reads its
+//! [`rows`] a piece at a time, has [`schedule`] work on the pieces, and fills each [`sink`].
+
+// Each module imports only from those above it.
+mod names;
+mod schedule;
+
+mod rows;
+mod sink;
+
+mod piece;
+
+mod augment;
+mod command;
+mod duplicates;
+mod generate;
+mod load;
+mod operations;
+mod single;
+mod verify;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        augment::augment,
+        command::run_command,
+        duplicates::duplicates,
+        generate::generate,
+        load::load,
+        operations::{canon, count, minimize, rate, solve},
+        single::{solutions, solve_board},
+        verify::verify,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
