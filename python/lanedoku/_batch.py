@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._cells import GRID_SHAPES, Unfit, as_array, as_native, is_cell, is_missing, read_item
+from ._cells import GRID_SHAPES, Unfit, are_cells, as_array, as_native, is_missing, read_item
 
 Puzzles: TypeAlias = ArrayLike | Sequence[Any]
 """A batch, or one puzzle."""
@@ -95,7 +95,7 @@ class Batch:
                 break
         else:
             return
-        if self.length == 81 and all(map(is_cell, present)) and any(cell != "" for cell in present):
+        if self.length == 81 and are_cells(present):
             self._take_single(items, (81,))
         elif all(isinstance(item, numbers.Number) for item in present):
             raise ValueError(

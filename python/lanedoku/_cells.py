@@ -24,9 +24,12 @@ def is_missing(value: object) -> bool:
     return bool(is_nan) or value is None or type(value).__name__ == "NAType"
 
 
-def is_cell(value: object) -> bool:
-    """Whether it looks like one cell rather than a puzzle."""
-    return len(value) <= 1 if isinstance(value, str | bytes) else isinstance(value, numbers.Number)
+def are_cells(values: list[Any]) -> bool:
+    """Whether they look like the cells of one puzzle, rather than a puzzle each."""
+    if all(isinstance(value, numbers.Real) for value in values):
+        # 81 digits that were read as one number are far larger.
+        return any(-1e9 < value < 1e9 for value in values)
+    return all(isinstance(value, str | bytes) and len(value) == 1 for value in values)
 
 
 def as_array(values: Any) -> NDArray[Any]:

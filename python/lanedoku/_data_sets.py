@@ -158,7 +158,9 @@ def rate(
     if not measures or len(set(measures)) < len(measures):
         raise ValueError(f"by must name at least one measure, and none twice, not {by!r}")
     status = np.empty(batch.length, np.uint8)
-    columns = [(it, np.empty(batch.length, np.float64 if it == "se" else np.int64)) for it in measures]
+    columns = [
+        (it, np.empty(batch.length, np.float64 if it == "se" else np.int64)) for it in measures
+    ]
     _native.rate(batch, thread_count(threads), status, columns)
     figures = {name: batch.result(values) for name, values in columns}
     return {"status": Status(status[0]) if batch.is_single else status, **figures}
