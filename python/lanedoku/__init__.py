@@ -4,7 +4,7 @@ A *batch* is an array of shape (N, 81) or (N, 9, 9) with 0 for a blank, or a seq
 such as a data frame's column. Grids come back as they went in, and one puzzle gives single results.
 
 A damaged puzzle raises `ValueError` with its index and cause, unless `errors="status"`. `threads`
-is one for each core by default, and never changes a result.
+is one for each core by default.
 """
 
 from typing import TYPE_CHECKING

@@ -43,8 +43,9 @@ class Batch:
         """The shape of each grid, or `None` for strings."""
         self.first_text = ""
         self._is_table = False
+        self._rows: Any = given
         if type(given) is np.ndarray and given.dtype == np.uint8 and given.shape[1:] in GRID_SHAPES:
-            self._rows, self.length, self.grid_shape = given, len(given), given.shape[1:]
+            self.length, self.grid_shape = len(given), given.shape[1:]
             self._is_table, self.cells = True, given if given.flags.c_contiguous else None
         else:
             self._take_any(given)

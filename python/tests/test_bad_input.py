@@ -4,12 +4,13 @@ import io
 import random
 from pathlib import Path
 
-import lanedoku
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+
+import lanedoku
 from lanedoku import Status
 from support import PUZZLES, SOLUTIONS, array_of
 

@@ -6,8 +6,9 @@ import signal
 import subprocess
 import sys
 
-import lanedoku
 import pytest
+
+import lanedoku
 from support import COMMAND, PUZZLES, REPOSITORY, SOLUTIONS, UNSOLVABLE, python, run
 
 

@@ -2,8 +2,9 @@
 
 import re
 
-import lanedoku
 import pytest
+
+import lanedoku
 from support import REPOSITORY, python
 
 

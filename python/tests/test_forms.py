@@ -3,12 +3,13 @@
 import collections
 import copy
 
-import lanedoku
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+
+import lanedoku
 from lanedoku import Status
 from support import AMBIGUOUS, PUZZLES, SOLUTIONS, UNSOLVABLE, array_of
 

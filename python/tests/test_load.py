@@ -2,9 +2,10 @@
 
 import gzip
 
-import lanedoku
 import numpy as np
 import pytest
+
+import lanedoku
 from lanedoku import Status
 from support import PUZZLES, SOLUTIONS, array_of, texts_of
 

@@ -8,9 +8,10 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import lanedoku
 import numpy as np
 import pytest
+
+import lanedoku
 from support import PUZZLES, SOLUTIONS, array_of, python, sample
 
 PRELUDE = f"""

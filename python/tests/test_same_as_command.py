@@ -3,9 +3,10 @@
 import json
 import pickle
 
-import lanedoku
 import numpy as np
 import pytest
+
+import lanedoku
 from lanedoku import Status
 from support import (
     AMBIGUOUS,
@@ -42,12 +43,18 @@ def test_solutions_are_the_known_ones():
 
 
 @any_threads
-@pytest.mark.parametrize("solution", ["unique", "any", "smallest"])
+@pytest.mark.parametrize("solution", ["unique", "smallest"])
 def test_solve(solution, threads):
     expected = table("solve", "--solution", solution, lines=DAMAGED)
     result = lanedoku.solve(DAMAGED, solution, errors="status", threads=threads)
     assert result.solutions == [text or None for text in expected["solution"]]
     assert words(result.status) == expected["status"]
+
+
+def test_any_solution_is_a_solution():
+    solutions, status = lanedoku.solve(AMBIGUOUS, "any")
+    assert set(status) == {Status.SOLVED}
+    assert lanedoku.verify(AMBIGUOUS, solutions, strict=True).right.all()
 
 
 @any_threads

@@ -1,12 +1,15 @@
 """Files written by real pandas, Polars, PyArrow and NumPy give exactly their records."""
 
-import lanedoku
+import functools
+
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+
+import lanedoku
 from support import PUZZLES, SOLUTIONS, array_of, run, texts_of
 
 # Even at 81 bytes a row, the larger is past 1 MiB.
@@ -19,6 +22,7 @@ class Records:
     def __init__(self, size, has_gaps=False):
         x, y = lanedoku.augment(array_of(PUZZLES), array_of(SOLUTIONS), times=14, seed=1)
         self.x, self.y = x[:size], y[:size]
+        self.columns = functools.cache(self.columns)
         self.gaps = {1, size - 2} if has_gaps else set()
 
     def with_gaps(self, values, gap=None):
