@@ -4,10 +4,7 @@ use std::array::from_fn;
 use std::hint::select_unpredictable;
 
 use super::random::{Fraction, Random, SplitMix};
-use crate::puzzle::{CELLS, Puzzle};
-
-/// The cell where the last row starts.
-const LAST_ROW: usize = CELLS - 9;
+use crate::puzzle::Puzzle;
 
 /// The orders of nine lines that keep each group of three together, a byte for each.
 static LINE_ORDERS: [u128; 1296] = {
@@ -69,17 +66,12 @@ impl Symmetry {
 
     #[inline]
     pub fn apply(&self, puzzle: &Puzzle) -> Puzzle {
-        // With room for any two offsets and any digit, no index needs a check.
-        let (mut source, mut labels) = ([0; 2 * LAST_ROW + 1], [0; 256]);
-        source[..CELLS].copy_from_slice(&puzzle.0);
-        labels[..16].copy_from_slice(&self.labels);
-        let offset = |byte: u8| usize::from(byte).min(LAST_ROW);
-        let columns: [usize; 9] = from_fn(|column| offset(self.columns[column]));
+        // Padding the cells to spare the index checks costs more than the checks do.
+        let columns: [usize; 9] = from_fn(|column| usize::from(self.columns[column]));
         let mut image = Puzzle::BLANK;
         for (cells, &row) in image.0.as_chunks_mut::<9>().0.iter_mut().zip(&self.rows) {
-            let source = &source[offset(row)..];
             for (cell, column) in cells.iter_mut().zip(columns) {
-                *cell = labels[usize::from(source[column])];
+                *cell = self.label(puzzle.0[usize::from(row) + column]);
             }
         }
         image
