@@ -24,6 +24,7 @@ class Batch:
     """Some puzzles as the caller gave them. Nothing is converted until a block is asked for."""
 
     __slots__ = (
+        "_is_answers",
         "_is_table",
         "_rows",
         "allows_damage",
@@ -35,14 +36,16 @@ class Batch:
         "name",
     )
 
-    def __init__(self, name: str, given: Any, allows_damage: bool) -> None:
+    def __init__(
+        self, name: str, given: Any, allows_damage: bool, is_answers: bool = False
+    ) -> None:
         self.name, self.allows_damage, self.is_single = name, allows_damage, False
         self.cells: NDArray[np.uint8] | None = None
         """All the cells, if they need no conversion."""
         self.grid_shape: tuple[int, ...] | None = None
         """The shape of each grid, or `None` for strings."""
         self.first_text = ""
-        self._is_table = False
+        self._is_table, self._is_answers = False, is_answers
         self._rows: Any = given
         if type(given) is np.ndarray and given.dtype == np.uint8 and given.shape[1:] in GRID_SHAPES:
             self.length, self.grid_shape = len(given), given.shape[1:]
@@ -51,7 +54,7 @@ class Batch:
             self._take_any(given)
 
     def _take_any(self, given: Any) -> None:
-        if isinstance(given, str | bytes) or (self.name != "puzzles" and is_missing(given)):
+        if isinstance(given, str | bytes) or (self._is_answers and is_missing(given)):
             self._rows, self.length, self.is_single = [given], 1, True
             self.first_text = given if isinstance(given, str) else ""
             return
@@ -135,7 +138,7 @@ class Batch:
         return items
 
     def read_item(self, item: Any) -> NDArray[np.float64] | Unfit | None:
-        return read_item(item, is_answer=self.name == "answers")
+        return read_item(item, self._is_answers)
 
     def check_paired_with(self, puzzles: "Batch") -> None:
         if self.length != puzzles.length:

@@ -36,6 +36,9 @@ def as_array(values: Any) -> NDArray[Any]:
     """An array in which masked values are NaN. Nested lists that are ragged give one of objects."""
     if isinstance(values, np.ndarray) and hasattr(values, "mask"):
         return np.where(values.mask, np.nan, np.asarray(values))
+    if isinstance(values, np.ndarray) and values.dtype == object and values.shape == (9,):
+        # pandas keeps a nested list as an array of arrays.
+        values = values.tolist()
     if isinstance(values, list | tuple):
         return np.array(values, dtype=object)
     return np.asarray(values)

@@ -96,7 +96,7 @@ def verify(
     `unique` also fails a solution that is not the only one.
     """
     batch = Batch("puzzles", puzzles, allows_damage(errors))
-    claims = Batch("answers", answers, allows_damage=True)
+    claims = Batch("answers", answers, allows_damage=True, is_answers=True)
     claims.check_paired_with(batch)
     verdicts = np.empty(batch.length, np.uint8)
     blanks, blanks_right = np.empty(batch.length, np.int64), np.empty(batch.length, np.int64)

@@ -79,7 +79,13 @@ def test_numbers_come_back_as_bytes(form):
 
 @pytest.mark.parametrize(
     "boards",
-    [BOARDS, BOARDS.tolist(), np.asfortranarray(BOARDS, float), list(map(board_of, TEXTS))],
+    [
+        BOARDS,
+        BOARDS.tolist(),
+        pa.array(BOARDS.tolist()).to_pandas(),
+        np.asfortranarray(BOARDS, float),
+        list(map(board_of, TEXTS)),
+    ],
 )
 def test_boards_keep_their_shape(boards):
     assert np.array_equal(lanedoku.solve(boards).solutions, SOLVED.reshape(-1, 9, 9))
