@@ -86,7 +86,9 @@ class Bench:
         for name, count in CORPORA.items():
             path = self.grown(name, count)
             for engine in self.options.engines.split(","):
-                self.against_baseline(f"{name} x{count} {engine}", f"solve {path} --engine {engine}")
+                self.against_baseline(
+                    f"{name} x{count} {engine}", f"solve {path} --engine {engine}"
+                )
 
     def peers(self) -> None:
         for name, count in list(CORPORA.items())[:6]:
@@ -132,7 +134,9 @@ class Bench:
 def main() -> None:
     parts = ["solve", "peers", "other", "layouts", "data_sets"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path, help="a folder with kaggle.txt, typical.txt and so on")
+    parser.add_argument(
+        "corpora", type=Path, help="a folder with kaggle.txt, typical.txt and so on"
+    )
     parser.add_argument("baseline", help="an earlier build of lanedoku")
     parser.add_argument("--lanedoku", default="target/release/lanedoku")
     parser.add_argument("--peer", action="append", default=[], help="run as PEER INPUT OUTPUT")

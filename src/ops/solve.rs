@@ -58,7 +58,10 @@ impl Operation for Solve {
         let mut solutions = vec![Puzzle::BLANK; puzzles.count()];
         let results = search(engine, self.goal(), puzzles, |index, found| {
             if found.solutions == 1 {
-                solutions[index].0 = found.first;
+                // In the pieces that the engine has just stored, since a load across two would stall.
+                let ([cells @ .., last], [digits @ .., digit]) =
+                    (&mut solutions[index].0, &found.first);
+                (*cells, *last) = (*digits, *digit);
             }
         });
         Results { columns: vec![Column::Grids(solutions)], ..results }
