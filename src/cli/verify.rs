@@ -96,6 +96,7 @@ impl Arguments {
             setup,
         } = self;
         let mut sources = sources(puzzles.into_iter().chain(solutions).collect())?;
+        let answers_name = sources[sources.len() - 1].to_string();
         let answer_source = sources.split_off(1).pop();
         let mut options = ReadOptions { is_live: line_buffered, ..setup.reading.options() };
         let mut for_answers = options.clone();
@@ -165,13 +166,12 @@ impl Arguments {
 
         let place = checked.flatten();
         if !score.is_legible && score.right < score.right + score.wrong() {
-            let name = answer_source.map_or(String::new(), |source| format!("{source}: "));
             let place = place.map_or(String::new(), |place| format!(" in {place}"));
             let cause = score
                 .first_illegible
                 .map_or("there is none".into(), |it| format!("the first is {it}"));
             bail!(
-                "{name}found no answer that can be read{place}: {cause}; expected grids of 81 digits or status words, whose field --answer-column can name"
+                "{answers_name}: found no answer that can be read{place}: {cause}; expected grids of 81 digits or status words, whose field --answer-column can name"
             );
         }
         held.into_iter().try_for_each(|done| show(done, console))?;

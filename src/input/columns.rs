@@ -106,7 +106,19 @@ pub fn pick(
         if request.role == Role::Answers {
             let is_prediction =
                 names::is_prediction(name) || (is_seen && names::mentions_prediction(name));
-            [is_prediction, is_named, *full > 0, names::is_solution(name), is_seen].map(usize::from)
+            // Beside the truth, a column of nothing but solutions is what someone made of it.
+            let is_attempt = *full > 0
+                && column.exact > 0
+                && !names::mentions_answer(name)
+                && !names::mentions_puzzle(name);
+            let rank = 2 * usize::from(is_prediction) + usize::from(is_attempt && !is_prediction);
+            [
+                rank,
+                is_named.into(),
+                (*full > 0).into(),
+                names::is_solution(name).into(),
+                is_seen.into(),
+            ]
         } else {
             [is_named.into(), *full, names::is_solution(name).into(), 0, 0]
         }

@@ -38,7 +38,7 @@ const ENOUGH_RECORDS: usize = 8;
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Score {
     is_structured: bool,
-    has_sound_record: bool,
+    has_sound_board: bool,
     syntax_holds: bool,
     /// Boards that are a record, its solution or another of its fields.
     explained: usize,
@@ -66,6 +66,11 @@ struct Trial {
 }
 
 impl Trial {
+    /// Full grids alone may be the solutions of puzzles that are missing so far.
+    fn shows_enough(&self, role: Role) -> bool {
+        (if role == Role::Answers { self.sound } else { self.unsolved }) >= ENOUGH_RECORDS
+    }
+
     fn new(plan: Plan, origin: (usize, Spelling, usize), probe: &Probe<'_>) -> Self {
         let Evidence { is_structured, beside, exact, leading, split, .. } = plan.evidence;
         let sample = plan.specimen.as_deref().unwrap_or(probe.sample);
@@ -84,7 +89,7 @@ impl Trial {
         let misread = Habits::of(&batches, probe.request.role).pairs;
         let score = Score {
             is_structured,
-            has_sound_record: sound > 0,
+            has_sound_board: sound + beside > 0,
             syntax_holds: is_complete || !probe.is_whole,
             explained: sound - misread + beside,
             exact,
@@ -121,7 +126,7 @@ pub fn detect(input: &mut Opened, request: &Request) -> Result<Plan> {
         );
         probe.request = &unchosen;
         let best = match best_trial(&mut probe) {
-            Ok(Some(best)) if best.sound >= ENOUGH_RECORDS => Some(best),
+            Ok(Some(best)) if best.shows_enough(request.role) => Some(best),
             _ if !is_last => continue,
             best => best?,
         };

@@ -8,9 +8,11 @@ const TRUTH: &[&str] = &["solution", "answer", "solved", "target"];
 /// Words that mark the truth even beside one for a prediction, as in `expected_output`.
 const REFERENCE: &[&str] =
     &["expected", "truth", "true", "gold", "ideal", "reference", "label", "correct", "target"];
-const PREDICTION: &[&str] = &["prediction", "pred", "output", "completion", "response"];
+const PREDICTION: &[&str] =
+    &["prediction", "pred", "predict", "output", "completion", "response", "generation"];
 /// These suggest a prediction only where the field is seen to hold answers.
-const PRODUCT: &[&str] = &["result", "predicted", "generated", "model", "reply"];
+const PRODUCT: &[&str] =
+    &["result", "predicted", "generated", "model", "reply", "llm", "guess", "resp"];
 
 fn is_one_of(name: &[u8], names: &[&str]) -> bool {
     let is = |name: &[u8]| names.iter().any(|known| known.as_bytes().eq_ignore_ascii_case(name));

@@ -62,7 +62,7 @@ impl Operation for Solutions {
             next_rows[index] += 1;
         });
         for index in ambiguous {
-            rows[results.rows_of(index)].sort_unstable_by(|a, b| a.0.cmp(&b.0));
+            rows[results.rows_of(index)].sort_unstable_by_key(|grid| grid.0);
         }
         Results { columns: vec![Column::Grids(rows)], ..results }
     }

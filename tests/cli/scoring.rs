@@ -28,7 +28,11 @@ fn answers_are_read_in_every_layout_and_a_damaged_one_shifts_nothing() {
     let (sandbox, solutions) = with_puzzles();
     let other = line("easy.answers", 9);
     type Writer<'a> = (&'a str, &'a dyn Fn(&str) -> String, &'a str, &'a str);
-    let writers: [Writer<'_>; 9] = [
+    let writers: [Writer<'_>; 13] = [
+        ("id,prediction\n", &|it| format!("1,\"{}\"\n", nested(it)), "2,\n", ""),
+        ("sep=;\nid;solution\n", &|it| format!("1;{it}\n"), "2;\n", ""),
+        ("", &|it| format!("Solution 1:\n{}\n", rows(it)), "Solution 2:\nunsolvable\n", ""),
+        ("solution,gpt4\n", &|it| format!("{other},{it}\n"), "1,no\n", ""),
         ("", &|it| spaced(it) + "\n", "oops\n", ""),
         ("", &|it| nested(it) + "\n", "Error\n", ""),
         ("", &|it| rows(it) + "\n\n", "I cannot\nsolve this\n\n", ""),
@@ -196,4 +200,31 @@ fn kept_rows_of_a_document_are_json() {
             .stderr
             .contains("not JSON; --format jsonl")
     );
+}
+
+#[test]
+fn a_model_that_never_answers_is_not_marked_by_the_truth() {
+    let (sandbox, solutions) = with_puzzles();
+    for (separator, answer) in [(",", ""), (",", "no idea"), ("\t", &solutions[0][..80])] {
+        let row = |at: usize| [&line("easy", at), answer, &solutions[at]].join(separator) + "\n";
+        let table = "question,prediction,answer\n".replace(',', separator)
+            + &[0, 1, 2, 3].map(row).concat();
+        sandbox.pipe("verify in.txt -", table).refuses("no answer that can be read in column 2");
+    }
+}
+
+#[test]
+fn a_failed_answer_after_a_copy_of_its_puzzle_is_one_record() {
+    let (sandbox, solutions) = with_puzzles();
+    for failed in
+        ["No solution".into(), format!("{}{}", &solutions[2][..40], &line("easy", 2)[40..])]
+    {
+        let pair = |at: usize| {
+            format!("{}\n{}\n", line("easy", at), if at == 2 { &failed } else { &solutions[at] })
+        };
+        assert_eq!(
+            sandbox.pipe("verify in.txt -", [0, 1, 2, 3].map(pair).concat()).exits(1),
+            "3\twrong-verdict\n"
+        );
+    }
 }

@@ -34,7 +34,13 @@ pub fn grids(text: &[u8], spelling: Spelling) -> Vec<Vec<Cell>> {
 
 /// A grid is a run of 81 cells, or nine lines that each have a run of nine.
 fn in_lines(text: &[u8], part: Range<usize>, spelling: Spelling, grids: &mut Vec<Vec<Cell>>) {
-    let mut take = |cells: Vec<Cell>| {
+    let mut take = |mut cells: Vec<Cell>| {
+        // A table may number its columns.
+        if cells.len() == CELLS + 9
+            && (1..=9).zip(&cells).all(|(number, it)| it.digit == Some(number))
+        {
+            cells.drain(..9);
+        }
         if cells.len().is_multiple_of(CELLS) {
             grids.extend(cells.chunks(CELLS).map(<[Cell]>::to_vec));
         }

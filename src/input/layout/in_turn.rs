@@ -54,14 +54,18 @@ impl Habits {
                 }
                 let answer = claims.next().and_then(Claim::grid).filter(|_| role == Role::Answers);
                 titled += usize::from(title.is_some());
-                boards.push((answer.or(place.and_then(|at| batch.puzzles.get(at))), title.take()));
+                // A solution with a label in its line is not read as a puzzle.
+                let solution =
+                    || claim_of(batch.text_of(entry)).grid().copied().filter(Puzzle::is_full);
+                let grid = answer.or(place.and_then(|at| batch.puzzles.get(at))).copied();
+                boards.push((grid.or_else(solution), title.take()));
             }
         }
         let records = boards.len();
         boards.retain(|(grid, _)| grid.is_some());
         let (mut after, mut before) = (0, 0);
         for [(first, _), (second, title)] in boards.array_windows() {
-            let Some((first, second)) = first.zip(*second) else { continue };
+            let Some((first, second)) = first.as_ref().zip(second.as_ref()) else { continue };
             let is_named = *title == Some(Title::Solution);
             after += usize::from(
                 !first.is_full() && second.is_full() && (is_named || extends(second, first)),
@@ -180,9 +184,15 @@ impl Gatherer {
             (record.grid(self.role).copied(), self.title.take(), self.habits.pairing);
         let claim = || grid.map_or_else(|| claim_of(text), Claim::Grid);
         let is_paired = matches!(pairing, Pairing::After | Pairing::Before);
-        let is_named = title == Some(Title::Solution) && pairing != Pairing::Unknown;
+        let is_named = title == Some(Title::Solution)
+            && pairing != Pairing::Unknown
+            && self.role != Role::Answers;
+        // After a copy of its puzzle, any text or unfinished grid is the answer.
+        let echo =
+            self.open.as_ref().and_then(|open| open.grid).filter(|_| self.role == Role::Answers);
         let is_answer = || match &grid {
-            Some(grid) => grid.is_full(),
+            Some(grid) => grid.is_full() || echo.is_some_and(|puzzle| extends(grid, &puzzle)),
+            None if echo.is_some() => true,
             None => {
                 let digits = text.iter().filter(|byte| matches!(byte, b'1'..=b'9')).count();
                 is_named || (64..100).contains(&digits) || matches!(claim(), Claim::Verdict { .. })
@@ -203,6 +213,7 @@ impl Gatherer {
             (&self.open, &grid)
             && title.is_some_and(|title| title != Title::Puzzle)
             && pairing != Pairing::Unknown
+            && self.role != Role::Answers
             && !grid.is_full()
             && extends(grid, puzzle)
         {

@@ -10,7 +10,9 @@ use memchr::{memchr, memmem};
 use super::in_turn::{Gatherer, Habits, InTurn, Scanner};
 use crate::input::cells::{self, Look};
 use crate::input::columns::{self, Column};
-use crate::input::plan::{Evidence, Framing, Layout, LineError, Plan, Probe, Reader, Record};
+use crate::input::plan::{
+    Evidence, Framing, Layout, LineError, Plan, Probe, Reader, Record, try_on,
+};
 use crate::input::request::Role;
 use crate::input::source::{Bytes, Opened};
 use crate::input::syntax::lines::{RECORD_VIEW, count_line_ends, too_long};
@@ -53,6 +55,7 @@ struct Markup {
     element: Vec<u8>,
     attribute: Vec<u8>,
     role: Role,
+    habits: Habits,
     reader: cells::Reader,
     line: u64,
 }
@@ -86,16 +89,25 @@ pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
         let (element, attribute) = places[picked.puzzle.or(picked.answer).unwrap_or(0)];
         picked.answer = picked.answer.filter(|_| picked.puzzle.is_none());
         let (role, reader) = (probe.request.role, cells::Reader::new(probe.spelling));
-        let markup =
-            Markup { element: element.into(), attribute: attribute.into(), role, reader, line: 0 };
-        Plan { evidence, ..Plan::new(markup, Framing::Cells, "XML").with_fields(picked, describe) }
+        let mut markup = Markup {
+            element: element.into(),
+            attribute: attribute.into(),
+            role,
+            habits: Habits::default(),
+            reader,
+            line: 0,
+        };
+        markup.habits = Habits::of(&try_on(Arc::new(markup.clone()), probe.sample).0, role);
+        let pairs = markup.habits.describe();
+        let plan = Plan::new(markup, Framing::Cells, "XML").with_fields(picked, describe);
+        Plan { evidence, answers_in: pairs.or(plan.answers_in), ..plan }
     });
     vec![plan]
 }
 
 impl Layout for Markup {
     fn reader(self: Arc<Self>, input: Opened) -> Result<Box<dyn Reader>> {
-        let out = Gatherer::new(self.role, Habits::default(), b"");
+        let out = Gatherer::new(self.role, self.habits, b"");
         Ok(InTurn::boxed(Self::clone(&self), input.bytes, out))
     }
 }

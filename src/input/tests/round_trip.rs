@@ -113,7 +113,18 @@ fn spaced(cells: &str) -> String {
 /// Each layout's name, whether it holds the solutions, and its writer.
 type Writer = (&'static str, bool, fn(&Set) -> String);
 
-const LAYOUTS: [Writer; 17] = [
+const LAYOUTS: [Writer; 19] = [
+    ("csv of lists", true, |set| {
+        let field =
+            |it: Option<&str>| it.map_or(String::new(), |it| format!("\"{}\"", BOARDS[3](it)));
+        "id,x,y\n".to_owned()
+            + &set.each(|at, (it, solution)| {
+                format!("{at},{},{}\n", field(it), field(Some(solution)))
+            })
+    }),
+    ("labelled lines", true, |set| {
+        set.each(|_, (it, solution)| format!("Q: {}\nA: {solution}\n", it.unwrap_or("N/A")))
+    }),
     ("lines", false, |set| set.each(|_, (it, _)| format!("{}\n", it.unwrap_or("N/A")))),
     ("one column", false, |set| {
         "puzzle\n".to_owned() + &set.each(|_, (it, _)| format!("{}\r\n", it.unwrap_or("\"\"")))
@@ -246,4 +257,17 @@ fn a_long_key_over_many_fields_takes_linear_time() {
     assert_eq!(super::records(line), [Ok(puzzle.parse().unwrap())]);
     // Far above what it takes, and below what copying the key for each field would.
     assert!(start.elapsed().as_secs() < 5);
+}
+
+#[test]
+fn solutions_do_not_stand_in_for_many_missing_puzzles() {
+    for (name, _, write) in
+        LAYOUTS.iter().filter(|it| ["csv of lists", "json lines"].contains(&it.0))
+    {
+        let mut set = set(700, &mut Random::new(1, 0));
+        set.pairs[..400].iter_mut().for_each(|pair| pair.0 = None);
+        let text = write(&set).replace("\"puzzle\"", "\"x\"").replace("\"solution\"", "\"y\"");
+        let expected = set.pairs.iter().map(|(puzzle, _)| puzzle.map(|it| it.parse().unwrap()));
+        assert!(super::records(text).into_iter().map(Result::ok).eq(expected), "{name}");
+    }
 }

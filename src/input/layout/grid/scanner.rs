@@ -188,6 +188,9 @@ impl GridScanner {
     ) -> Result<(), LineError> {
         (self.separated, self.gap) = (true, Gap { weight: self.gap.weight, ..Gap::default() });
         self.flush(out)?;
+        if text.iter().any(u8::is_ascii_alphabetic) {
+            out.label(text);
+        }
         out.record(self.line, text, record);
         Ok(())
     }

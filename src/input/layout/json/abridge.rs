@@ -30,7 +30,7 @@ struct Open {
 pub struct Abridged {
     pub text: Vec<u8>,
     pub values: Vec<(Vec<u8>, Range<usize>)>,
-    /// Whether a puzzle stands outside brackets before the first value, or other text after it.
+    /// Whether a puzzle stands outside brackets before the first value, or other text beside it.
     pub has_stray_text: bool,
     pub failure: Option<LineError>,
     open: Vec<Open>,
@@ -56,6 +56,9 @@ impl Abridged {
     fn begin(&mut self, key: Option<&[u8]>) {
         match key {
             Some(label) if self.open.is_empty() => {
+                // Such as the fields before a list in a table.
+                self.has_stray_text |=
+                    self.values.is_empty() && !matches!(label, [] | [.., b'=' | b':' | b'(']);
                 self.text.extend(label);
                 self.values.push((label.to_vec(), self.text.len()..self.text.len()));
             }

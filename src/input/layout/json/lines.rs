@@ -17,6 +17,7 @@ use crate::input::syntax::stencil::Stencil;
 use crate::input::syntax::text::{is_count, is_missing_value, span_in, trim};
 use crate::record::Batch;
 
+const RECORDS_SEARCHED: usize = 5000;
 const RECORDS_SAMPLED: usize = 200;
 
 struct Lines {
@@ -35,8 +36,14 @@ pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
         _ => opening(line).is_some() || has_remains(line) || is_missing_value(line),
     };
     let lines = content_lines(sample).skip_while(|line| !is_record(line));
-    let lines: Vec<_> =
-        lines.filter(|line| !is_missing_value(line)).take(RECORDS_SAMPLED).collect();
+    let mut lines: Vec<_> =
+        lines.filter(|line| !is_missing_value(line)).take(RECORDS_SEARCHED).collect();
+    // Solutions may stand beside puzzles that are missing so far.
+    let is_telling = |line: &&[u8]| {
+        request.role == Role::Answers
+            || opening(line).is_none_or(|at| Node::new(None, &line[at..], probe).unsolved > 0)
+    };
+    lines.truncate(lines.iter().position(is_telling).unwrap_or(0) + RECORDS_SAMPLED);
     // A comma after a value shows that a list encloses the lines.
     let whole = lines.iter().filter(|line| opening(line).is_some() && !trim(line).ends_with(b","));
     let values: Vec<_> =

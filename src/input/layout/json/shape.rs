@@ -98,6 +98,8 @@ pub struct Shaper<'r> {
     /// The key of such answers.
     pub answers_in: Option<String>,
     pub used_choice: bool,
+    /// Whether a `columns` member has shown that lists are rows.
+    has_columns: bool,
     pub notes: Vec<String>,
 }
 
@@ -109,6 +111,7 @@ impl<'r> Shaper<'r> {
             seeks_answers,
             answers_in: None,
             used_choice: false,
+            has_columns: false,
             notes: Vec::new(),
         }
     }
@@ -135,7 +138,9 @@ impl<'r> Shaper<'r> {
             let count = |wanted: fn(&Node<'_>) -> bool| {
                 value.children.iter().filter(|it| wanted(it)).count()
             };
-            (count(|it| it.unsolved > 0) > 1 || count(|it| it.full > 0) > 2)
+            let most_in_a_row = if self.request.role == Role::Answers { 3 } else { 1 };
+            !self.has_columns
+                && (count(|it| it.unsolved > 0) > most_in_a_row || count(|it| it.full > 0) > 2)
                 && count(|it| !it.is_board && it.text[0].is_ascii_digit()) == 0
         };
         if members().all(|it| it.key.is_none_or(is_count))
@@ -198,6 +203,7 @@ impl<'r> Shaper<'r> {
     }
 
     fn by_keys(&mut self, groups: &[Group<'_, '_>], repeated: bool) -> Result<Shape> {
+        self.has_columns |= groups.iter().any(|it| it.key == b"columns" && it.column.boards() == 0);
         let is_container =
             |group: &Group<'_, '_>| group.values.iter().any(|it| !it.children.is_empty());
         let holders = groups.iter().filter(|it| {
@@ -306,8 +312,14 @@ impl<'r> Shaper<'r> {
         let first_key = |group: &Group<'_, '_>| {
             group.values[0].children.first().map(|it| it.key.map(<[u8]>::to_vec))
         };
+        let stem = |group: &Group<'_, '_>| {
+            Vec::from_iter(group.key.iter().copied().filter(|it| !it.is_ascii_digit()))
+        };
+        let is_namesake = |group: &Group<'_, '_>| stem(group) == stem(first);
         let is_member = |group: &Group<'_, '_>| match first_key(first) {
-            None => records.len() > 1 && !self.holds_solutions(group, groups),
+            None => {
+                (records.len() > 1 || is_namesake(group)) && !self.holds_solutions(group, groups)
+            }
             key => {
                 group.values[0].text == b"null" || (first_key(group) == key && key != Some(None))
             }
@@ -318,7 +330,11 @@ impl<'r> Shaper<'r> {
         let passed: HashMap<_, _> =
             groups.iter().filter(|it| !is_record(it)).map(|it| (it.key.clone(), None)).collect();
         let is_map = records.len() > 1
-            || groups.iter().filter(|it| is_record(it) && it.values[0].text != b"null").count() > 1;
+            || groups
+                .iter()
+                .filter(|it| is_record(it) && (it.values[0].text != b"null" || is_namesake(it)))
+                .count()
+                > 1;
         let shape = Shape::Inside { by_key: passed, common: Some(Arc::new(Shape::Record)) };
         Some(if is_map && self.request.role != Role::Answers || records.len() > 1 {
             shape

@@ -42,7 +42,7 @@ pub fn find(
                 || (fits && (fields.iter().all(is_word) || is_numbered(&fields)));
             if is_header && header.is_empty() && !fields.iter().any(|field| is_verdict(field)) {
                 header = owned(&fields);
-            } else if !(is_first && is_count(trim(row)) && trim(row) != b"0") {
+            } else if !(is_first && is_opener(trim(row))) {
                 is_first = false;
                 continue;
             }
@@ -68,10 +68,16 @@ pub fn find(
             return false;
         }
         has_remains(row)
+            || (!header.is_empty() && !table.merged.is_empty())
             || fields.iter().any(|field| table.spelling.look(field).is_sound())
             || (!is_title && (is_labelled || is_broken_record(table, &fields, &header)))
     });
     (header, preamble)
+}
+
+/// A count, or Excel's note of the separator. `0` could be a count of solutions.
+fn is_opener(row: &[u8]) -> bool {
+    (is_count(row) && row != b"0") || matches!(row, [b's', b'e', b'p', b'=', _])
 }
 
 /// Whether a row is the names of an answer file's columns, and not a verdict in words.
@@ -90,7 +96,7 @@ pub fn names_answers(row: &[u8]) -> bool {
 /// Whether a row names columns that hold one cell each.
 fn is_cell_header(table: &Table, row: &[u8]) -> bool {
     let names = table.dialect.fields(row).skip(table.merged.start).take(table.merged.len());
-    names.filter(|name| table.spelling.word(name).is_none()).count() > 60
+    names.filter(|name| table.spelling.word(name).is_none() && !is_missing_value(name)).count() > 60
 }
 
 /// pandas numbers the columns that have no names.

@@ -161,7 +161,10 @@ impl Survey {
         };
         for (_, row) in table.content(sample).take(ROWS_SEARCHED) {
             survey.tally(row);
-            if survey.sound_rows == ROWS_TALLIED {
+            // Solutions may stand beside puzzles that are missing so far.
+            let has_puzzles =
+                || table.role == Role::Answers || survey.columns.iter().any(|it| it.unsolved > 0);
+            if survey.sound_rows >= ROWS_TALLIED && has_puzzles() {
                 break;
             }
         }
