@@ -179,7 +179,7 @@ impl Gatherer {
         }
     }
 
-    pub fn record(&mut self, line: u64, text: &[u8], mut record: Record) {
+    pub fn record(&mut self, line: u64, text: &[u8], record: Record) {
         let (grid, title, pairing) =
             (record.grid(self.role).copied(), self.title.take(), self.habits.pairing);
         let claim = || grid.map_or_else(|| claim_of(text), Claim::Grid);
@@ -205,7 +205,8 @@ impl Gatherer {
             } else if let Some(open) = self.open.take() {
                 return self.join(open.entry, text, claim());
             } else if is_paired {
-                record = Record { given: Err(NO_PUZZLE.into()), claim: claim() };
+                self.push(line, text, Record { given: Err(NO_PUZZLE.into()), claim: claim() });
+                return;
             }
         }
         // Such as a saved game's state, after its puzzle.
@@ -220,8 +221,8 @@ impl Gatherer {
             return self.batch.asides.push((Aside::SecondPuzzle, line));
         }
         let entry = self.push(line, text, record);
-        self.open =
-            Some(Open { entry, grid, title }).filter(|_| grid.is_none_or(|it| !it.is_full()));
+        self.open = Some(Open { entry, grid, title })
+            .filter(|_| pairing != Pairing::Before && grid.is_none_or(|it| !it.is_full()));
         if let Some((_, text, claim)) = self.early.take() {
             self.join(entry, &text, claim);
         }

@@ -21,6 +21,7 @@ fn pieces() -> impl Strategy<Value = Vec<u8>> {
 proptest! {
     #![proptest_config(Config {
         cases: 2000,
+        max_shrink_iters: 20,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..Config::default()

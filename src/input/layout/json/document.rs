@@ -137,6 +137,7 @@ fn plan(
     let (habits, framing) =
         (document.habits, if document.is_series { Framing::Values } else { Framing::Document });
     let mut plan = finish(Plan::new(document, framing, "JSON or nested lists"));
+    plan.evidence.beside += apart.as_ref().map_or(0, |_| file.full as usize);
     plan.answers_in = apart.or(plan.answers_in).or(habits.describe());
     plan.evidence.beside += habits.pairs;
     plan.notes.extend(notes);

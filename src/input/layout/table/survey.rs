@@ -43,10 +43,15 @@ pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
                     found = hashed;
                 }
             }
+            // Beside a column of puzzles, 81 columns of small numbers are something else.
+            let ends_search = merged.is_empty() && found.columns.iter().any(|it| it.plausible > 0);
             // A few titles may stand over damaged puzzles, but a page of prose may not.
             let is_damaged = found.damaged_rows > 0 && found.rows <= found.damaged_rows * 2 + 4;
             if found.sound_rows > 0 || is_damaged || request.role == Role::Answers {
                 plans.push(found.settle(sample, request));
+            }
+            if ends_search {
+                break;
             }
         }
     }
