@@ -69,6 +69,16 @@ fn answers_are_read_in_every_layout_and_a_damaged_one_shifts_nothing() {
             );
         }
     }
+    let titled = |at: usize| {
+        format!(
+            "Solution {at}:\n{}\n",
+            rows(&if at == 1 { line("easy", 1) } else { solutions[at].clone() })
+        )
+    };
+    assert_eq!(
+        sandbox.pipe("verify in.txt -", [0, 1, 2, 3].map(titled).concat()).exits(1),
+        "2\twrong-verdict\n"
+    );
     sandbox.run("solve in.txt -f npy -o out.npy").exits(0);
     sandbox.run("verify in.txt out.npy --strict").exits(0);
 }

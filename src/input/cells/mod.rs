@@ -183,7 +183,7 @@ impl Spelling {
 }
 
 /// Reads the fields of one file, and learns how it writes them.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Reader {
     pub spelling: Spelling,
     pub familiar: Stencil,

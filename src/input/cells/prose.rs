@@ -49,9 +49,10 @@ fn in_lines(text: &[u8], part: Range<usize>, spelling: Spelling, grids: &mut Vec
     for (start, line) in split_by(&text[part.clone()], line_end) {
         let start = part.start + start;
         let mut runs = runs(text, start..start + line.len(), spelling);
-        let is_drawn =
-            !line.iter().any(|&byte| byte.is_ascii_alphanumeric() || b".?".contains(&byte))
-                && (line.contains(&b'+') || line.windows(2).any(|pair| pair == b"--"));
+        let is_drawn = !line
+            .iter()
+            .any(|&byte| byte.is_ascii_alphanumeric() || b".?".contains(&byte))
+            && (line.contains(&b'+') || line.windows(2).any(|pair| pair == b"--" || pair == b"|-"));
         runs.retain(|run| run.len() > 2 && !is_drawn);
         match &mut runs[..] {
             [row] if row.len() == 9 => rows.append(row),

@@ -7,9 +7,10 @@ use crate::input::syntax::text::{span_in, unwrapped};
 use crate::puzzle::{CELLS, Puzzle, digit_of};
 use crate::solver::Marks;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Spelling {
     /// Any of `. 0 _ * -` is a blank.
+    #[default]
     Common,
     /// This character is the only blank.
     Blank(u8),

@@ -64,9 +64,9 @@ impl Habits {
         let records = boards.len();
         boards.retain(|(grid, _)| grid.is_some());
         let (mut after, mut before) = (0, 0);
-        for [(first, _), (second, title)] in boards.array_windows() {
+        for [(first, own_title), (second, title)] in boards.array_windows() {
             let Some((first, second)) = first.as_ref().zip(second.as_ref()) else { continue };
-            let is_named = *title == Some(Title::Solution);
+            let is_named = *title == Some(Title::Solution) && own_title != title;
             after += usize::from(
                 !first.is_full() && second.is_full() && (is_named || extends(second, first)),
             );

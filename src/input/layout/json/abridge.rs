@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::walk::{Visitor, Walker, Want};
-use crate::input::cells::{has_remains, is_comment};
+use crate::input::cells::{self, has_remains, is_comment};
 use crate::input::plan::LineError;
 use crate::input::source::Bytes;
-use crate::input::syntax::json::after_value;
+use crate::input::syntax::json::{after_value, closing, skip};
 use crate::input::syntax::lines::RECORD_LIMIT;
 use crate::input::syntax::stencil::Stencil;
 use crate::input::syntax::text::is_count;
@@ -35,7 +35,8 @@ pub struct Abridged {
     pub failure: Option<LineError>,
     open: Vec<Open>,
     keeps_next: bool,
-    familiar: Stencil,
+    /// It learns how boards are written, so that most of them can be passed in one step.
+    reader: cells::Reader,
 }
 
 impl Abridged {
@@ -92,6 +93,13 @@ impl Visitor for Abridged {
     }
 
     fn whole(&mut self, _: u64, key: Option<&[u8]>, value: &[u8]) {
+        if self.keeps_next && self.open.last().is_some_and(|open| open.members <= FEWEST_MEMBERS) {
+            for start in memchr::memchr_iter(b'[', value).take(4) {
+                if let Ok(end) = skip(value, start, self.familiar()) {
+                    let _ = self.reader.puzzle(&value[start..end]);
+                }
+            }
+        }
         if self.keeps_next {
             self.begin(key);
             self.text.extend(value);
@@ -104,7 +112,7 @@ impl Visitor for Abridged {
             self.begin(key);
             self.text.push(opening);
         }
-        let bracket = crate::input::syntax::json::closing(&[opening]).unwrap_or(opening);
+        let bracket = closing(&[opening]).unwrap_or(opening);
         self.open.push(Open {
             start: self.keeps_next.then_some(self.text.len()),
             bracket,
@@ -131,6 +139,6 @@ impl Visitor for Abridged {
     }
 
     fn familiar(&self) -> &Stencil {
-        &self.familiar
+        &self.reader.familiar
     }
 }
