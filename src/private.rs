@@ -13,7 +13,7 @@ pub use crate::input::{
 };
 pub use crate::ops::augment::each_copy;
 pub use crate::ops::canon::Canon;
-pub use crate::ops::dedup::{Key, Seen};
+pub use crate::ops::dedup::{Key, Seen, Twin};
 pub use crate::ops::generate::Plan;
 pub use crate::ops::minimize::Minimize;
 pub use crate::ops::rate::Rate;
