@@ -59,7 +59,7 @@ impl Abridged {
             Some(label) if self.open.is_empty() => {
                 // Such as the fields before a list in a table.
                 self.has_stray_text |=
-                    self.values.is_empty() && !matches!(label, [] | [.., b'=' | b':' | b'(']);
+                    self.values.len() < 4 && !matches!(label, [] | [.., b'=' | b':' | b'(']);
                 self.text.extend(label);
                 self.values.push((label.to_vec(), self.text.len()..self.text.len()));
             }
