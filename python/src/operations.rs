@@ -99,7 +99,7 @@ pub fn count(
 ) -> PyResult<()> {
     let effort = match limit {
         ..=10 => Effort::LIGHT,
-        11..=2000 => Effort::MODERATE,
+        11..=2000 => Effort { is_brief: false, ..Effort::MODERATE },
         _ => Effort::unbounded(256),
     };
     let sinks = &mut [Sink::Numbers(out.as_slice_mut()?, -1)];

@@ -177,11 +177,17 @@ fn best_trial(probe: &mut Probe<'_>) -> Result<Option<Trial>> {
     let (mut best, mut failure) = (None::<Trial>, None);
     for spelling in Spelling::ALL {
         // Another blank is only worth a try where the usual ones leave something to be desired.
-        let is_flawless = best.as_ref().is_some_and(|it| it.unsolved > 0 && it.invalid == 0);
+        let is_flawless = best.as_ref().is_some_and(|it| {
+            it.unsolved > 0 && it.invalid == 0 && it.score.plausible * 2 > it.sound
+        });
+        // A document's puzzles may all lie beyond the sample.
+        let seen = [probe.sample, probe.abridged.as_deref().unwrap_or_default()];
         let is_present = match spelling {
             Spelling::Common => true,
             _ if is_flawless || probe.request.role == Role::Answers => false,
-            Spelling::Blank(blank) => memchr::memchr_iter(blank, probe.sample).nth(8).is_some(),
+            Spelling::Blank(blank) => {
+                seen.iter().any(|text| memchr::memchr_iter(blank, text).nth(8).is_some())
+            }
             Spelling::Marks => lines(probe.sample).any(|line| line.len() >= 729),
         };
         probe.spelling = spelling;

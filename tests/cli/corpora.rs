@@ -1,6 +1,7 @@
 //! Public corpora, which are not in the repository. `docs/design.md` says how to run these.
 
 use std::fs;
+use std::io::Write;
 use std::path::PathBuf;
 
 use crate::support::*;
@@ -17,7 +18,12 @@ fn run_on(name: &str, arguments: &str) -> Ran {
 #[test]
 #[ignore = "needs LANEDOKU_CORPORA"]
 fn every_corpus_gives_its_known_answers() {
-    let (table, engines) = (fs::read_to_string(corpus("answers.tsv")).unwrap(), lane_engines());
+    let (table, mut engines) = (fs::read_to_string(corpus("answers.tsv")).unwrap(), lane_engines());
+    if cfg!(debug_assertions) {
+        // It needs the full optimiser, without which one hard corpus takes many minutes.
+        engines.retain(|engine| *engine != "portable");
+        writeln!(std::io::stderr(), "NOT CHECKED: the portable engine; add --release").unwrap();
+    }
     assert!(table.lines().count() > 1);
     for row in table.lines().skip(1) {
         let [name, records, solved, _, _, hash] = row.split('\t').collect::<Vec<_>>()[..] else {
@@ -67,7 +73,12 @@ fn forms_and_ratings_match_their_labels_under_any_symmetry() {
         [puzzles, disguised].map(|puzzles| Sandbox::new().pipe(arguments, puzzles).exits(0))
     };
     for row in labels("canon") {
-        let forms = plain_and_disguised("canon", fs::read_to_string(corpus(&row[0])).unwrap());
+        let puzzles = if row[0] == "the first 2000 solutions of typical.txt" {
+            run_on("typical.txt", "solve").exits(0).split_inclusive('\n').take(2000).collect()
+        } else {
+            fs::read_to_string(corpus(&row[0])).unwrap()
+        };
+        let forms = plain_and_disguised("canon", puzzles);
         assert!(forms.iter().all(|forms| row.contains(&sha256(forms))), "{}", row[0]);
     }
     let on_scale =
