@@ -39,7 +39,7 @@ impl Key {
 pub struct Twin {
     /// Where it was, in the caller's own terms.
     pub place: u64,
-    /// Half of the [`digest`] of its own cells, which tells an exact repeat from a disguised one.
+    /// Half of the digest of its own cells, which tells an exact repeat from a disguised one.
     pub cells: u64,
 }
 
