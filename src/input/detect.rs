@@ -66,6 +66,13 @@ struct Trial {
 }
 
 impl Trial {
+    /// Another blank also wins if it gives puzzles where the best so far gives mostly clashes.
+    fn beats(&self, best: &Self) -> bool {
+        let clashes = |it: &Self| it.score.plausible * 2 < it.unsolved;
+        self.score > best.score
+            || (self.origin.1 != best.origin.1 && clashes(best) && !clashes(self))
+    }
+
     /// Full grids alone may be the solutions of puzzles that are missing so far.
     fn shows_enough(&self, role: Role) -> bool {
         (if role == Role::Answers { self.sound } else { self.unsolved }) >= ENOUGH_RECORDS
@@ -205,7 +212,7 @@ fn best_trial(probe: &mut Probe<'_>) -> Result<Option<Trial>> {
                 // No later layout could explain the brackets as well.
                 let is_unbeatable = trial.score.is_structured && !trial.misreads && trial.sound > 0;
                 let counts = spelling == Spelling::Common || trial.unsolved > 0;
-                if counts && best.as_ref().is_none_or(|best| trial.score > best.score) {
+                if counts && best.as_ref().is_none_or(|best| trial.beats(best)) {
                     best = Some(trial);
                 }
                 if is_unbeatable {
