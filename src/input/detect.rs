@@ -66,11 +66,9 @@ struct Trial {
 }
 
 impl Trial {
-    /// Another blank also wins if it gives puzzles where the best so far gives mostly clashes.
-    fn beats(&self, best: &Self) -> bool {
-        let clashes = |it: &Self| it.score.plausible * 2 < it.unsolved;
-        self.score > best.score
-            || (self.origin.1 != best.origin.1 && clashes(best) && !clashes(self))
+    /// As when numbers that have nothing to do with Sudoku are taken for cells.
+    fn is_mostly_clashes(&self) -> bool {
+        self.score.plausible * 2 <= self.sound
     }
 
     /// Full grids alone may be the solutions of puzzles that are missing so far.
@@ -180,45 +178,23 @@ fn by_signature(probe: &mut Probe<'_>) -> Result<Option<Plan>> {
 
 const BINARY_LAYOUTS: usize = 2;
 
+/// The best trial with the usual blanks, unless another spelling mends its flaws.
 fn best_trial(probe: &mut Probe<'_>) -> Result<Option<Trial>> {
     let (mut best, mut failure) = (None::<Trial>, None);
     for spelling in Spelling::ALL {
-        // Another blank is only worth a try where the usual ones leave something to be desired.
-        let is_flawless = best.as_ref().is_some_and(|it| {
-            it.unsolved > 0 && it.invalid == 0 && it.score.plausible * 2 > it.sound
-        });
-        // A document's puzzles may all lie beyond the sample.
-        let seen = [probe.sample, probe.abridged.as_deref().unwrap_or_default()];
-        let is_present = match spelling {
-            Spelling::Common => true,
-            _ if is_flawless || probe.request.role == Role::Answers => false,
-            Spelling::Blank(blank) => {
-                seen.iter().any(|text| memchr::memchr_iter(blank, text).nth(8).is_some())
-            }
-            Spelling::Marks => lines(probe.sample).any(|line| line.len() >= 729),
-        };
+        let is_flawless =
+            |it: &Trial| it.unsolved > 0 && it.invalid == 0 && !it.is_mostly_clashes();
+        if best.as_ref().is_some_and(is_flawless) {
+            break;
+        }
         probe.spelling = spelling;
-        'layouts: for layout in
-            wanted_layouts(probe.request).filter(|&at| is_present && at >= BINARY_LAYOUTS)
-        {
-            for (place, plan) in LAYOUTS[layout].1(probe).into_iter().enumerate() {
-                let trial = match plan {
-                    Ok(plan) => Trial::new(plan, (layout, spelling, place), probe),
-                    Err(error) => {
-                        failure.get_or_insert(error);
-                        break 'layouts;
-                    }
-                };
-                // No later layout could explain the brackets as well.
-                let is_unbeatable = trial.score.is_structured && !trial.misreads && trial.sound > 0;
-                let counts = spelling == Spelling::Common || trial.unsolved > 0;
-                if counts && best.as_ref().is_none_or(|best| trial.beats(best)) {
-                    best = Some(trial);
-                }
-                if is_unbeatable {
-                    break 'layouts;
-                }
-            }
+        if !may_be_spelt_so(probe) {
+            continue;
+        }
+        let Some(trial) = best_layout(probe, &mut failure) else { continue };
+        let mends = |best: &Trial| best.is_mostly_clashes() && !trial.is_mostly_clashes();
+        if best.as_ref().is_none_or(|best| trial.score > best.score || mends(best)) {
+            best = Some(trial);
         }
     }
     match failure {
@@ -229,6 +205,45 @@ fn best_trial(probe: &mut Probe<'_>) -> Result<Option<Trial>> {
         }
         _ => Ok(best),
     }
+}
+
+fn may_be_spelt_so(probe: &Probe<'_>) -> bool {
+    // A document's puzzles may all lie beyond the sample.
+    let seen = [probe.sample, probe.abridged.as_deref().unwrap_or_default()];
+    match probe.spelling {
+        Spelling::Common => true,
+        _ if probe.request.role == Role::Answers => false,
+        Spelling::Blank(blank) => {
+            seen.iter().any(|text| memchr::memchr_iter(blank, text).nth(8).is_some())
+        }
+        Spelling::Marks => lines(probe.sample).any(|line| line.len() >= 729),
+    }
+}
+
+/// The best trial in the probe's spelling. It stops at a layout that fails, and notes the first error.
+fn best_layout(probe: &mut Probe<'_>, failure: &mut Option<anyhow::Error>) -> Option<Trial> {
+    let (mut best, spelling) = (None::<Trial>, probe.spelling);
+    for layout in wanted_layouts(probe.request).filter(|&at| at >= BINARY_LAYOUTS) {
+        for (place, plan) in LAYOUTS[layout].1(probe).into_iter().enumerate() {
+            let trial = match plan {
+                Ok(plan) => Trial::new(plan, (layout, spelling, place), probe),
+                Err(error) => {
+                    failure.get_or_insert(error);
+                    return best;
+                }
+            };
+            // No later layout could explain the brackets as well.
+            let is_unbeatable = trial.score.is_structured && !trial.misreads && trial.sound > 0;
+            let counts = spelling == Spelling::Common || trial.unsolved > 0;
+            if counts && best.as_ref().is_none_or(|best| trial.score > best.score) {
+                best = Some(trial);
+            }
+            if is_unbeatable {
+                return best;
+            }
+        }
+    }
+    best
 }
 
 /// Refuses a sample that has no sound record, and is mostly puzzles of another kind.
