@@ -37,7 +37,7 @@ pub struct Effort {
 
 impl Effort {
     /// Under a microsecond for an ordinary row.
-    pub const LIGHT: Self = Self { piece: 2048, few: 1024, is_brief: true };
+    pub const LIGHT: Self = Self { piece: 8192, few: 1024, is_brief: true };
     /// Some microseconds for an ordinary row.
     pub const MODERATE: Self = Self { piece: 512, few: 64, is_brief: true };
 

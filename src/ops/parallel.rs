@@ -8,8 +8,8 @@ use crate::solver::{Engine, Found, Goal, solve_each};
 /// Several pieces for each thread even out the load; large pieces keep the lanes full.
 pub fn piece_length(items: usize) -> usize {
     match rayon::current_num_threads() {
-        1 => 4096,
-        threads => (items / (threads * 4)).clamp(16, 4096),
+        1 => 8192,
+        threads => (items / (threads * 4)).clamp(16, 8192),
     }
 }
 

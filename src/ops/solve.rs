@@ -42,10 +42,15 @@ fn search(
 ) -> Results {
     let (mut status, mut guesses) =
         (vec![Status::Solved; puzzles.count()], vec![0; puzzles.count()]);
-    puzzles.solve_each(engine, goal, |index, found| {
-        (status[index], guesses[index]) = (Status::of_count(found.solutions), found.guesses);
-        keep(index, found);
-    });
+    puzzles.solve_each(
+        engine,
+        goal,
+        #[inline(always)]
+        |index, found| {
+            (status[index], guesses[index]) = (Status::of_count(found.solutions), found.guesses);
+            keep(index, found);
+        },
+    );
     Results { status, guesses, ..Results::default() }
 }
 
@@ -55,15 +60,25 @@ impl Operation for Solve {
     }
 
     fn apply(&self, engine: Engine, puzzles: Puzzles<'_>) -> Results {
-        let mut solutions = vec![Puzzle::BLANK; puzzles.count()];
-        let results = search(engine, self.goal(), puzzles, |index, found| {
-            if found.solutions == 1 {
-                // In the pieces that the engine has just stored, since a load across two would stall.
-                let ([cells @ .., last], [digits @ .., digit]) =
-                    (&mut solutions[index].0, &found.first);
-                (*cells, *last) = (*digits, *digit);
-            }
-        });
+        let (count, mut solutions) = (puzzles.count(), Vec::with_capacity(puzzles.count()));
+        let results = search(
+            engine,
+            self.goal(),
+            puzzles,
+            #[inline(always)]
+            |index, found| {
+                // Answers come roughly in order, so this keeps the places that they go to in cache.
+                if index >= solutions.len() {
+                    solutions.resize(count.min(index + 64), Puzzle::BLANK);
+                }
+                if found.solutions == 1 {
+                    // In the pieces that the engine has just stored, since a load across two would stall.
+                    let ([cells @ .., last], [digits @ .., digit]) =
+                        (&mut solutions[index].0, &found.first);
+                    (*cells, *last) = (*digits, *digit);
+                }
+            },
+        );
         Results { columns: vec![Column::Grids(solutions)], ..results }
     }
 }

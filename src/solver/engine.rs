@@ -6,12 +6,13 @@ use super::simd::Vector;
 use super::simd::neon;
 use super::simd::portable::Portable;
 use super::smallest::Smallest;
-use super::{backtrack, lanes};
+use super::{backtrack, lanes, sliced};
 #[cfg(target_arch = "x86_64")]
 use super::{
     simd::{avx2, avx512, enter, sse2},
     solo,
 };
+use crate::puzzle::Puzzle;
 
 /// An engine that this processor can run: each variant holds the proof.
 #[derive(Clone, Copy, Debug)]
@@ -90,6 +91,27 @@ impl Engine {
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(cpu) => avx2::Avx2::enter(cpu, work),
             _ => Portable::enter((), work),
+        }
+    }
+
+    /// Answers most of a large batch, and returns the indexes of the rest; or does nothing.
+    pub(super) fn try_sliced(
+        self,
+        puzzles: &[Puzzle],
+        limit: u64,
+        answer: &mut impl FnMut(usize, &Found),
+    ) -> Option<Vec<usize>> {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(cpu) => sliced::search::<avx512::Avx512>(cpu, puzzles, limit, answer),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(cpu) => sliced::search::<avx2::Avx2>(cpu, puzzles, limit, answer),
+            #[cfg(target_arch = "x86_64")]
+            Self::Sse2(cpu) => sliced::search::<sse2::Sse2>(cpu, puzzles, limit, answer),
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Self::Neon(cpu) => sliced::search::<neon::Neon>(cpu, puzzles, limit, answer),
+            Self::Portable => sliced::search::<Portable>((), puzzles, limit, answer),
+            Self::Backtrack => None,
         }
     }
 

@@ -171,7 +171,7 @@ impl<V: Vector> Grid<V> {
 
 /// A perfect shuffle of 64 values. Three of them transpose an 8x8 block.
 #[inline(always)]
-fn riffle<V: Vector>(run: [V; 8]) -> [V; 8] {
+pub fn riffle<V: Vector>(run: [V; 8]) -> [V; 8] {
     let [a, b] = run[0].interleave(run[4]);
     let [c, d] = run[1].interleave(run[5]);
     let [e, f] = run[2].interleave(run[6]);

@@ -13,6 +13,7 @@ mod round;
 mod rules;
 #[allow(unsafe_code)]
 mod simd;
+mod sliced;
 mod slices;
 mod smallest;
 #[cfg(target_arch = "x86_64")]

@@ -132,6 +132,12 @@ pub fn solve_each(
     puzzles: &[Puzzle],
     mut sink: impl FnMut(usize, &Found),
 ) {
+    if let Goal::Count(limit) = goal
+        && let Some(left) = engine.try_sliced(puzzles, limit, &mut sink)
+    {
+        let others: Vec<_> = left.iter().map(|&index| puzzles[index]).collect();
+        return solve(engine, goal, &others, &mut |index, found| sink(left[index], found));
+    }
     solve(engine, goal, puzzles, &mut sink);
 }
 

@@ -6,9 +6,9 @@ use super::engine::Engine;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 use super::simd::neon::Neon;
 use super::simd::portable::Portable;
-use super::simd::{Vector, octets, octets_mut};
+use super::simd::{Vector, bytes, bytes_mut, octets, octets_mut};
 #[cfg(target_arch = "x86_64")]
-use super::simd::{avx2, avx2::Avx2, avx512::Avx512, sse2::Sse2};
+use super::simd::{avx2::Avx2, avx512::Avx512, sse2::Sse2};
 
 /// Work that is compiled once for each instruction set.
 pub trait Kernel {
@@ -31,6 +31,19 @@ pub trait Target: Copy {
         let mut vector = self.splat(0);
         Self::lanes_mut(&mut vector).copy_from_slice(lanes);
         vector
+    }
+
+    /// `source` must be exactly one vector long.
+    #[inline(always)]
+    fn load_bytes(self, source: &[u8]) -> Self::Vector {
+        let mut vector = [self.splat(0)];
+        bytes_mut(&mut vector).copy_from_slice(source);
+        vector[0]
+    }
+
+    #[inline(always)]
+    fn bytes(vector: &Self::Vector) -> &[u8] {
+        bytes(slice::from_ref(vector))
     }
 
     #[inline(always)]
@@ -68,10 +81,7 @@ impl Engine {
         match self {
             // One puzzle seldom fills a wider vector, but gains by the three-way logic.
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512(cpu) => {
-                let narrow = avx2::Cpu::detect().expect("AVX-512 is used only with AVX2");
-                kernel.run(Proofs::<Avx2, Avx512>(narrow, cpu))
-            }
+            Self::Avx512(cpu) => kernel.run(Proofs::<Avx2, Avx512>(cpu.avx2(), cpu)),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(cpu) => kernel.run(Proofs::<Avx2, Avx2>(cpu, cpu)),
             #[cfg(target_arch = "x86_64")]

@@ -46,6 +46,11 @@ unsafe impl Vector for Avx2 {
         unsafe { with_avx2(work) }
     }
 
+    #[inline(always)]
+    fn look_up(self, _: Cpu, table: &[u8; 16]) -> Self {
+        self.pick_bytes(table)
+    }
+
     intrinsics! {
         fn splat(_: Cpu, value: u16) -> Self { Self(_mm256_set1_epi16(value as i16)) }
         fn without(self, other: Self) -> Self { Self(_mm256_andnot_si256(other.0, self.0)) }
@@ -58,6 +63,7 @@ unsafe impl Vector for Avx2 {
         }
         fn min(self, other: Self) -> Self { Self(_mm256_min_epi16(self.0, other.0)) }
         fn shift_left<const BITS: i32>(self) -> Self { Self(_mm256_slli_epi16::<BITS>(self.0)) }
+        fn shift_right<const BITS: i32>(self) -> Self { Self(_mm256_srli_epi16::<BITS>(self.0)) }
         fn count_ones(self) -> Self {
             // A look-up goes by each byte's low nibble, so the first one counts bit 8 too.
             let table = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
@@ -65,7 +71,7 @@ unsafe impl Vector for Avx2 {
             let middle = Self(_mm256_srli_epi16::<4>(self.0)).look_up(Cpu(()), &table);
             Self(_mm256_maddubs_epi16((ends + middle).0, _mm256_set1_epi8(1)))
         }
-        fn look_up(self, _: Cpu, table: &[u8; 16]) -> Self {
+        fn pick_bytes(self, table: &[u8; 16]) -> Self {
             let table = _mm256_broadcastsi128_si256(_mm_loadu_si128(table.as_ptr().cast()));
             Self(_mm256_shuffle_epi8(table, self.0))
         }

@@ -76,6 +76,11 @@ unsafe impl Vector for Avx512 {
         Avx2::to_digits(cpu.0, cells)
     }
 
+    #[inline(always)]
+    fn look_up(self, _: Cpu, table: &[u8; 16]) -> Self {
+        self.pick_bytes(table)
+    }
+
     intrinsics! {
         fn splat(_: Cpu, value: u16) -> Self { Self(_mm512_set1_epi16(value as i16)) }
         fn without(self, other: Self) -> Self { Self(_mm512_andnot_si512(other.0, self.0)) }
@@ -84,9 +89,24 @@ unsafe impl Vector for Avx512 {
         fn in_one(three: [Self; 3]) -> Self {
             Self(_mm512_ternarylogic_epi32::<0b0001_0110>(three[0].0, three[1].0, three[2].0))
         }
+        fn in_odd(three: [Self; 3]) -> Self {
+            Self(_mm512_ternarylogic_epi32::<0b1001_0110>(three[0].0, three[1].0, three[2].0))
+        }
+        fn in_several(three: [Self; 3]) -> Self {
+            Self(_mm512_ternarylogic_epi32::<0b1110_1000>(three[0].0, three[1].0, three[2].0))
+        }
+        fn and_without(self, other: Self, excluded: Self) -> Self {
+            Self(_mm512_ternarylogic_epi32::<0b0100_0000>(self.0, other.0, excluded.0))
+        }
+        fn picks(self, yes: Self, no: Self) -> Self {
+            Self(_mm512_ternarylogic_epi32::<0b1100_1010>(self.0, yes.0, no.0))
+        }
         fn min(self, other: Self) -> Self { Self(_mm512_min_epi16(self.0, other.0)) }
         fn shift_left<const BITS: i32>(self) -> Self {
             Self(_mm512_sll_epi16(self.0, _mm_cvtsi32_si128(BITS)))
+        }
+        fn shift_right<const BITS: i32>(self) -> Self {
+            Self(_mm512_srl_epi16(self.0, _mm_cvtsi32_si128(BITS)))
         }
         fn count_ones(self) -> Self {
             let table = std::mem::transmute::<[u16; 32], __m512i>(BIT_COUNTS);
@@ -94,7 +114,7 @@ unsafe impl Vector for Avx512 {
             let high = _mm512_permutexvar_epi16(_mm512_srli_epi16::<5>(self.0), table);
             Self(low) + Self(high)
         }
-        fn look_up(self, _: Cpu, table: &[u8; 16]) -> Self {
+        fn pick_bytes(self, table: &[u8; 16]) -> Self {
             let table = _mm512_broadcast_i32x4(_mm_loadu_si128(table.as_ptr().cast()));
             Self(_mm512_shuffle_epi8(table, self.0))
         }

@@ -38,7 +38,7 @@ pub unsafe trait Vector:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Add<Output = Self> + Sub<Output = Self>
 {
     const LANES: usize;
-    /// Whether [`Self::look_up`] is one instruction.
+    /// Whether [`Self::look_up`] and [`Self::pick_bytes`] are one instruction, or nearly.
     const LOOKS_UP_FAST: bool = false;
     /// Proof that the processor was checked.
     type Cpu: Copy;
@@ -64,6 +64,7 @@ pub unsafe trait Vector:
     /// For values below 2^15.
     fn min(self, other: Self) -> Self;
     fn shift_left<const BITS: i32>(self) -> Self;
+    fn shift_right<const BITS: i32>(self) -> Self;
     /// For values below 2^9.
     fn count_ones(self) -> Self;
     /// `table[self]`, for values below 16. Entry 0 must be 0.
@@ -75,6 +76,14 @@ pub unsafe trait Vector:
             result = result | Self::splat(cpu, entry.into()).only_where(here);
         }
         result
+    }
+    /// For each byte, `table[byte % 16]`, or zero if the byte is 128 or more.
+    #[inline(always)]
+    fn pick_bytes(mut self, table: &[u8; 16]) -> Self {
+        for byte in bytes_mut(std::slice::from_mut(&mut self)) {
+            *byte = if *byte < 128 { table[usize::from(*byte % 16)] } else { 0 };
+        }
+        self
     }
     /// Within each octet, alternates lanes of `self` and `other`: the low halves, then the high.
     fn interleave(self, other: Self) -> [Self; 2];
@@ -122,6 +131,30 @@ pub unsafe trait Vector:
     fn in_one([a, b, c]: [Self; 3]) -> Self {
         (a | b).xor(c).without(a & b)
     }
+
+    /// `self & other & !excluded`.
+    #[inline(always)]
+    fn and_without(self, other: Self, excluded: Self) -> Self {
+        (self & other).without(excluded)
+    }
+
+    /// The bits that are set in one of the three, or in all.
+    #[inline(always)]
+    fn in_odd([a, b, c]: [Self; 3]) -> Self {
+        a.xor(b).xor(c)
+    }
+
+    /// The bits that are set in at least two of the three.
+    #[inline(always)]
+    fn in_several([a, b, c]: [Self; 3]) -> Self {
+        (a & b) | (a.xor(b) & c)
+    }
+
+    /// The bits of `yes` where `self` has a bit set, and of `no` elsewhere.
+    #[inline(always)]
+    fn picks(self, yes: Self, no: Self) -> Self {
+        (self & yes) | no.without(self)
+    }
 }
 
 /// A vector of 16 lanes, seen as four rows of four. Only the first three rows and columns matter.
@@ -162,6 +195,20 @@ pub fn octets_mut<V: Vector>(vectors: &mut [V]) -> &mut [Octet] {
     let count = vectors.len() * (V::LANES / 8);
     // SAFETY: as in `octets`; `Vector` also promises that any bits are a valid value.
     unsafe { std::slice::from_raw_parts_mut(vectors.as_mut_ptr().cast(), count) }
+}
+
+/// The bytes of `vectors`, in the processor's order.
+#[inline(always)]
+pub fn bytes<V: Vector>(vectors: &[V]) -> &[u8] {
+    // SAFETY: `Vector` promises that a value has no padding.
+    unsafe { std::slice::from_raw_parts(vectors.as_ptr().cast(), size_of_val(vectors)) }
+}
+
+/// The bytes of `vectors`, for writing.
+#[inline(always)]
+pub fn bytes_mut<V: Vector>(vectors: &mut [V]) -> &mut [u8] {
+    // SAFETY: as in `bytes`; `Vector` also promises that any bits are a valid value.
+    unsafe { std::slice::from_raw_parts_mut(vectors.as_mut_ptr().cast(), size_of_val(vectors)) }
 }
 
 /// One lane of a vector.

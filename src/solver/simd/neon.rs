@@ -35,10 +35,14 @@ unsafe impl Vector for Neon {
         fn saturating_sub(self, other: Self) -> Self { Self(vqsubq_u16(self.0, other.0)) }
         fn min(self, other: Self) -> Self { Self(vminq_u16(self.0, other.0)) }
         fn shift_left<const BITS: i32>(self) -> Self { Self(vshlq_n_u16::<BITS>(self.0)) }
+        fn shift_right<const BITS: i32>(self) -> Self { Self(vshrq_n_u16::<BITS>(self.0)) }
         fn count_ones(self) -> Self { Self(vpaddlq_u8(vcntq_u8(vreinterpretq_u8_u16(self.0)))) }
         fn look_up(self, _: Cpu, table: &[u8; 16]) -> Self {
             let bytes = vqtbl1q_u8(vld1q_u8(table.as_ptr()), vreinterpretq_u8_u16(self.0));
             Self(vreinterpretq_u16_u8(bytes))
+        }
+        fn pick_bytes(self, table: &[u8; 16]) -> Self {
+            Self(vandq_u16(self.0, vdupq_n_u16(0x8f8f))).look_up(Cpu(()), table)
         }
         fn interleave(self, other: Self) -> [Self; 2] {
             [Self(vzip1q_u16(self.0, other.0)), Self(vzip2q_u16(self.0, other.0))]

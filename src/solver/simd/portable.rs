@@ -90,6 +90,11 @@ unsafe impl<const N: usize, Align: Copy> Vector for Plain<N, Align> {
     }
 
     #[inline(always)]
+    fn shift_right<const BITS: i32>(self) -> Self {
+        self.zip(self, |value, _| value >> BITS)
+    }
+
+    #[inline(always)]
     fn count_ones(self) -> Self {
         // Sums of two bits, then of four; the multiplication adds those in the top nibble.
         self.zip(self, |value, _| {

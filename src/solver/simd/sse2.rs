@@ -34,6 +34,7 @@ unsafe impl Vector for Sse2 {
         fn saturating_sub(self, other: Self) -> Self { Self(_mm_subs_epu16(self.0, other.0)) }
         fn min(self, other: Self) -> Self { Self(_mm_min_epi16(self.0, other.0)) }
         fn shift_left<const BITS: i32>(self) -> Self { Self(_mm_slli_epi16::<BITS>(self.0)) }
+        fn shift_right<const BITS: i32>(self) -> Self { Self(_mm_srli_epi16::<BITS>(self.0)) }
         fn count_ones(self) -> Self {
             // Sums of two bits, then of four; the multiplication adds those in the top nibble.
             let (odd, low_pairs) = (Self(_mm_set1_epi16(0x5555)), Self(_mm_set1_epi16(0x3333)));

@@ -2,6 +2,7 @@
 
 mod counting;
 mod exact_cover;
+mod sliced;
 
 use std::io::Write;
 
@@ -110,8 +111,8 @@ fn lone_puzzles_agree_with_backtracking() {
     }
 }
 
-#[test]
-fn every_pair_of_clashing_clues_is_unsolvable() {
+/// Every way for two clues to clash, in an otherwise empty grid.
+fn clashing_pairs() -> Vec<Puzzle> {
     let mut puzzles = Vec::new();
     for unit in 0..27 {
         for (first, second) in (0..9).flat_map(|a| (0..a).map(move |b| (a, b))) {
@@ -122,6 +123,12 @@ fn every_pair_of_clashing_clues_is_unsolvable() {
             puzzles.push(puzzle);
         }
     }
+    puzzles
+}
+
+#[test]
+fn every_pair_of_clashing_clues_is_unsolvable() {
+    let puzzles = clashing_pairs();
     for engine in lane_engines() {
         let alone = puzzles.chunks(1).flat_map(|puzzle| answers(engine, Goal::UNIQUE, puzzle));
         for found in answers(engine, Goal::UNIQUE, &puzzles).into_iter().chain(alone) {
@@ -130,16 +137,19 @@ fn every_pair_of_clashing_clues_is_unsolvable() {
     }
 }
 
-#[test]
-fn a_full_grid_with_any_one_digit_changed_is_unsolvable() {
-    let full = mixed_puzzles(0, 1, 81)[0];
+fn with_one_digit_changed(full: Puzzle) -> Vec<Puzzle> {
     let changed = |(cell, step): (usize, u8)| {
         let mut puzzle = full;
         puzzle.0[cell] = (puzzle.0[cell] + step) % 9 + 1;
         puzzle
     };
-    let puzzles: Vec<_> =
-        (0..81).flat_map(|cell| (0..8).map(move |step| (cell, step))).map(changed).collect();
+    (0..81).flat_map(|cell| (0..8).map(move |step| (cell, step))).map(changed).collect()
+}
+
+#[test]
+fn a_full_grid_with_any_one_digit_changed_is_unsolvable() {
+    let full = mixed_puzzles(0, 1, 81)[0];
+    let puzzles = with_one_digit_changed(full);
     for engine in lane_engines() {
         assert_eq!(answers(engine, Goal::UNIQUE, &[full])[0].solutions, 1);
         for batch in puzzles.chunks(1).chain([&puzzles[..]]) {
@@ -158,45 +168,36 @@ fn the_empty_grid_has_the_known_smallest_solution() {
     }
 }
 
+/// Checks that every disguise of a grid is found unsolvable within so many guesses.
+fn assert_refuted(trap: &str, disguises: u64, most_guesses: u64) {
+    let trap: Puzzle = format!("{trap:.<81}").parse().unwrap();
+    let puzzles: Vec<_> = (0..disguises).map(|number| disguise(&trap, 1, number)).collect();
+    for engine in lane_engines() {
+        for Found { solutions, guesses, .. } in answers(engine, Goal::UNIQUE, &puzzles) {
+            assert_eq!(solutions, 0);
+            assert!(guesses < most_guesses, "{guesses} guesses on {}", engine.name());
+        }
+    }
+}
+
 #[test]
 fn four_digits_for_one_triad_are_refuted_at_once() {
     // Digits 1 to 4 can only go in the first row of the first box.
-    let trap: Puzzle = format!("{:.<81}", "............12.34....34.12.").parse().unwrap();
-    let puzzles: Vec<_> = (0..100).map(|number| disguise(&trap, 1, number)).collect();
-    for engine in lane_engines() {
-        for found in answers(engine, Goal::UNIQUE, &puzzles) {
-            assert_eq!(found.solutions, 0);
-            assert!(found.guesses < 50, "{} guesses on {}", found.guesses, engine.name());
-        }
-    }
+    assert_refuted("............12.34....34.12.", 100, 50);
 }
 
 #[test]
 fn a_deep_contradiction_in_a_sparse_grid_is_found_soon() {
     // The slowest of ten million random grids for a search that ignores blame.
     let trap = ".......9....1.6........98.7.7...4..6.....1............631...9.4............3.....";
-    let puzzles: Vec<_> =
-        (0..20).map(|number| disguise(&trap.parse().unwrap(), 1, number)).collect();
-    for engine in lane_engines() {
-        for found in answers(engine, Goal::UNIQUE, &puzzles) {
-            assert_eq!(found.solutions, 0);
-            assert!(found.guesses < 1000, "{} guesses on {}", found.guesses, engine.name());
-        }
-    }
+    assert_refuted(trap, 20, 1000);
 }
 
 #[test]
 fn three_digits_for_two_cells_of_a_box_are_refuted_soon() {
     // Found by climbing on the guess count of a search that checks no matchings: it needs 40,000.
     let trap = "54..2........5...........4.8...9....2................7...8...6...9....52.....6.8.";
-    let puzzles: Vec<_> =
-        (0..20).map(|number| disguise(&trap.parse().unwrap(), 1, number)).collect();
-    for engine in lane_engines() {
-        for found in answers(engine, Goal::UNIQUE, &puzzles) {
-            assert_eq!(found.solutions, 0);
-            assert!(found.guesses < 1000, "{} guesses on {}", found.guesses, engine.name());
-        }
-    }
+    assert_refuted(trap, 20, 1000);
 }
 
 /// Has a puzzle ready only at every third call, so lanes keep sharing and giving back branches.

@@ -1,0 +1,112 @@
+//! The sliced engine against the lane engine, on batches that are large enough for it.
+
+use super::*;
+use crate::puzzle::check::has_clash;
+
+/// Enough for the widest vectors.
+const LARGE: usize = 2048;
+
+fn samples(text: &str) -> Vec<Puzzle> {
+    text.lines().map(|line| line.parse().unwrap()).collect()
+}
+
+/// Easy, minimal, hard and full grids, of which most have had clues dropped, changed or added.
+fn damaged_puzzles(seed: u64, count: usize) -> Vec<Puzzle> {
+    let mut sources = vec![samples(include_str!("../../../data/minimal.txt")); 28];
+    sources.push(samples(include_str!("../../../data/easy.txt")));
+    sources.push(samples(include_str!("../../../data/hard.txt")));
+    sources.push(samples(include_str!("../../../data/easy.answers.txt")));
+    let mut random = Random::new(seed, 0);
+    let make = |number| {
+        let source = &sources[random.below(sources.len())];
+        let mut puzzle = disguise(&random.choose(source).unwrap(), seed, number);
+        for _ in 0..[0, 1, 3, 8, 30][random.below(5)] {
+            let (mut changed, cell) = (puzzle, random.below(81));
+            changed.0[cell] = if random.below(3) == 0 { random.below(10) as u8 } else { 0 };
+            if !has_clash(&changed) || random.below(16) == 0 {
+                puzzle = changed;
+            }
+        }
+        puzzle
+    };
+    (0..count as u64).map(make).collect()
+}
+
+/// Checks every answer that the sliced engine gives, and returns how many puzzles it left.
+fn check(engine: Engine, limit: u64, puzzles: &[Puzzle], counted: &[Found]) -> usize {
+    let mut seen = vec![0; puzzles.len()];
+    let left = engine.try_sliced(puzzles, limit, &mut |index, found| {
+        let (puzzle, expected) = (&puzzles[index], &counted[index]);
+        let case = || format!("{} at limit {limit}: {puzzle}", engine.name());
+        assert_eq!(found.solutions, expected.solutions.min(limit), "{}", case());
+        match expected.solutions {
+            0 => {}
+            1 => assert_eq!(found.first, expected.first, "{}", case()),
+            _ => assert!(solves(puzzle, found), "{}", case()),
+        }
+        seen[index] += 1;
+    });
+    let left = left.expect("the batch is large enough");
+    left.iter().for_each(|&index| seen[index] += 1);
+    assert!(seen.iter().all(|&times| times == 1), "{}", engine.name());
+    left.len()
+}
+
+/// A limit of 3 is beyond the sliced engine.
+fn counted(puzzles: &[Puzzle]) -> Vec<Found> {
+    answers(Engine::fastest(), Goal::Count(3), puzzles)
+}
+
+#[test]
+fn it_answers_most_puzzles_of_every_kind_as_the_lanes_do() {
+    let puzzles = damaged_puzzles(1, LARGE + 777);
+    let counted = counted(&puzzles);
+    for solutions in 0..=3 {
+        assert!(counted.iter().filter(|found| found.solutions == solutions).count() > 5);
+    }
+    for engine in lane_engines() {
+        for (limit, size) in [(1, LARGE), (2, puzzles.len())] {
+            let left = check(engine, limit, &puzzles[..size], &counted);
+            assert!(left < size / 4, "{} left {left}", engine.name());
+        }
+    }
+}
+
+#[test]
+fn every_clash_and_every_wrong_digit_of_a_full_grid_is_found() {
+    let full = samples(include_str!("../../../data/easy.answers.txt"))[0];
+    let mut puzzles = clashing_pairs();
+    puzzles.extend(with_one_digit_changed(full));
+    // Here only a guess or a single completes the clash.
+    puzzles.extend(with_one_digit_changed(full).into_iter().map(|mut puzzle| {
+        puzzle.0.iter_mut().step_by(2).for_each(|digit| *digit = 0);
+        puzzle
+    }));
+    let counted = counted(&puzzles);
+    for engine in lane_engines() {
+        assert!(check(engine, 2, &puzzles, &counted) < puzzles.len() / 10, "{}", engine.name());
+    }
+}
+
+#[test]
+fn a_batch_that_it_mostly_gives_up_is_still_answered() {
+    let mut puzzles = damaged_puzzles(2, LARGE);
+    puzzles.iter_mut().step_by(2).for_each(|puzzle| puzzle.0[9..].fill(0));
+    let (engine, counted) = (Engine::fastest(), counted(&puzzles));
+    assert!(check(engine, 2, &puzzles, &counted) > LARGE / 2);
+    for (found, expected) in answers(engine, Goal::UNIQUE, &puzzles).iter().zip(&counted) {
+        assert_eq!(found.outcome(), expected.outcome());
+    }
+}
+
+#[test]
+fn guesses_are_counted() {
+    let hard = samples(include_str!("../../../data/hard.txt"));
+    let puzzles =
+        Vec::from_iter((0..LARGE).map(|at| disguise(&hard[at % hard.len()], 1, at as u64)));
+    let mut guesses = Vec::new();
+    Engine::fastest().try_sliced(&puzzles, 2, &mut |_, found| guesses.push(found.guesses));
+    assert!(guesses.len() > LARGE / 2);
+    assert!(guesses.iter().all(|count| (1..=512).contains(count)));
+    assert!(guesses.iter().any(|&count| count > 16));
+}
