@@ -11,7 +11,7 @@ pub use crate::input::{
     CellReader, Choice, Inputs, Origin, ReadOptions, Request, Role, Source, Spelling, claim_of,
     claim_of_numbers, from_numbers,
 };
-pub use crate::ops::augment::each_copy;
+pub use crate::ops::augment::image;
 pub use crate::ops::canon::Canon;
 pub use crate::ops::dedup::{Key, Seen, Twin};
 pub use crate::ops::generate::Plan;

@@ -4,6 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use rayon::prelude::*;
 
+use crate::ops::augment::{each_copy, image};
 use crate::ops::dedup::{Key, Seen};
 use crate::ops::generate::{Kind, Pattern, Plan};
 use crate::ops::parallel::{in_pieces, piece_length};
@@ -76,8 +77,8 @@ pub fn rate(puzzles: &[Puzzle], measures: &[Measure]) -> Vec<Result<Rating, Outc
 #[must_use]
 pub fn augment(puzzles: &[Puzzle], times: u64, seed: u64) -> Vec<Puzzle> {
     in_pieces(puzzles, |piece| {
-        let mut copies = Vec::new();
-        ops::augment::each_copy(piece, times, seed, |at, it| copies.push(it.apply(&piece[at])));
+        let (mut copies, engine) = (Vec::new(), Engine::fastest());
+        each_copy(piece, times, seed, |at, it| copies.push(image(engine, it, &piece[at])));
         copies
     })
 }
@@ -99,8 +100,10 @@ pub fn augment_pairs(
 ) -> Vec<(Puzzle, Solution)> {
     in_pieces(pairs, |piece| {
         let (puzzles, mut copies) = (Vec::from_iter(piece.iter().map(|pair| pair.0)), Vec::new());
-        ops::augment::each_copy(&puzzles, times, seed, |at, it| {
-            copies.push((it.apply(&puzzles[at]), Solution(it.apply(&Puzzle(piece[at].1.0)).0)));
+        let engine = Engine::fastest();
+        each_copy(&puzzles, times, seed, |at, it| {
+            let solution = image(engine, it, &Puzzle(piece[at].1.0));
+            copies.push((image(engine, it, &puzzles[at]), Solution(solution.0)));
         });
         copies
     })

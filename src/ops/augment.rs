@@ -1,7 +1,8 @@
 //! Copies of puzzles under random symmetries.
 
-use crate::puzzle::Puzzle;
 use crate::puzzle::symmetry::Symmetry;
+use crate::puzzle::{CELLS, Puzzle};
+use crate::solver::{Engine, Kernel, Target, Vector};
 
 /// Calls `copy` with each puzzle's index and each of its symmetries, in order. They depend on the
 /// puzzle's cells and not on its place, so any part of a set gives what the whole does.
@@ -14,5 +15,82 @@ pub fn each_copy(
 ) {
     for (index, puzzle) in puzzles.iter().enumerate() {
         (0..times).for_each(|number| copy(index, &Symmetry::for_copy(seed, puzzle, number)));
+    }
+}
+
+/// [`Symmetry::apply`], by shuffling bytes where the engine can.
+#[inline]
+pub fn image(engine: Engine, symmetry: &Symmetry, grid: &Puzzle) -> Puzzle {
+    engine.run_kernel(Image { symmetry, grid })
+}
+
+struct Image<'a> {
+    symmetry: &'a Symmetry,
+    grid: &'a Puzzle,
+}
+
+/// The cells, rounded up to whole vectors.
+const PADDED: usize = 96;
+
+/// Each cell's row, and its column.
+const LINES: [[u8; PADDED]; 2] = {
+    let (mut lines, mut cell) = ([[0; PADDED]; 2], 0);
+    while cell < CELLS {
+        (lines[0][cell], lines[1][cell]) = (cell as u8 / 9, cell as u8 % 9);
+        cell += 1;
+    }
+    lines
+};
+
+impl Kernel for Image<'_> {
+    type Output = Puzzle;
+
+    #[inline]
+    fn run<T: Target>(self, target: T) -> Puzzle {
+        if !T::Vector::LOOKS_UP_FAST {
+            return self.symmetry.apply(self.grid);
+        }
+        target.enter(
+            #[inline(always)]
+            || self.shuffle(target),
+        )
+    }
+}
+
+impl Image<'_> {
+    #[inline(always)]
+    fn shuffle<T: Target>(&self, target: T) -> Puzzle {
+        let (Self { symmetry, grid }, width) = (self, size_of::<T::Vector>());
+        let (mut image, last) = ([0; PADDED], [grid.0[CELLS - 1]; 16]);
+        for (start, cells) in (0..PADDED).step_by(width).zip(image.chunks_mut(width)) {
+            let sources = target.load_bytes(&LINES[0][start..][..width]).pick_bytes(&symmetry.rows)
+                + target.load_bytes(&LINES[1][start..][..width]).pick_bytes(&symmetry.columns);
+            let mut digits = target.splat(0);
+            for (index, run) in (0..).zip(grid.0.as_chunks().0.iter().chain([&last])) {
+                // Only the sources that lie in this run end up below 128.
+                let places = sources.xor(target.splat(0x1010 * index)) + target.splat(0x7070);
+                digits = digits | places.pick_bytes(run);
+            }
+            cells.copy_from_slice(T::bytes(&digits.pick_bytes(&symmetry.labels)));
+        }
+        Puzzle(*image.first_chunk().expect("it is padded"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_engine_gives_the_plain_image() {
+        let grids = include_str!("../../data/minimal.answers.txt").lines().take(3);
+        let grids = grids.chain(include_str!("../../data/minimal.txt").lines().take(3));
+        let grids: Vec<Puzzle> = grids.map(|line| line.parse().unwrap()).collect();
+        each_copy(&grids, 200, 1, |at, symmetry| {
+            for engine in Engine::available() {
+                let expected = symmetry.apply(&grids[at]);
+                assert_eq!(image(engine, symmetry, &grids[at]), expected, "{}", engine.name());
+            }
+        });
     }
 }

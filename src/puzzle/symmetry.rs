@@ -25,10 +25,10 @@ static LINE_ORDERS: [u128; 1296] = {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Symmetry {
     /// A cell comes from the sum of its row's entry and its column's.
-    rows: [u8; 16],
-    columns: [u8; 16],
+    pub(crate) rows: [u8; 16],
+    pub(crate) columns: [u8; 16],
     /// By digit, padded so that any four bits are a valid index.
-    labels: [u8; 16],
+    pub(crate) labels: [u8; 16],
 }
 
 impl Symmetry {

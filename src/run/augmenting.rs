@@ -5,6 +5,7 @@ use anyhow::{Context, Result};
 use super::pipeline::{ENOUGH_OUTPUT, Job, Worker};
 use super::report::{Report, refuse_marks};
 use crate::input::{Chunk, Framing};
+use crate::ops::augment::image;
 use crate::output::value::{Value, write_fields, write_object};
 use crate::output::{Format, Rows, respell};
 use crate::puzzle::Puzzle;
@@ -71,8 +72,9 @@ impl Job for Augmenting {
             }
             for copy in 0..self.times {
                 let symmetry = puzzle.map(|puzzle| Symmetry::for_copy(self.seed, puzzle, copy));
-                let moved =
-                    |grid: Option<&Puzzle>| symmetry.zip(grid).map(|(it, grid)| it.apply(grid));
+                let moved = |grid: Option<&Puzzle>| {
+                    symmetry.zip(grid).map(|(it, grid)| image(worker.engine, &it, grid))
+                };
                 text.clear();
                 match (self.format, &symmetry) {
                     (Some(format), _) => Self::write_grids(
