@@ -6,7 +6,7 @@ use super::console::Console;
 use super::each::summary;
 use super::options::{Splitting, format_among, seed_or_drawn, sources};
 use super::setup::{Needs, Setup};
-use crate::input::{ReadOptions, Role};
+use crate::input::{ReadOptions, Role, USUAL_CHUNK};
 use crate::output::Format::{self, Csv, Grid, Jsonl, Line, List, Npy};
 use crate::output::RowWriter;
 use crate::run::Tally;
@@ -51,8 +51,12 @@ impl Arguments {
         ensure!(shard.is_none() || seed.is_some(), "--shard needs --seed, so that the parts agree");
         let sources = sources(files)?;
         let seed = seed_or_drawn(seed, console);
-        let mut options =
-            ReadOptions { shard, is_live: line_buffered, growth: times, ..setup.reading.options() };
+        let mut options = ReadOptions {
+            shard,
+            is_live: line_buffered,
+            largest_chunk: Some(USUAL_CHUNK / times),
+            ..setup.reading.options()
+        };
         options.request.role = Role::Pairs;
         let described = vec![
             ("times", times.to_string()),

@@ -6,8 +6,8 @@ use clap::Args;
 use super::console::{Console, pace};
 use super::options::{Splitting, sources};
 use super::setup::{Needs, Setup};
-use crate::input::{Framing, ReadOptions};
-use crate::ops::Operation;
+use crate::input::{Framing, ReadOptions, USUAL_CHUNK};
+use crate::ops::{Operation, Schema};
 use crate::output::{Format, Renderer};
 use crate::run::Tally;
 use crate::run::operating::Operating;
@@ -55,13 +55,13 @@ impl Arguments {
         let has_option = |wanted| needs.options.iter().any(|(name, _)| *name == wanted);
         let mut tally =
             Tally { reached_limit: has_option("limit").then_some(0), ..Tally::default() };
-        let (can_fail, growth) = (schema.can_fail, if schema.is_listing { 16 } else { 1 });
+        let (can_fail, largest_chunk) = (schema.can_fail, Some(largest_chunk(&schema, format)));
         let renderer = Renderer { format, schema, with_guesses: has_option(GUESSES) };
         if needs.format.is_none() {
             setup.writing.explain_name(format.name(), console);
         }
         let options =
-            ReadOptions { shard, is_live: line_buffered, growth, ..setup.reading.options() };
+            ReadOptions { shard, is_live: line_buffered, largest_chunk, ..setup.reading.options() };
         let (mut session, inputs) = setup.start(sources(files)?, options, needs, console)?;
 
         // The heading goes with the input's first byte, so that empty input gives empty output.
@@ -96,6 +96,15 @@ impl Arguments {
         let statistics = session.finish(tally, records, console)?;
         console.summarise(summary(&statistics));
         Ok(())
+    }
+}
+
+/// The sliced engine is faster on larger chunks, but each chunk's output must stay small.
+fn largest_chunk(schema: &Schema, format: Format) -> u64 {
+    match format {
+        _ if schema.is_listing => USUAL_CHUNK / 16,
+        Format::Line | Format::Npy => USUAL_CHUNK * 2,
+        _ => USUAL_CHUNK,
     }
 }
 

@@ -105,7 +105,7 @@ impl Arguments {
             (options, options.request.role) = (for_answers.clone(), Role::Pairs);
         } else if line_buffered {
             // A record must not wait for the answers to later ones.
-            options.growth = u64::MAX;
+            options.largest_chunk = Some(1);
         }
         if format.is_none() && keep.is_none() {
             setup.writing.explain_name(Line.name(), console);

@@ -11,7 +11,8 @@ use super::request::Request;
 use super::source::{Shard, Source};
 
 /// Large chunks cost less to hand over; small ones spread a short input over every thread.
-const CHUNK_SIZES: Range<u64> = 2 << 10..256 << 10;
+const SMALL_CHUNK: u64 = 2 << 10;
+pub const USUAL_CHUNK: u64 = 256 << 10;
 
 #[derive(Clone, Default)]
 pub struct ReadOptions {
@@ -20,8 +21,8 @@ pub struct ReadOptions {
     pub no_mmap: bool,
     /// Whether to hand on each line of a pipe as it arrives.
     pub is_live: bool,
-    /// How many times as much output a record may give as it does in `solve`. Chunks shrink to match.
-    pub growth: u64,
+    /// The most bytes in a chunk, if not [`USUAL_CHUNK`].
+    pub largest_chunk: Option<u64>,
 }
 
 pub struct Inputs {
@@ -111,11 +112,12 @@ impl Inputs {
     /// Chunks shrink towards a known end. With no end in sight, they start small and grow.
     fn chunk_size(&mut self, remaining: Option<u64>) -> usize {
         let size = match remaining {
-            Some(remaining) => remaining / (self.threads * 4),
+            Some(remaining) => remaining / (self.threads * 2),
             None => self.last_size + self.last_size / (self.threads * 2) + 1,
         };
-        self.last_size = size.clamp(CHUNK_SIZES.start, CHUNK_SIZES.end);
-        self.last_size.min(CHUNK_SIZES.end / self.options.growth.max(1)).max(1) as usize
+        let largest = self.options.largest_chunk.unwrap_or(USUAL_CHUNK).max(1);
+        self.last_size = size.max(SMALL_CHUNK).min(largest);
+        self.last_size as usize
     }
 
     fn next_chunk(&mut self) -> Result<Option<Chunk>> {

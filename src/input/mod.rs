@@ -36,7 +36,7 @@ pub use answers::AnswerFile;
 pub use cells::{Board, Reader as CellReader, Spelling, claim_of, claim_of_numbers, from_numbers};
 pub use chunk::{Chunk, Origin};
 pub use detect::LAYOUTS;
-pub use inputs::{Inputs, ReadOptions};
+pub use inputs::{Inputs, ReadOptions, USUAL_CHUNK};
 pub use plan::Framing;
 pub use request::{Choice, Request, Role};
 pub use source::{Shard, Source};

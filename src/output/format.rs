@@ -180,20 +180,17 @@ impl Renderer {
         else {
             return false;
         };
-        let start = out.len();
         out.reserve(grids.len() * (CELLS + 1));
         for (grid, &status) in grids.iter().zip(&results.status) {
             if status == Status::Solved {
-                out.extend_from_slice(&grid.0);
+                let mut line = [b'\n'; CELLS + 1];
+                let [cells @ .., _] = &mut line;
+                grid.write_ascii(cells);
+                out.extend_from_slice(&line);
             } else {
                 out.extend_from_slice(status.name().as_bytes());
+                out.push(b'\n');
             }
-            out.push(b'\n');
-        }
-        // One long pass vectorises better than one for each grid. Line ends and letters lie above 9.
-        for byte in &mut out[start..] {
-            let (is_digit, is_blank) = (u8::from(*byte <= 9), u8::from(*byte == 0));
-            *byte += is_digit * b'0' - is_blank * (b'0' - b'.');
         }
         true
     }

@@ -115,11 +115,22 @@ impl Puzzle {
     /// The 81 characters, with dots for blanks.
     #[inline]
     pub(crate) fn to_ascii(self) -> [u8; CELLS] {
-        let mut text = self.0;
-        for byte in &mut text {
-            *byte = if *byte == 0 { b'.' } else { b'0' + *byte };
-        }
+        let mut text = [0; CELLS];
+        self.write_ascii(&mut text);
         text
+    }
+
+    #[inline(always)]
+    pub(crate) fn write_ascii(&self, text: &mut [u8; CELLS]) {
+        let spell = |digit: u8| b'0' + digit - u8::from(digit == 0) * (b'0' - b'.');
+        for (bytes, digits) in
+            text.as_chunks_mut::<16>().0.iter_mut().zip(self.0.as_chunks::<16>().0)
+        {
+            for index in 0..16 {
+                bytes[index] = spell(digits[index]);
+            }
+        }
+        text[CELLS - 1] = spell(self.0[CELLS - 1]);
     }
 }
 

@@ -35,15 +35,13 @@ impl Deref for Part {
 }
 
 impl Block {
-    /// Maps its pages in one call, on the thread that will read them.
+    /// Brings it into the cache of the thread that will read it.
     pub fn load(self) -> Text {
         match self {
             Self::Owned(bytes) => Text::Owned(bytes),
             Self::Mapped(part) => {
-                // Only advice: without it the pages come one fault at a time.
-                #[cfg(target_os = "linux")]
-                let _ =
-                    part.0.advise_range(memmap2::Advice::PopulateRead, part.1.start, part.len());
+                // This short loop has many cache lines on their way at once, and a parser few.
+                std::hint::black_box(part.chunks(64).fold(0, |sum, line| sum ^ line[0]));
                 Text::Shared(Box::new(part))
             }
         }

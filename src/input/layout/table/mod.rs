@@ -19,7 +19,7 @@ use crate::input::syntax::lines::{LineEnd, line_end, lines};
 use crate::input::syntax::text::{span_in, trim};
 use crate::puzzle::claim::Claim;
 use crate::puzzle::{CELLS, Puzzle};
-use crate::record::{Aside, Batch, Content, Given};
+use crate::record::{Aside, Batch, Content, Entry, Given};
 pub use survey::{bare, propose};
 
 #[derive(Clone)]
@@ -211,6 +211,9 @@ impl Rows for Table {
             batch.entries.reserve(rows);
             batch.puzzles.reserve(rows);
         }
+        if may_be_full {
+            start = take_bare_lines(text, start, batch);
+        }
         while let Some((cells, &[after, ..])) = text[start..].split_first_chunk() {
             let LineEnd { end, next } = match after {
                 b'\n' => LineEnd { end: start + CELLS, next: start + CELLS + 1 },
@@ -259,4 +262,34 @@ impl Layout for Table {
     fn missing_fields(&self, row: &[u8]) -> usize {
         if self.header.len() > 1 { self.header.len().saturating_sub(self.width(row)) } else { 0 }
     }
+}
+
+/// Takes lines of just 81 digits and dots from `start` on, and says where they end.
+fn take_bare_lines(text: &[u8], start: usize, batch: &mut Batch) -> usize {
+    const WIDTH: usize = CELLS + 1;
+    let (lines, before) = (text[start..].as_chunks::<WIDTH>().0, batch.puzzles.len());
+    let mut taken = 0;
+    // Room is made in growing steps, so that little is wasted where there are few such lines.
+    while lines.get(taken).is_some_and(|line| line[CELLS] == b'\n') {
+        let step = (taken + 1).min(64).min(lines.len() - taken);
+        batch.puzzles.resize(before + taken + step, Puzzle::BLANK);
+        let mut pairs = batch.puzzles[before + taken..].iter_mut().zip(&lines[taken..]);
+        let other = pairs
+            .position(|(puzzle, [cells @ .., end])| !puzzle.read_common(cells) | (*end != b'\n'));
+        taken += other.unwrap_or(step);
+        if other.is_some() {
+            break;
+        }
+    }
+    batch.puzzles.truncate(before + taken);
+    batch.entries.extend((0..taken).map(|at| {
+        let start = (start + at * WIDTH) as u32;
+        Entry {
+            line: batch.lines + at as u64,
+            span: start..start + CELLS as u32,
+            content: Content::Sound,
+        }
+    }));
+    batch.lines += taken as u64;
+    start + taken * WIDTH
 }
