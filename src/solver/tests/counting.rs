@@ -7,19 +7,17 @@ use crate::puzzle::Puzzle;
 use crate::solver::query::candidates_of;
 use crate::solver::{Engine, Goal, bulk, list_each, solve_marks_each};
 
-/// Puzzles with `clues` clues and up to `most` solutions, thinned from one with 17 clues.
-fn thinned(clues: usize, most: u64, wanted: usize) -> Vec<Puzzle> {
+/// These disguises of a 17-clue puzzle, with only their first `clues` clues. The tests name ones
+/// whose counts are large enough to matter, and small enough to check.
+fn thinned(clues: usize, disguises: &[u64]) -> Vec<Puzzle> {
     let proper =
         ".......1.4.........2...........5.4.7..8...3....1.9....3..4..2...5.1........8.6...";
-    let proper = [proper.parse().unwrap()];
-    let thin = |number| {
-        let mut puzzle = disguise(&proper[number as usize % proper.len()], 1, number);
+    let thin = |&number: &u64| {
+        let mut puzzle = disguise(&proper.parse().unwrap(), 1, number);
         puzzle.0.iter_mut().filter(|digit| **digit != 0).skip(clues).for_each(|digit| *digit = 0);
         puzzle
     };
-    let count =
-        |puzzle: &Puzzle| answers(Engine::fastest(), Goal::Count(most), &[*puzzle])[0].solutions;
-    (0..1000).map(thin).filter(|puzzle| count(puzzle) < most).take(wanted).collect()
+    disguises.iter().map(thin).collect()
 }
 
 fn counts(engine: Engine, limit: u64, puzzles: &[Puzzle]) -> Vec<u64> {
@@ -35,7 +33,7 @@ fn listed(puzzles: &[Puzzle]) -> Vec<u64> {
 
 #[test]
 fn sparse_counts_agree_with_exact_cover() {
-    let puzzles = thinned(16, 12_000, 10);
+    let puzzles = thinned(16, &[1, 7, 18, 52]);
     let oracle = ExactCover::new();
     let expected: Vec<_> = puzzles.iter().map(|puzzle| oracle.count(puzzle)).collect();
     assert!(expected.iter().any(|&count| count > bulk::LANE_LIMIT), "{expected:?}");
@@ -49,7 +47,7 @@ fn sparse_counts_agree_with_exact_cover() {
 
 #[test]
 fn a_bulk_count_is_exact_and_stops_at_its_limit() {
-    let puzzles = thinned(15, 300_000, 4);
+    let puzzles = [thinned(15, &[18]), thinned(16, &[82])].concat();
     let expected = listed(&puzzles);
     let most = *expected.iter().max().unwrap();
     assert!(most > bulk::LOWEST_LIMIT, "{expected:?}");
@@ -80,7 +78,7 @@ fn an_empty_band_or_stack_is_counted_in_branches() {
 
 #[test]
 fn the_bulk_counts_of_complementary_marks_add_up() {
-    let puzzle = thinned(15, 300_000, 1)[0];
+    let puzzle = thinned(15, &[1])[0];
     let whole = listed(&[puzzle])[0];
     for cell in (0..81).step_by(10) {
         let marks = [0x0f3, !0x0f3].map(|digits| {
