@@ -238,3 +238,14 @@ fn a_failed_answer_after_a_copy_of_its_puzzle_is_one_record() {
         );
     }
 }
+
+#[test]
+fn a_lone_zero_above_the_answers_is_pointed_out() {
+    let (sandbox, solutions) = with_puzzles();
+    let verify = |first: &str, last: &str| {
+        sandbox.pipe("verify in.txt - -q", [first, &solutions[1], &solutions[2], last].join("\n"))
+    };
+    let named = verify("0", &solutions[3]);
+    assert!(named.code == Some(1) && named.stderr.contains("header=False"), "{}", named.stderr);
+    assert!(!verify("0", "0").stderr.contains("pandas"));
+}

@@ -105,6 +105,12 @@ fn is_numbered(fields: &[&[u8]]) -> bool {
     filled.enumerate().all(|(index, field)| *field == index.to_string().as_bytes())
 }
 
+/// Whether the first answer, and no other, is `0`. That may be a count of solutions, or a name.
+pub fn may_be_numbered(table: &Table, sample: &[u8]) -> bool {
+    let mut rows = table.content(sample).map(|(_, row)| trim(row)).peekable();
+    rows.next() == Some(b"0") && rows.peek().is_some() && !rows.any(is_count)
+}
+
 /// Whether a row before the first record is a header, and no worse than `known`.
 fn is_header(table: &Table, fields: &[&[u8]], known: &[Vec<u8>], is_labelled: bool) -> bool {
     let own = fields.get(table.column).copied().unwrap_or_default();

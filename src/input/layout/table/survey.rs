@@ -250,6 +250,10 @@ impl Survey {
             });
             picked.notes.retain(|_| picked.answer.is_some());
         }
+        if request.role == Role::Answers && heading::may_be_numbered(&table, sample) {
+            let advice = "its first line, 0, is read as an answer; if that is the name that pandas gives a column, save with header=False";
+            picked.notes.push(advice.into());
+        }
         let mut table = table.clone();
         (table.column, table.answer_column) = (picked.puzzle.unwrap_or(0), picked.answer);
         table.is_chosen = request.column.is_some();
