@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use super::cells::{Spelling, foreign, has_remains};
 use super::layout::{Habits, array, content_lines, grid, json, markup, parquet, table};
 use super::names;
-use super::plan::{Evidence, Plan, Probe, try_on};
+use super::plan::{Evidence, Framing, Plan, Probe, try_on};
 use super::request::{Request, Role};
 use super::source::Opened;
 use super::syntax::lines::{RECORD_VIEW, lines, whole_lines};
@@ -69,6 +69,14 @@ impl Trial {
     /// As when numbers that have nothing to do with Sudoku are taken for cells.
     fn is_mostly_clashes(&self) -> bool {
         self.score.plausible * 2 <= self.sound
+    }
+
+    /// Whether each row is one record, with a puzzle that fills its field. No layout can do better.
+    fn accounts_for_every_row(&self) -> bool {
+        let Score { exact, leading, cost, .. } = self.score;
+        matches!(self.plan.framing, Framing::Fields(_))
+            && (self.unsolved, cost) == (self.sound, Reverse(0))
+            && (exact > 0 && exact == leading)
     }
 
     /// Full grids alone may be the solutions of puzzles that are missing so far.
@@ -241,6 +249,9 @@ fn best_layout(probe: &mut Probe<'_>, failure: &mut Option<anyhow::Error>) -> Op
             if is_unbeatable {
                 return best;
             }
+        }
+        if best.as_ref().is_some_and(Trial::accounts_for_every_row) {
+            break;
         }
     }
     best
