@@ -42,12 +42,14 @@ fn search(
 ) -> Results {
     let (mut status, mut guesses) =
         (vec![Status::Solved; puzzles.count()], vec![0; puzzles.count()]);
+    let (each_status, each_guesses) = (&mut status[..], &mut guesses[..]);
     puzzles.solve_each(
         engine,
         goal,
         #[inline(always)]
-        |index, found| {
-            (status[index], guesses[index]) = (Status::of_count(found.solutions), found.guesses);
+        move |index, found| {
+            (each_status[index], each_guesses[index]) =
+                (Status::of_count(found.solutions), found.guesses);
             keep(index, found);
         },
     );

@@ -183,10 +183,11 @@ impl Renderer {
         out.reserve(grids.len() * (CELLS + 1));
         for (grid, &status) in grids.iter().zip(&results.status) {
             if status == Status::Solved {
-                let mut line = [b'\n'; CELLS + 1];
-                let [cells @ .., _] = &mut line;
-                grid.write_ascii(cells);
-                out.extend_from_slice(&line);
+                // In place, since moving a line that was just made stalls on the stores that made it.
+                out.extend_from_slice(&[b'\n'; CELLS + 1]);
+                if let Some([cells @ .., _]) = out.last_chunk_mut::<{ CELLS + 1 }>() {
+                    grid.write_ascii(cells);
+                }
             } else {
                 out.extend_from_slice(status.name().as_bytes());
                 out.push(b'\n');

@@ -123,7 +123,7 @@ impl Puzzle {
     #[inline(always)]
     pub(crate) fn write_ascii(&self, text: &mut [u8; CELLS]) {
         let spell = |digit: u8| b'0' + digit - u8::from(digit == 0) * (b'0' - b'.');
-        for (bytes, digits) in
+        for (bytes, &digits) in
             text.as_chunks_mut::<16>().0.iter_mut().zip(self.0.as_chunks::<16>().0)
         {
             for index in 0..16 {

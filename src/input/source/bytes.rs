@@ -41,7 +41,9 @@ impl Block {
             Self::Owned(bytes) => Text::Owned(bytes),
             Self::Mapped(part) => {
                 // This short loop has many cache lines on their way at once, and a parser few.
-                std::hint::black_box(part.chunks(64).fold(0, |sum, line| sum ^ line[0]));
+                std::hint::black_box(
+                    part.as_chunks::<64>().0.iter().fold(0, |sum, line| sum ^ line[0]),
+                );
                 Text::Shared(Box::new(part))
             }
         }
