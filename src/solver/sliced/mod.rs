@@ -1,7 +1,7 @@
 //! The sliced engine, which gives each *bit* of a vector its own puzzle.
 //!
-//! It takes large batches, looks for at most two solutions, and makes no very long or deep search. What it
-//! gives up on is left to the lane engine.
+//! It takes large batches, looks for at most two solutions, and makes no very long or deep search.
+//! What it gives up on is left to the lane engine.
 
 mod board;
 mod branch;

@@ -1,6 +1,6 @@
 //! Each lane's depth-first search, and when to sweep, guess or fetch new puzzles.
 //!
-//! Every step costs the same however few lanes need it, so each waits until enough do.
+//! A step costs the same however few lanes need it, so the dear ones wait until enough do.
 
 use super::board::{Board, Swept};
 use super::branch::Branches;
@@ -138,6 +138,7 @@ impl<V: Vector> Search<V> {
         }
     }
 
+    /// Sorts the busy lanes into solved, ended, stuck and still gaining.
     #[inline(always)]
     fn judge(&mut self, swept: &Swept<V>) {
         let live = self.board.consistent(self.busy.without(swept.dead));

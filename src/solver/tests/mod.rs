@@ -1,4 +1,4 @@
-//! Every lane engine against the backtracking oracle.
+//! The lane engine, on every instruction set, against the backtracking oracle.
 
 mod counting;
 mod exact_cover;
