@@ -46,11 +46,6 @@ unsafe impl Vector for Avx2 {
         unsafe { with_avx2(work) }
     }
 
-    #[inline(always)]
-    fn look_up(self, _: Cpu, table: &[u8; 16]) -> Self {
-        self.pick_bytes(table)
-    }
-
     intrinsics! {
         fn splat(_: Cpu, value: u16) -> Self { Self(_mm256_set1_epi16(value as i16)) }
         fn without(self, other: Self) -> Self { Self(_mm256_andnot_si256(other.0, self.0)) }

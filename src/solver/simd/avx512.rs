@@ -76,11 +76,6 @@ unsafe impl Vector for Avx512 {
         Avx2::to_digits(cpu.0, cells)
     }
 
-    #[inline(always)]
-    fn look_up(self, _: Cpu, table: &[u8; 16]) -> Self {
-        self.pick_bytes(table)
-    }
-
     intrinsics! {
         fn splat(_: Cpu, value: u16) -> Self { Self(_mm512_set1_epi16(value as i16)) }
         fn without(self, other: Self) -> Self { Self(_mm512_andnot_si512(other.0, self.0)) }

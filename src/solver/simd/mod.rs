@@ -70,6 +70,9 @@ pub unsafe trait Vector:
     /// `table[self]`, for values below 16. Entry 0 must be 0.
     #[inline(always)]
     fn look_up(self, cpu: Self::Cpu, table: &[u8; 16]) -> Self {
+        if Self::LOOKS_UP_FAST {
+            return self.pick_bytes(table);
+        }
         let mut result = Self::splat(cpu, 0);
         for (index, &entry) in (0..).zip(table) {
             let here = self.equals(Self::splat(cpu, index));

@@ -114,7 +114,7 @@ unsafe impl<const N: usize, Align: Copy> Vector for Plain<N, Align> {
 
     #[inline(always)]
     fn select(mask: Self, yes: Self, no: Self) -> Self {
-        (yes & mask) | no.without(mask)
+        mask.picks(yes, no)
     }
 
     #[inline(always)]

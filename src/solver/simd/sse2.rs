@@ -27,6 +27,11 @@ unsafe impl Vector for Sse2 {
     type Part = Self;
     type Mask = Self;
 
+    #[inline(always)]
+    fn select(mask: Self, yes: Self, no: Self) -> Self {
+        mask.picks(yes, no)
+    }
+
     intrinsics! {
         fn splat(_: Cpu, value: u16) -> Self { Self(_mm_set1_epi16(value as i16)) }
         fn without(self, other: Self) -> Self { Self(_mm_andnot_si128(other.0, self.0)) }
@@ -49,9 +54,6 @@ unsafe impl Vector for Sse2 {
         fn exceeds(self, other: Self) -> Self { Self(_mm_cmpgt_epi16(self.0, other.0)) }
         fn is_disjoint(self, other: Self) -> Self { (self & other).equals(Self(_mm_setzero_si128())) }
         fn only_where(self, mask: Self) -> Self { Self(_mm_and_si128(self.0, mask.0)) }
-        fn select(mask: Self, yes: Self, no: Self) -> Self {
-            (yes & mask) | Self(_mm_andnot_si128(mask.0, no.0))
-        }
         fn lanes_where(mask: Self) -> LaneSet {
             _mm_movemask_epi8(_mm_packs_epi16(mask.0, _mm_setzero_si128())) as LaneSet
         }
