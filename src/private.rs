@@ -14,7 +14,7 @@ pub use crate::input::{
 pub use crate::ops::augment::image;
 pub use crate::ops::canon::Canon;
 pub use crate::ops::dedup::{Key, Seen, Twin};
-pub use crate::ops::generate::Plan;
+pub use crate::ops::generate::Design;
 pub use crate::ops::minimize::Minimize;
 pub use crate::ops::rate::Rate;
 pub use crate::ops::series::{Bounds, Series, Unmet};
@@ -26,7 +26,7 @@ pub use crate::puzzle::claim::{Claim, Status};
 pub use crate::puzzle::symmetry::Symmetry;
 #[cfg(feature = "files")]
 pub use crate::record::{Aside, Batch, Content, Given};
-pub use crate::solver::{Engine, Marks};
+pub use crate::solver::{Backend, Marks};
 
 /// `None` if a value is above 9.
 #[inline]

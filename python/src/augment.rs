@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::ops::Range;
 
-use lanedoku::__private::{Engine, Symmetry, image};
+use lanedoku::__private::{Backend, Symmetry, image};
 use lanedoku::Puzzle;
 use pyo3::prelude::*;
 
@@ -19,13 +19,13 @@ type Copies = [Vec<Option<Puzzle>>; 2];
 
 fn copy(numbers: Range<usize>, originals: &[Piece], times: usize, seed: u64) -> Copies {
     let room = |part: usize| Vec::with_capacity(originals.get(part).map_or(0, |_| numbers.len()));
-    let (mut puzzles, mut solutions, engine) = (room(0), room(1), Engine::fastest());
+    let (mut puzzles, mut solutions, backend) = (room(0), room(1), Backend::fastest());
     let (mut first, mut answers) = (numbers.start % times, originals.get(1).map(Piece::rows));
     for puzzle in originals[0].rows() {
         let solution = answers.as_mut().and_then(Iterator::next);
         for number in (first..times).take(numbers.len() - puzzles.len()) {
             let symmetry = puzzle.map(|puzzle| Symmetry::for_copy(seed, puzzle, number as u64));
-            let moved = |grid: Option<&Puzzle>| Some(image(engine, symmetry.as_ref()?, grid?));
+            let moved = |grid: Option<&Puzzle>| Some(image(backend, symmetry.as_ref()?, grid?));
             puzzles.push(moved(puzzle));
             if let Some(solution) = solution {
                 solutions.push(moved(solution));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use lanedoku::__private::{Bounds, Engine, Plan, Series, Unmet};
+use lanedoku::__private::{Backend, Bounds, Design, Series, Unmet};
 use lanedoku::{Kind, Measure, Pattern, Puzzle};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -55,7 +55,7 @@ impl Options {
         let pattern =
             self.symmetry.as_ref().map(|it| among("symmetry", &Pattern::ALL, Pattern::name, it));
         let mut series = Series {
-            plan: Plan {
+            design: Design {
                 kinds: kinds.collect::<PyResult<_>>()?,
                 clues: None,
                 pattern: pattern.transpose()?,
@@ -71,8 +71,8 @@ impl Options {
 }
 
 fn effort_of(series: &Series) -> Effort {
-    let has_enough_clues = series.plan.clues.is_none_or(|it| it.fewest >= Some(EASY_CLUES));
-    match (series.difficulty.is_empty() && has_enough_clues, series.plan.pattern) {
+    let has_enough_clues = series.design.clues.is_none_or(|it| it.fewest >= Some(EASY_CLUES));
+    match (series.difficulty.is_empty() && has_enough_clues, series.design.pattern) {
         (true, None) => Effort::MODERATE,
         (true, Some(_)) => Effort::unbounded(512),
         (false, _) => Effort::unbounded(128),
@@ -92,7 +92,7 @@ fn originals(
         let series = Arc::clone(series);
         let range = start..rows.length.min(start + JUDGED_TOGETHER);
         let read = |range| Piece::read(rows, range, Also::Nothing);
-        let work = move |piece: Piece| series.suitable(Engine::fastest(), &piece.grids);
+        let work = move |piece: Piece| series.suitable(Backend::fastest(), &piece.grids);
         in_pieces(py, range, (Effort::unbounded(256), threads), read, work, |_, suitable| {
             held.extend(suitable);
             Ok(())
@@ -131,8 +131,8 @@ pub fn generate(
         Ok((numbers.start as u64..numbers.end as u64, Vec::from_iter(taken)))
     };
     let work = move |(numbers, originals): (Range<u64>, Vec<Puzzle>)| match &originals[..] {
-        [] => series.make(Engine::fastest(), seed, numbers),
-        _ => Ok(series.derive(Engine::fastest(), seed, numbers.start, &originals)),
+        [] => series.make(Backend::fastest(), seed, numbers),
+        _ => Ok(series.derive(Backend::fastest(), seed, numbers.start, &originals)),
     };
     in_pieces(py, 0..count, (effort, threads), read, work, |start, made| {
         sink.put(start, made.map_err(refusal)?.iter().map(Some))

@@ -1,7 +1,7 @@
 //! The operations that give one result for each puzzle.
 
 use lanedoku::__private::{
-    Canon, Column, Count, Engine, Minimize, Operation, Rate, Results, Solve, Status,
+    Backend, Canon, Column, Count, Minimize, Operation, Rate, Results, Solve, Status,
 };
 use lanedoku::Measure;
 use numpy::PyReadwriteArray1;
@@ -62,7 +62,7 @@ fn apply(
 ) -> PyResult<()> {
     let rows = batch.rows()?;
     let also = if operation.schema().takes_marks { Also::PencilMarks } else { Also::Nothing };
-    let work = move |piece: Piece| (operation.apply(Engine::fastest(), piece.puzzles()), piece);
+    let work = move |piece: Piece| (operation.apply(Backend::fastest(), piece.puzzles()), piece);
     let write = |start, (results, piece): (Results, Piece)| {
         if let Some(status) = &mut status {
             let each = piece.places().map(|it| it.map_or(Status::Invalid, |at| results.status[at]));

@@ -1,6 +1,6 @@
 //! The functions that take one puzzle.
 
-use lanedoku::__private::{Column, Engine, Operation, Solutions, Status};
+use lanedoku::__private::{Backend, Column, Operation, Solutions, Status};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -27,7 +27,7 @@ pub fn solutions<'py>(
         return Err(PyValueError::new_err(format!("limit must be at most {highest}, not {limit}")));
     }
     let piece = Piece::read(batch.rows()?, 0..1, Also::PencilMarks)?;
-    let list = move || Solutions { limit }.apply(Engine::fastest(), piece.puzzles());
+    let list = move || Solutions { limit }.apply(Backend::fastest(), piece.puzzles());
     let results = if limit <= QUICK_LIMIT { py.detach(list) } else { aside(py, move |_| list())? };
     let grids = match (&results.status[..], &results.columns[..]) {
         ([Status::Solved], [Column::Grids(grids)]) => &grids[..],

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use lanedoku::__private::{
-    CellReader, Claim, Engine, Judgement, Reason, Rules, Spelling, claim_of_numbers, puzzle_of,
+    Backend, CellReader, Claim, Judgement, Reason, Rules, Spelling, claim_of_numbers, puzzle_of,
 };
 use numpy::PyReadwriteArray1;
 use pyo3::prelude::*;
@@ -60,7 +60,7 @@ pub fn verify(
         Ok((Piece::read(rows, range.clone(), Also::Nothing)?, read_claims(answers, range)?))
     };
     let work = move |(piece, claims): (Piece, Vec<Claim>)| {
-        rules.verify(Engine::fastest(), &Vec::from_iter(piece.rows()), &claims)
+        rules.verify(Backend::fastest(), &Vec::from_iter(piece.rows()), &claims)
     };
     let write = |start, judgements: Vec<Judgement>| {
         let place_of = |judgement: &Judgement| {

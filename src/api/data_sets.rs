@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::ops::augment::{each_copy, image};
 use crate::ops::dedup::{Key, Seen};
-use crate::ops::generate::{Kind, Pattern, Plan};
+use crate::ops::generate::{Design, Kind, Pattern};
 use crate::ops::parallel::{in_pieces, piece_length};
 use crate::ops::rate::{Measure, Rating};
 use crate::ops::series::{Bounds, Series, Unmet};
@@ -14,7 +14,7 @@ use crate::ops::solutions::Solutions;
 use crate::ops::{self, Column, Operation, Puzzles};
 use crate::puzzle::claim::Status;
 use crate::puzzle::{Outcome, Puzzle, Solution};
-use crate::solver::Engine;
+use crate::solver::Backend;
 
 /// Each grid's canonical form: of all its symmetries, the smallest as an 81-digit number.
 ///
@@ -70,15 +70,15 @@ pub fn duplicates(puzzles: &[Puzzle], against: &[Puzzle], sameness: Sameness) ->
 /// ```
 #[must_use]
 pub fn rate(puzzles: &[Puzzle], measures: &[Measure]) -> Vec<Result<Rating, Outcome>> {
-    in_pieces(puzzles, |piece| ops::rate::rate(Engine::fastest(), piece, measures))
+    in_pieces(puzzles, |piece| ops::rate::rate(Backend::fastest(), piece, measures))
 }
 
 /// Each puzzle `times` times running, under random symmetries, as `lanedoku augment` gives them.
 #[must_use]
 pub fn augment(puzzles: &[Puzzle], times: u64, seed: u64) -> Vec<Puzzle> {
     in_pieces(puzzles, |piece| {
-        let (mut copies, engine) = (Vec::new(), Engine::fastest());
-        each_copy(piece, times, seed, |at, it| copies.push(image(engine, it, &piece[at])));
+        let (mut copies, backend) = (Vec::new(), Backend::fastest());
+        each_copy(piece, times, seed, |at, it| copies.push(image(backend, it, &piece[at])));
         copies
     })
 }
@@ -100,10 +100,10 @@ pub fn augment_pairs(
 ) -> Vec<(Puzzle, Solution)> {
     in_pieces(pairs, |piece| {
         let (puzzles, mut copies) = (Vec::from_iter(piece.iter().map(|pair| pair.0)), Vec::new());
-        let engine = Engine::fastest();
+        let backend = Backend::fastest();
         each_copy(&puzzles, times, seed, |at, it| {
-            let solution = image(engine, it, &Puzzle(piece[at].1.0));
-            copies.push((image(engine, it, &puzzles[at]), Solution(solution.0)));
+            let solution = image(backend, it, &Puzzle(piece[at].1.0));
+            copies.push((image(backend, it, &puzzles[at]), Solution(solution.0)));
         });
         copies
     })
@@ -118,7 +118,7 @@ pub fn augment_pairs(
 /// ```
 #[must_use]
 pub fn minimize(puzzles: &[Puzzle], seed: Option<u64>) -> Vec<Result<Puzzle, Outcome>> {
-    in_pieces(puzzles, |piece| ops::minimize::minimize(Engine::fastest(), piece, seed))
+    in_pieces(puzzles, |piece| ops::minimize::minimize(Backend::fastest(), piece, seed))
 }
 
 /// Each puzzle's solutions in rising order, or `None` if it has more than `limit`.
@@ -134,8 +134,8 @@ pub fn solutions(puzzles: &[Puzzle], limit: u64) -> Vec<Option<Vec<Solution>>> {
     in_pieces(puzzles, |piece| {
         let mut lists = Vec::new();
         while lists.len() < piece.len() {
-            let results =
-                Solutions { limit }.apply(Engine::fastest(), Puzzles::Grids(&piece[lists.len()..]));
+            let results = Solutions { limit }
+                .apply(Backend::fastest(), Puzzles::Grids(&piece[lists.len()..]));
             let [Column::Grids(grids)] = &results.columns[..] else {
                 unreachable!("it lists grids")
             };
@@ -183,12 +183,12 @@ impl Generator {
 
     /// Makes these kinds in turn.
     pub fn kinds(self, kinds: &[Kind]) -> Self {
-        Self(Series { plan: Plan { kinds: kinds.to_vec(), ..self.0.plan }, ..self.0 })
+        Self(Series { design: Design { kinds: kinds.to_vec(), ..self.0.design }, ..self.0 })
     }
 
     /// Gives the clues a pattern.
     pub fn pattern(mut self, pattern: Pattern) -> Self {
-        self.0.plan.pattern = Some(pattern);
+        self.0.design.pattern = Some(pattern);
         self
     }
 
@@ -210,7 +210,7 @@ impl Generator {
         let starts: Vec<_> = numbers.clone().step_by(length).collect();
         let make = |&start: &u64| {
             self.0.make(
-                Engine::fastest(),
+                Backend::fastest(),
                 seed,
                 start..numbers.end.min(start.saturating_add(length as u64)),
             )

@@ -5,11 +5,11 @@ pub mod data_sets;
 use crate::ops::generate::minimal;
 use crate::ops::parallel;
 use crate::puzzle::{Outcome, Puzzle};
-use crate::solver::{Engine, Found, Goal, solve_each};
+use crate::solver::{Backend, Found, Goal, solve_each};
 
 fn search(puzzle: &Puzzle, goal: Goal) -> Found {
     let mut answer = Found::NOTHING;
-    solve_each(Engine::fastest(), goal, std::slice::from_ref(puzzle), |_, found| answer = *found);
+    solve_each(Backend::fastest(), goal, std::slice::from_ref(puzzle), |_, found| answer = *found);
     answer
 }
 
@@ -44,7 +44,7 @@ pub fn solve(puzzle: &Puzzle) -> Outcome {
 /// ```
 #[must_use]
 pub fn solve_batch(puzzles: &[Puzzle]) -> Vec<Outcome> {
-    parallel::solve_all(Engine::fastest(), Goal::UNIQUE, puzzles, Found::outcome)
+    parallel::solve_all(Backend::fastest(), Goal::UNIQUE, puzzles, Found::outcome)
 }
 
 /// Counts a puzzle's solutions exactly, stopping at `limit`.
@@ -73,7 +73,7 @@ pub fn generate(seed: u64) -> impl Iterator<Item = Puzzle> + Send {
     let runs = std::iter::successors(Some(0..1), |run: &std::ops::Range<u64>| {
         Some(run.end..run.end + run.end.min(512))
     });
-    runs.flat_map(move |numbers| minimal(Engine::fastest(), seed, numbers))
+    runs.flat_map(move |numbers| minimal(Backend::fastest(), seed, numbers))
 }
 
 /// Why [`solve_board`] left a board as it was.

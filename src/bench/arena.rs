@@ -11,7 +11,7 @@ use crate::ops::verify::{Difference, Reason, Rules};
 use crate::output::Format;
 use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Claim;
-use crate::solver::{Engine, Goal};
+use crate::solver::{Backend, Goal};
 
 /// Answers that are judged together.
 const BATCH: usize = 4096;
@@ -31,7 +31,7 @@ impl<'a> Arena<'a> {
         let mut text = Vec::new();
         puzzles.iter().for_each(|puzzle| Format::Line.write_grid(&mut text, Ok(puzzle)));
         let is_improper =
-            solve_all(Engine::fastest(), Goal::UNIQUE, puzzles, |it| it.solutions != 1);
+            solve_all(Backend::fastest(), Goal::UNIQUE, puzzles, |it| it.solutions != 1);
         Self {
             puzzles,
             has_improper: is_improper.contains(&true),
@@ -57,12 +57,12 @@ impl<'a> Arena<'a> {
             let claims: Vec<_> = puzzles.iter().map(|_| next_claim()).collect::<Result<_>>()?;
             let sound: Vec<_> = puzzles.iter().map(Some).collect();
             for (at, judgement) in
-                self.rules.verify(Engine::fastest(), &sound, &claims).iter().enumerate()
+                self.rules.verify(Backend::fastest(), &sound, &claims).iter().enumerate()
             {
                 lenient += u64::from(judgement.is_lenient);
                 if let Some(reason) = judgement.reason {
                     let Difference { cell, expected, actual } =
-                        Difference::of(Engine::fastest(), &puzzles[at], &claims[at]);
+                        Difference::of(Backend::fastest(), &puzzles[at], &claims[at]);
                     return Err(anyhow!(
                         "wrong answer for puzzle {}: {}{}\npuzzle    {}\nexpected  {expected}\nactual    {actual}",
                         batch * BATCH + at + 1,

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 
 use super::arena::Arena;
 use super::command::{self, Finished, Peer};
-use super::report::{Corpus, Row};
+use super::report::{Corpus, Timings};
 use crate::ops::parallel::solve_all;
 use crate::ops::solve::Solve;
 use crate::output::interrupt::{self, Litter};
@@ -20,7 +20,7 @@ pub enum Contestant {
     Peer(Peer),
 }
 
-pub struct Plan {
+pub struct Contest {
     pub contestants: Vec<Contestant>,
     /// The words that start lanedoku.
     pub launcher: Vec<OsString>,
@@ -41,26 +41,26 @@ impl Contestant {
     pub fn name(&self) -> String {
         match self {
             Self::Ours(workers) => {
-                format!("lanedoku {} j{}", workers.engine.name(), workers.threads)
+                format!("lanedoku {} j{}", workers.backend.name(), workers.threads)
             }
             Self::Peer(peer) => peer.name.clone(),
         }
     }
 
-    fn empty_row(&self) -> Row {
-        let row = Row { name: self.name(), ..Row::default() };
+    fn empty_row(&self) -> Timings {
+        let row = Timings { name: self.name(), ..Timings::default() };
         match self {
-            Self::Ours(workers) => Row {
-                engine: Some(workers.engine.name().into()),
+            Self::Ours(workers) => Timings {
+                engine: Some(workers.backend.name().into()),
                 threads: Some(workers.threads),
                 ..row
             },
-            Self::Peer(peer) => Row { command: Some(peer.command.clone()), ..row },
+            Self::Peer(peer) => Timings { command: Some(peer.command.clone()), ..row },
         }
     }
 }
 
-impl Plan {
+impl Contest {
     /// Gives each contestant a warm-up and then its runs, in turns. `tick` follows every turn.
     pub fn measure(
         &self,
@@ -87,7 +87,7 @@ impl Plan {
                             row.solver_seconds.extend(solver);
                         }
                         Err(error) => {
-                            *row = Row {
+                            *row = Timings {
                                 failure: Some(format!("{error:#}")),
                                 ..contestant.empty_row()
                             }
@@ -106,7 +106,7 @@ impl Plan {
             Contestant::Ours(workers) => *workers,
         };
         let (engine, threads, solution) =
-            (workers.engine.name(), workers.threads, self.solution.name());
+            (workers.backend.name(), workers.threads, self.solution.name());
         let arguments =
             format!("solve {{input}} -q --engine {engine} -j {threads} --solution {solution}");
         let words = self.launcher.iter().cloned().chain(arguments.split(' ').map(OsString::from));
@@ -141,7 +141,7 @@ impl Plan {
         let (outcomes, seconds) = workers.pool()?.install(|| {
             let start = Instant::now();
             let outcomes =
-                solve_all(workers.engine, self.solution.goal(), arena.puzzles, |found| {
+                solve_all(workers.backend, self.solution.goal(), arena.puzzles, |found| {
                     (Status::of_count(found.solutions), Puzzle(found.first))
                 });
             (outcomes, start.elapsed().as_secs_f64())

@@ -9,6 +9,6 @@ mod table;
 
 pub use chart::chart;
 pub use command::Peer;
-pub use measure::{Contestant, Plan};
+pub use measure::{Contest, Contestant};
 pub use report::{Report, VERSION};
 pub use table::table;

@@ -20,12 +20,12 @@ pub struct Report {
 pub struct Corpus {
     pub name: String,
     pub puzzles: usize,
-    pub rows: Vec<Row>,
+    pub rows: Vec<Timings>,
 }
 
 /// One contestant on one corpus: ours has an engine and threads, and a peer has a command.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Row {
+pub struct Timings {
     pub name: String,
     pub engine: Option<String>,
     pub threads: Option<usize>,
@@ -56,7 +56,7 @@ impl Summary {
     }
 }
 
-impl Row {
+impl Timings {
     pub fn whole(&self) -> Option<Summary> {
         Summary::of(&self.command_seconds)
     }
@@ -65,7 +65,7 @@ impl Row {
 impl Corpus {
     /// The whole command that ratios compare with: the first that has a figure.
     pub fn reference(&self) -> Option<Summary> {
-        self.rows.iter().find_map(Row::whole)
+        self.rows.iter().find_map(Timings::whole)
     }
 
     /// Puzzles a second, in three figures, such as `4.21M`.

@@ -1,6 +1,6 @@
 //! A benchmark as text.
 
-use super::report::{Corpus, Report, Row, Summary, three_figures};
+use super::report::{Corpus, Report, Summary, Timings, three_figures};
 use crate::text::printable;
 
 pub fn table(report: &Report, baseline: Option<&Report>) -> String {
@@ -38,7 +38,7 @@ pub fn table(report: &Report, baseline: Option<&Report>) -> String {
     lines.iter().map(|line| printable(line) + "\n").collect()
 }
 
-fn figures(corpus: &Corpus, row: &Row, baseline: Option<&Report>) -> Option<Vec<String>> {
+fn figures(corpus: &Corpus, row: &Timings, baseline: Option<&Report>) -> Option<Vec<String>> {
     let whole = row.whole()?;
     let or_dash = |cell: Option<String>| cell.unwrap_or("-".into());
     let mut cells = vec![

@@ -11,7 +11,7 @@ use super::load;
 use super::options::{
     self, ENGINE_NAMES, Reading, Writing, check_chart_name, thread_count, which_solution,
 };
-use crate::bench::{Contestant, Peer, Plan, Report, VERSION, chart, table};
+use crate::bench::{Contest, Contestant, Peer, Report, VERSION, chart, table};
 use crate::input::Source;
 use crate::ops::solve::Solve;
 use crate::output::{Output, commit, refuse_overlap};
@@ -86,7 +86,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 impl Arguments {
     pub fn run(self, console: &mut Console, launcher: Option<Vec<OsString>>) -> Result<()> {
-        let plan = self.plan(launcher)?;
+        let contest = self.contest(launcher)?;
         check_chart_name(self.plot.as_deref())?;
         let sources = options::sources(self.files)?;
         let inputs: Vec<_> = sources.iter().chain(&self.baseline).cloned().collect();
@@ -108,15 +108,15 @@ impl Arguments {
         let mut json = self.json.as_deref().map(Output::create).transpose()?;
         let mut plot = self.plot.as_deref().map(Output::create).transpose()?;
 
-        let turns = corpora.len() * plan.contestants.len() * (plan.runs + 1);
+        let turns = corpora.len() * contest.contestants.len() * (contest.runs + 1);
         console.begin(self.writing.quiet, None, Some(turns as u64));
         let mut files = Vec::new();
         for (source, puzzles) in sources.iter().zip(corpora) {
-            files.push(plan.measure(source.to_string(), &puzzles, || console.advance(1, 0))?);
+            files.push(contest.measure(source.to_string(), &puzzles, || console.advance(1, 0))?);
         }
         console.end_progress();
 
-        let report = Report::new(plan.solution.name().into(), plan.runs, files);
+        let report = Report::new(contest.solution.name().into(), contest.runs, files);
         console.has_failed_record = report.has_failure();
         output.write_report(&table(&report, baseline.as_ref()))?;
         json.iter_mut().try_for_each(|file| file.write_json(&report))?;
@@ -124,7 +124,7 @@ impl Arguments {
         commit([output].into_iter().chain(json).chain(plot))
     }
 
-    fn plan(&self, launcher: Option<Vec<OsString>>) -> Result<Plan> {
+    fn contest(&self, launcher: Option<Vec<OsString>>) -> Result<Contest> {
         let threads =
             if self.threads.is_empty() { &[options::all_threads()][..] } else { &self.threads };
         let mut contestants: Vec<Contestant> = Vec::new();
@@ -134,9 +134,9 @@ impl Arguments {
             is_new
         };
         for name in &self.engine {
-            let engine = options::engine(name)?;
+            let backend = options::backend(name)?;
             for &threads in threads {
-                admit(Contestant::Ours(Workers { engine, threads }));
+                admit(Contestant::Ours(Workers { backend, threads }));
             }
         }
         for peer in &self.peer {
@@ -145,6 +145,13 @@ impl Arguments {
         let launcher =
             launcher.map_or_else(|| std::env::current_exe().map(|it| vec![it.into()]), Ok)?;
         let Self { solution, strict, runs, timeout, .. } = *self;
-        Ok(Plan { contestants, launcher, solution, is_strict: strict, runs: runs.into(), timeout })
+        Ok(Contest {
+            contestants,
+            launcher,
+            solution,
+            is_strict: strict,
+            runs: runs.into(),
+            timeout,
+        })
     }
 }

@@ -182,7 +182,7 @@ impl Console {
     /// The speed of the records so far, in words.
     pub fn pace(&self, workers: Workers) -> String {
         let seconds = self.seconds();
-        speed(seconds, per_second(self.records, seconds), workers.threads, workers.engine.name())
+        speed(seconds, per_second(self.records, seconds), workers.threads, workers.backend.name())
     }
 }
 

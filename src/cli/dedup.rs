@@ -8,7 +8,7 @@ use super::console::{Console, pace};
 use super::options::sources;
 use super::setup::{Needs, Setup};
 use crate::input::Source;
-use crate::output::{RowWriter, Rows};
+use crate::output::{OriginalRows, RowWriter};
 use crate::run::deduping::{Counts, Keying, Sieve};
 use crate::text::plural;
 
@@ -76,7 +76,7 @@ impl Arguments {
         session.details.times =
             session.workers.run(Keying { is_exact: exact }, inputs, |(report, batch, keys)| {
                 let (input, framing) = (report.origin.index, report.origin.plan.framing);
-                let (mut rows, mut listed) = (Rows::of(framing, &batch), String::new());
+                let (mut rows, mut listed) = (OriginalRows::of(framing, &batch), String::new());
                 let twins = sieve.sift(input, &batch, &keys);
                 let is_written = !check && input >= sieve.against;
                 for (entry, place) in batch.indexed().filter(|(entry, _)| entry.is_record()) {

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::console::Console;
 use super::options::{Computing, Reading, Writing, among, format_among, seed_or_drawn};
 use crate::input::Source;
-use crate::ops::generate::{Kind, Pattern, Plan};
+use crate::ops::generate::{Design, Kind, Pattern};
 use crate::ops::rate::Measure;
 use crate::ops::series::{Bounds, Series};
 use crate::output::Format::{self, Case, Csv, Grid, Jsonl, Line, List, Npy};
@@ -96,7 +96,7 @@ impl Arguments {
         let measures =
             [(Measure::Se, self.se), (Measure::Depth, self.depth), (Measure::Search, self.search)];
         let mut series = Series {
-            plan: Plan { kinds: self.kind.clone(), clues: None, pattern: self.symmetry },
+            design: Design { kinds: self.kind.clone(), clues: None, pattern: self.symmetry },
             difficulty: measures
                 .into_iter()
                 .filter_map(|(measure, bounds)| Some((measure, bounds?)))

@@ -14,7 +14,7 @@ use crate::input::{Choice, Framing, LAYOUTS, ReadOptions, Request, Shard, Source
 use crate::ops::solve::Solve;
 use crate::output::Format;
 use crate::run::Workers;
-use crate::solver::Engine;
+use crate::solver::Backend;
 
 /// Standard input is a terminal and no file was named, so help is shown instead.
 #[derive(Debug, thiserror::Error)]
@@ -136,7 +136,7 @@ pub struct Computing {
 impl Computing {
     pub fn workers(&self) -> Result<Workers> {
         Ok(Workers {
-            engine: engine(&self.engine)?,
+            backend: backend(&self.engine)?,
             threads: self.threads.unwrap_or_else(all_threads),
         })
     }
@@ -145,9 +145,9 @@ impl Computing {
 pub const ENGINE_NAMES: [&str; 7] =
     ["auto", "avx512", "avx2", "sse2", "neon", "portable", "backtrack"];
 
-pub fn engine(name: &str) -> Result<Engine> {
-    Engine::available().find(|engine| name == "auto" || engine.name() == name).with_context(|| {
-        let others: Vec<_> = Engine::available().map(Engine::name).collect();
+pub fn backend(name: &str) -> Result<Backend> {
+    Backend::available().find(|engine| name == "auto" || engine.name() == name).with_context(|| {
+        let others: Vec<_> = Backend::available().map(Backend::name).collect();
         format!("this CPU cannot run the {name} engine; it can run {}", others.join(", "))
     })
 }

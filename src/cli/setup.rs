@@ -133,7 +133,7 @@ impl Session {
             wall_seconds,
             puzzles_per_second: per_second(records, wall_seconds),
             threads: self.workers.threads,
-            engine: self.workers.engine.name().into(),
+            engine: self.workers.backend.name().into(),
             details: self.details,
         };
         self.statistics_file.iter_mut().try_for_each(|file| file.write_json(&statistics))?;

@@ -2,7 +2,7 @@
 
 use crate::puzzle::symmetry::Symmetry;
 use crate::puzzle::{CELLS, Puzzle};
-use crate::solver::{Engine, Kernel, Target, Vector};
+use crate::solver::{Backend, Kernel, Simd, Vector};
 
 /// Calls `copy` with each puzzle's index and each of its symmetries, in order. They depend on the
 /// puzzle's cells and not on its place, so any part of a set gives what the whole does.
@@ -20,8 +20,8 @@ pub fn each_copy(
 
 /// [`Symmetry::apply`], by shuffling bytes where the engine can.
 #[inline]
-pub fn image(engine: Engine, symmetry: &Symmetry, grid: &Puzzle) -> Puzzle {
-    engine.run_kernel(Image { symmetry, grid })
+pub fn image(backend: Backend, symmetry: &Symmetry, grid: &Puzzle) -> Puzzle {
+    backend.run_kernel(Image { symmetry, grid })
 }
 
 struct Image<'a> {
@@ -46,29 +46,29 @@ impl Kernel for Image<'_> {
     type Output = Puzzle;
 
     #[inline]
-    fn run<T: Target>(self, target: T) -> Puzzle {
+    fn run<T: Simd>(self, simd: T) -> Puzzle {
         if !T::Vector::LOOKS_UP_FAST {
             return self.symmetry.apply(self.grid);
         }
-        target.enter(
+        simd.enter(
             #[inline(always)]
-            || self.shuffle(target),
+            || self.shuffle(simd),
         )
     }
 }
 
 impl Image<'_> {
     #[inline(always)]
-    fn shuffle<T: Target>(&self, target: T) -> Puzzle {
+    fn shuffle<T: Simd>(&self, simd: T) -> Puzzle {
         let (Self { symmetry, grid }, width) = (self, size_of::<T::Vector>());
         let (mut image, last) = ([0; PADDED], [grid.0[CELLS - 1]; 16]);
         for (start, cells) in (0..PADDED).step_by(width).zip(image.chunks_mut(width)) {
-            let sources = target.load_bytes(&LINES[0][start..][..width]).pick_bytes(&symmetry.rows)
-                + target.load_bytes(&LINES[1][start..][..width]).pick_bytes(&symmetry.columns);
-            let mut digits = target.splat(0);
+            let sources = simd.load_bytes(&LINES[0][start..][..width]).pick_bytes(&symmetry.rows)
+                + simd.load_bytes(&LINES[1][start..][..width]).pick_bytes(&symmetry.columns);
+            let mut digits = simd.splat(0);
             for (index, run) in (0..).zip(grid.0.as_chunks().0.iter().chain([&last])) {
                 // Only the sources that lie in this run end up below 128.
-                let places = sources.xor(target.splat(0x1010 * index)) + target.splat(0x7070);
+                let places = sources.xor(simd.splat(0x1010 * index)) + simd.splat(0x7070);
                 digits = digits | places.pick_bytes(run);
             }
             cells.copy_from_slice(T::bytes(&digits.pick_bytes(&symmetry.labels)));
@@ -87,9 +87,9 @@ mod tests {
         let grids = grids.chain(include_str!("../../data/minimal.txt").lines().take(3));
         let grids: Vec<Puzzle> = grids.map(|line| line.parse().unwrap()).collect();
         each_copy(&grids, 200, 1, |at, symmetry| {
-            for engine in Engine::available() {
+            for backend in Backend::available() {
                 let expected = symmetry.apply(&grids[at]);
-                assert_eq!(image(engine, symmetry, &grids[at]), expected, "{}", engine.name());
+                assert_eq!(image(backend, symmetry, &grids[at]), expected, "{}", backend.name());
             }
         });
     }

@@ -43,7 +43,7 @@ pub struct Twin {
     pub cells: u64,
 }
 
-struct Entry {
+struct Digested {
     key: u128,
     twin: Twin,
 }
@@ -52,22 +52,22 @@ struct Entry {
 const BLOCK: usize = 2048;
 
 /// The index is in this many parts, which grow one at a time.
-const SHARDS: usize = 256;
+const PARTS: usize = 256;
 
 /// A set of digests, each with its first [`Twin`].
 ///
 /// An entry takes 32 bytes, and its share of the index 12 to 18 more. A standard hash map would
 /// hold its old and new tables together as it grew, at over 110 bytes an entry.
 pub struct Seen {
-    blocks: Vec<Vec<Entry>>,
+    blocks: Vec<Vec<Digested>>,
     len: usize,
-    shards: [Shard; SHARDS],
+    parts: [IndexPart; PARTS],
 }
 
 impl Default for Seen {
     fn default() -> Self {
-        let shard = |_| Shard { slots: vec![VACANT; 16].into(), len: 0 };
-        Self { blocks: Vec::new(), len: 0, shards: std::array::from_fn(shard) }
+        let part = |_| IndexPart { slots: vec![VACANT; 16].into(), len: 0 };
+        Self { blocks: Vec::new(), len: 0, parts: std::array::from_fn(part) }
     }
 }
 
@@ -101,28 +101,28 @@ impl Seen {
     /// as evenly spread.
     #[inline]
     pub fn insert(&mut self, key: u128, twin: Twin) -> Option<Twin> {
-        let (shard, tag) = (&mut self.shards[key as usize % SHARDS], tag_of(key));
-        let mut place = shard.home(tag);
-        while shard.slots[place] != VACANT {
-            if shard.slots[place] & !NUMBER == tag {
-                let number = (shard.slots[place] & NUMBER) as usize - 1;
+        let (part, tag) = (&mut self.parts[key as usize % PARTS], tag_of(key));
+        let mut place = part.home(tag);
+        while part.slots[place] != VACANT {
+            if part.slots[place] & !NUMBER == tag {
+                let number = (part.slots[place] & NUMBER) as usize - 1;
                 let entry = &self.blocks[number / BLOCK][number % BLOCK];
                 if entry.key == key {
                     return Some(entry.twin);
                 }
             }
-            place = shard.after(place);
+            place = part.after(place);
         }
         if self.len.is_multiple_of(BLOCK) {
             assert!(((self.len + BLOCK) as u64) < NUMBER, "a set holds under 2^36 digests");
             self.blocks.push(Vec::with_capacity(BLOCK));
         }
-        self.blocks[self.len / BLOCK].push(Entry { key, twin });
+        self.blocks[self.len / BLOCK].push(Digested { key, twin });
         self.len += 1;
-        shard.slots[place] = tag | self.len as u64;
-        shard.len += 1;
-        if shard.len * 3 > shard.slots.len() * 2 {
-            shard.grow();
+        part.slots[place] = tag | self.len as u64;
+        part.len += 1;
+        if part.len * 3 > part.slots.len() * 2 {
+            part.grow();
         }
         None
     }
@@ -132,8 +132,8 @@ impl Seen {
     #[inline]
     pub fn warm(&self, keys: impl Iterator<Item = u128>) {
         black_box(keys.fold(0, |any, key| {
-            let shard = &self.shards[key as usize % SHARDS];
-            any | shard.slots[shard.home(tag_of(key))]
+            let part = &self.parts[key as usize % PARTS];
+            any | part.slots[part.home(tag_of(key))]
         }));
     }
 }
@@ -148,12 +148,12 @@ fn tag_of(key: u128) -> u64 {
 }
 
 /// A table with linear probing, at most two thirds full.
-struct Shard {
+struct IndexPart {
     slots: Box<[u64]>,
     len: usize,
 }
 
-impl Shard {
+impl IndexPart {
     /// Homes rise with tags, so growing reads and writes memory in order.
     #[inline]
     fn home(&self, tag: u64) -> usize {
@@ -222,8 +222,8 @@ mod tests {
         for number in 1..120_000 {
             seen.insert(key(number), Twin { place: 0, cells: 0 });
             if number % 500 == 0 {
-                let entries = seen.blocks.len() * BLOCK * size_of::<Entry>();
-                let index: usize = seen.shards.iter().map(|shard| size_of_val(&*shard.slots)).sum();
+                let entries = seen.blocks.len() * BLOCK * size_of::<Digested>();
+                let index: usize = seen.parts.iter().map(|part| size_of_val(&*part.slots)).sum();
                 assert!(entries + index <= number * 50 + 100_000, "{number}");
             }
         }

@@ -6,7 +6,7 @@ use super::generate::Thinning;
 use super::{Column, Operation, Puzzles, Results, Schema};
 use crate::puzzle::random::SplitMix;
 use crate::puzzle::{CELLS, Outcome, Puzzle};
-use crate::solver::{Engine, Found, Goal, Query, Step, Tasks, complete};
+use crate::solver::{Backend, Found, Goal, Next, Query, Tasks, complete};
 
 pub struct Minimize {
     pub seed: Option<u64>,
@@ -17,8 +17,8 @@ impl Operation for Minimize {
         Schema { names: vec!["minimal"], can_fail: true, ..Schema::default() }
     }
 
-    fn apply(&self, engine: Engine, puzzles: Puzzles<'_>) -> Results {
-        let results = minimize(engine, puzzles.grids(), self.seed);
+    fn apply(&self, backend: Backend, puzzles: Puzzles<'_>) -> Results {
+        let results = minimize(backend, puzzles.grids(), self.seed);
         let grids = results.iter().map(|result| result.unwrap_or(Puzzle::BLANK)).collect();
         Results::of_proper(&results, vec![Column::Grids(grids)])
     }
@@ -29,14 +29,14 @@ impl Operation for Minimize {
 /// The order is by rows, or with a seed one that depends only on it and the puzzle's cells. The
 /// error is [`Outcome::Multiple`] or [`Outcome::Unsolvable`].
 pub fn minimize(
-    engine: Engine,
+    backend: Backend,
     puzzles: &[Puzzle],
     seed: Option<u64>,
 ) -> Vec<Result<Puzzle, Outcome>> {
     let mut results = Vec::with_capacity(puzzles.len());
     for puzzles in puzzles.chunks(BATCH) {
         let stages = puzzles.iter().map(|_| Stage::Solving).collect();
-        let batch = complete(engine, Goal::ANY, Batch { puzzles, seed, stages });
+        let batch = complete(backend, Goal::ANY, Minimizing { puzzles, seed, stages });
         results.extend(batch.stages.iter().map(|stage| match stage {
             Stage::Solving => unreachable!("every puzzle is solved first"),
             Stage::Thinning(thinning) => Ok(*thinning.puzzle()),
@@ -63,13 +63,13 @@ enum Stage {
     Improper(Outcome),
 }
 
-struct Batch<'a> {
+struct Minimizing<'a> {
     puzzles: &'a [Puzzle],
     seed: Option<u64>,
     stages: Vec<Stage>,
 }
 
-impl Tasks for Batch<'_> {
+impl Tasks for Minimizing<'_> {
     fn count(&self) -> usize {
         self.puzzles.len()
     }
@@ -82,7 +82,7 @@ impl Tasks for Batch<'_> {
         }
     }
 
-    fn learn(&mut self, task: usize, found: &Found) -> Step {
+    fn learn(&mut self, task: usize, found: &Found) -> Next {
         let (puzzle, stage) = (&self.puzzles[task], &mut self.stages[task]);
         if let Stage::Thinning(thinning) = stage {
             thinning.learn(found);
@@ -94,7 +94,7 @@ impl Tasks for Batch<'_> {
         } else {
             *stage = Stage::Improper(found.outcome());
         }
-        if self.query(task).is_some() { Step::AskAgain } else { Step::Done }
+        if self.query(task).is_some() { Next::AskAgain } else { Next::Done }
     }
 }
 
@@ -138,8 +138,8 @@ mod tests {
             let expected: Vec<_> = grids.iter().map(|grid| reference(grid, seed)).collect();
             assert!(expected.contains(&Err(Outcome::Multiple)));
             assert!(expected.contains(&Err(Outcome::Unsolvable)));
-            assert_eq!(minimize(Engine::fastest(), &grids, seed), expected);
-            assert_eq!(minimize(Engine::Portable, &grids[50..], seed), expected[50..]);
+            assert_eq!(minimize(Backend::fastest(), &grids, seed), expected);
+            assert_eq!(minimize(Backend::Portable, &grids[50..], seed), expected[50..]);
         }
     }
 
@@ -147,7 +147,7 @@ mod tests {
     fn a_minimal_puzzle_comes_back_as_it_was() {
         let puzzles: Vec<_> = generate(5).take(20).collect();
         let expected: Vec<_> = puzzles.iter().copied().map(Ok).collect();
-        assert_eq!(minimize(Engine::fastest(), &puzzles, Some(1)), expected);
+        assert_eq!(minimize(Backend::fastest(), &puzzles, Some(1)), expected);
     }
 
     /// This must never change.
@@ -157,6 +157,6 @@ mod tests {
         let expected =
             "...2..7.18.1.5..9..5......6.3..4.9......2.6..296......1..4..3..58..97......3.....";
         let expected = expected.parse().expect("a puzzle");
-        assert_eq!(minimize(Engine::fastest(), &[full], Some(7)), [Ok(expected)]);
+        assert_eq!(minimize(Backend::fastest(), &[full], Some(7)), [Ok(expected)]);
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::puzzle::claim::Status;
 use crate::puzzle::{Digits, Outcome, Puzzle};
-use crate::solver::{self, Engine, Found, Goal, Marks};
+use crate::solver::{self, Backend, Found, Goal, Marks};
 
 /// Puzzles of either kind.
 #[derive(Clone, Copy)]
@@ -38,21 +38,21 @@ impl<'a> Puzzles<'a> {
         }
     }
 
-    pub fn solve_each(self, engine: Engine, goal: Goal, sink: impl FnMut(usize, &Found)) {
+    pub fn solve_each(self, backend: Backend, goal: Goal, sink: impl FnMut(usize, &Found)) {
         match self {
-            Self::Grids(grids) => solver::solve_each(engine, goal, grids, sink),
-            Self::Marks(marks) => solver::solve_marks_each(engine, goal, marks, sink),
+            Self::Grids(grids) => solver::solve_each(backend, goal, grids, sink),
+            Self::Marks(marks) => solver::solve_marks_each(backend, goal, marks, sink),
         }
     }
 
     /// Lists the solutions of the puzzles at these places. `sink` gets an index into `places`.
-    pub fn list_some(self, engine: Engine, places: &[usize], sink: impl FnMut(usize, &Digits)) {
+    pub fn list_some(self, backend: Backend, places: &[usize], sink: impl FnMut(usize, &Digits)) {
         fn some<T: Copy>(all: &[T], places: &[usize]) -> Vec<T> {
             places.iter().map(|&place| all[place]).collect()
         }
         match self {
-            Self::Grids(it) => solver::list_each(engine, u64::MAX, &some(it, places), sink),
-            Self::Marks(it) => solver::list_marks_each(engine, u64::MAX, &some(it, places), sink),
+            Self::Grids(it) => solver::list_each(backend, u64::MAX, &some(it, places), sink),
+            Self::Marks(it) => solver::list_marks_each(backend, u64::MAX, &some(it, places), sink),
         }
     }
 }
@@ -115,5 +115,5 @@ pub trait Operation: Send + Sync {
     fn schema(&self) -> Schema;
 
     /// The results of all the puzzles or, if those would take much memory, of at least the first.
-    fn apply(&self, engine: Engine, puzzles: Puzzles<'_>) -> Results;
+    fn apply(&self, backend: Backend, puzzles: Puzzles<'_>) -> Results;
 }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::puzzle::Puzzle;
-use crate::solver::{Engine, Found, Goal, solve_each};
+use crate::solver::{Backend, Found, Goal, solve_each};
 
 /// Several pieces for each thread even out the load; large pieces keep the lanes full.
 pub fn piece_length(items: usize) -> usize {
@@ -23,7 +23,7 @@ pub fn in_pieces<T: Sync, U: Send>(
 
 /// What `keep` makes of each puzzle's answer, in order.
 pub fn solve_all<T: Clone + Send>(
-    engine: Engine,
+    backend: Backend,
     goal: Goal,
     puzzles: &[Puzzle],
     keep: impl Fn(&Found) -> T + Sync,
@@ -32,7 +32,7 @@ pub fn solve_all<T: Clone + Send>(
     let length = piece_length(puzzles.len());
     results.par_chunks_mut(length).zip(puzzles.par_chunks(length)).for_each(
         |(results, puzzles)| {
-            solve_each(engine, goal, puzzles, |index, found| results[index] = keep(found));
+            solve_each(backend, goal, puzzles, |index, found| results[index] = keep(found));
         },
     );
     results

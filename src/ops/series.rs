@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::generate::{Clues, Kind, OutOfReach, Plan, add_clues, disguise};
+use super::generate::{Clues, Design, Kind, OutOfReach, add_clues, disguise};
 use super::rate::{Measure, Rating, rate};
 use crate::puzzle::{CELLS, Puzzle, Solution};
-use crate::solver::{Engine, Goal, solve_each};
+use crate::solver::{Backend, Goal, solve_each};
 
 /// The highest rating that is worked out, in tenths. Any above it counts as one more.
 const HIGHEST_SE: u64 = 44;
@@ -33,14 +33,14 @@ impl Bounds {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unmet {
     #[error(transparent)]
-    Plan(#[from] OutOfReach),
+    Design(#[from] OutOfReach),
     #[error("{0}")]
     Request(&'static str),
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Series {
-    pub plan: Plan,
+    pub design: Design,
     /// The range that each of these measures must lie in. `se` is in tenths.
     pub difficulty: Vec<(Measure, Bounds)>,
 }
@@ -48,7 +48,7 @@ pub struct Series {
 impl Series {
     pub fn set_clues(&mut self, Bounds { low, high }: Bounds) {
         let [fewest, most] = [low, high].map(|end| end.map(|end| end.min(1 << 16) as usize));
-        self.plan.clues = Some(Clues { fewest, most });
+        self.design.clues = Some(Clues { fewest, most });
     }
 
     /// Refuses what is known to be out of reach. `is_derived` says that puzzles come from others.
@@ -66,11 +66,11 @@ impl Series {
             )?;
         }
         refuse(
-            is_rated && self.plan.kinds != [Kind::Unique],
+            is_rated && self.design.kinds != [Kind::Unique],
             "only puzzles with one solution have a difficulty; leave out the other kinds",
         )?;
-        let Some(Clues { fewest, most }) = self.plan.clues.filter(|_| is_derived) else {
-            return if is_derived { Ok(()) } else { Ok(self.plan.check()?) };
+        let Some(Clues { fewest, most }) = self.design.clues.filter(|_| is_derived) else {
+            return if is_derived { Ok(()) } else { Ok(self.design.check()?) };
         };
         refuse(
             is_rated,
@@ -82,37 +82,42 @@ impl Series {
         )
     }
 
-    fn has_difficulty(&self, engine: Engine, puzzles: &[Puzzle]) -> Vec<bool> {
+    fn has_difficulty(&self, backend: Backend, puzzles: &[Puzzle]) -> Vec<bool> {
         let measures: Vec<_> = self.difficulty.iter().map(|&(measure, _)| measure).collect();
         let fits = |rating: Rating| {
             self.difficulty.iter().all(|&(measure, bounds)| {
                 bounds.contains(rating.value(measure).unwrap_or(HIGHEST_SE + 1))
             })
         };
-        rate(engine, puzzles, &measures).into_iter().map(|it| it.is_ok_and(fits)).collect()
+        rate(backend, puzzles, &measures).into_iter().map(|it| it.is_ok_and(fits)).collect()
     }
 
     /// The new puzzles with these numbers.
     pub fn make(
         &self,
-        engine: Engine,
+        backend: Backend,
         seed: u64,
         numbers: Range<u64>,
     ) -> Result<Vec<Puzzle>, Unmet> {
-        let keep = |puzzles: &[Puzzle]| self.has_difficulty(engine, puzzles);
-        Ok(self.plan.make(engine, seed, numbers, (!self.difficulty.is_empty()).then_some(&keep))?)
+        let keep = |puzzles: &[Puzzle]| self.has_difficulty(backend, puzzles);
+        Ok(self.design.make(
+            backend,
+            seed,
+            numbers,
+            (!self.difficulty.is_empty()).then_some(&keep),
+        )?)
     }
 
     /// Those of the puzzles that others may be derived from.
-    pub fn suitable(&self, engine: Engine, puzzles: &[Puzzle]) -> Vec<Puzzle> {
+    pub fn suitable(&self, backend: Backend, puzzles: &[Puzzle]) -> Vec<Puzzle> {
         let mut keeps = vec![true; puzzles.len()];
-        if let Some(Clues { most, .. }) = self.plan.clues {
-            solve_each(engine, Goal::UNIQUE, puzzles, |index, found| {
+        if let Some(Clues { most, .. }) = self.design.clues {
+            solve_each(backend, Goal::UNIQUE, puzzles, |index, found| {
                 keeps[index] =
                     found.solutions == 1 && puzzles[index].clues() <= most.unwrap_or(CELLS);
             });
         } else if !self.difficulty.is_empty() {
-            keeps = self.has_difficulty(engine, puzzles);
+            keeps = self.has_difficulty(backend, puzzles);
         }
         puzzles.iter().zip(keeps).filter_map(|(puzzle, keep)| keep.then_some(*puzzle)).collect()
     }
@@ -120,14 +125,14 @@ impl Series {
     /// The puzzles from number `first` on, each from one [suitable](Self::suitable) original.
     pub fn derive(
         &self,
-        engine: Engine,
+        backend: Backend,
         seed: u64,
         first: u64,
         originals: &[Puzzle],
     ) -> Vec<Puzzle> {
         let mut puzzles = originals.to_vec();
-        if let Some(Clues { fewest, most }) = self.plan.clues {
-            solve_each(engine, Goal::ANY, originals, |index, found| {
+        if let Some(Clues { fewest, most }) = self.design.clues {
+            solve_each(backend, Goal::ANY, originals, |index, found| {
                 let (original, number) = (&originals[index], first + index as u64);
                 let fewest = fewest.unwrap_or(0).max(original.clues());
                 let extra = number % (most.unwrap_or(CELLS) - fewest + 1) as u64;

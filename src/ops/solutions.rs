@@ -3,7 +3,7 @@
 use super::{Column, Operation, Puzzles, Results, Schema};
 use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Status;
-use crate::solver::{Engine, Found, Goal};
+use crate::solver::{Backend, Found, Goal};
 
 /// Puzzles that are counted together.
 const GROUP: usize = 256;
@@ -28,12 +28,12 @@ impl Operation for Solutions {
     }
 
     /// Counting first tells how many puzzles fit, and spares listing those that have too many.
-    fn apply(&self, engine: Engine, puzzles: Puzzles<'_>) -> Results {
+    fn apply(&self, backend: Backend, puzzles: Puzzles<'_>) -> Results {
         let fitting = (ENOUGH_ROWS / self.limit.max(1)).clamp(32, GROUP as u64) as usize;
         let puzzles = puzzles.slice(0..puzzles.count().min(fitting));
         let mut counted = vec![Found::NOTHING; puzzles.count()];
         let goal = Goal::Count(self.limit.saturating_add(1));
-        puzzles.solve_each(engine, goal, |index, found| counted[index] = *found);
+        puzzles.solve_each(backend, goal, |index, found| counted[index] = *found);
 
         let (mut results, mut rows) = (Results::default(), Vec::new());
         let (mut ambiguous, mut next_rows) = (Vec::new(), Vec::new());
@@ -57,7 +57,7 @@ impl Operation for Solutions {
                 break;
             }
         }
-        puzzles.list_some(engine, &ambiguous, |index, solution| {
+        puzzles.list_some(backend, &ambiguous, |index, solution| {
             rows[next_rows[index]].0 = *solution;
             next_rows[index] += 1;
         });

@@ -3,7 +3,7 @@
 use super::{Column, Operation, Puzzles, Results, Schema};
 use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Status;
-use crate::solver::{Engine, Found, Goal};
+use crate::solver::{Backend, Found, Goal};
 
 /// Which solution to give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +35,7 @@ impl Solve {
 
 #[inline]
 fn search(
-    engine: Engine,
+    backend: Backend,
     goal: Goal,
     puzzles: Puzzles<'_>,
     mut keep: impl FnMut(usize, &Found),
@@ -44,7 +44,7 @@ fn search(
         (vec![Status::Solved; puzzles.count()], vec![0; puzzles.count()]);
     let (each_status, each_guesses) = (&mut status[..], &mut guesses[..]);
     puzzles.solve_each(
-        engine,
+        backend,
         goal,
         #[inline(always)]
         move |index, found| {
@@ -61,10 +61,10 @@ impl Operation for Solve {
         Schema { names: vec!["solution"], can_fail: true, takes_marks: true, ..Schema::default() }
     }
 
-    fn apply(&self, engine: Engine, puzzles: Puzzles<'_>) -> Results {
+    fn apply(&self, backend: Backend, puzzles: Puzzles<'_>) -> Results {
         let (count, mut solutions) = (puzzles.count(), Vec::with_capacity(puzzles.count()));
         let results = search(
-            engine,
+            backend,
             self.goal(),
             puzzles,
             #[inline(always)]
@@ -95,9 +95,9 @@ impl Operation for Count {
         Schema { names: vec!["count"], takes_marks: true, ..Schema::default() }
     }
 
-    fn apply(&self, engine: Engine, puzzles: Puzzles<'_>) -> Results {
+    fn apply(&self, backend: Backend, puzzles: Puzzles<'_>) -> Results {
         let mut counts = vec![0; puzzles.count()];
-        let results = search(engine, Goal::Count(self.limit), puzzles, |index, found| {
+        let results = search(backend, Goal::Count(self.limit), puzzles, |index, found| {
             counts[index] = found.solutions
         });
         let reached_limit = counts.iter().filter(|&&count| count == self.limit).count() as u64;

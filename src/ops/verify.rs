@@ -3,7 +3,7 @@
 use crate::puzzle::check::{cell_name, clash, keeps_clues, obeys_rules};
 use crate::puzzle::claim::{Claim, Status};
 use crate::puzzle::{CELLS, Puzzle};
-use crate::solver::{Engine, Found, Goal, solve_each};
+use crate::solver::{Backend, Found, Goal, solve_each};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reason {
@@ -122,7 +122,7 @@ impl Rules {
     /// One judgement for each claim. A puzzle is `None` where its record is invalid.
     pub fn verify(
         self,
-        engine: Engine,
+        backend: Backend,
         puzzles: &[Option<&Puzzle>],
         claims: &[Claim],
     ) -> Vec<Judgement> {
@@ -138,7 +138,7 @@ impl Rules {
                 doubtful.extend(puzzle);
             }
         }
-        solve_each(engine, Goal::UNIQUE, &doubtful, |index, found| {
+        solve_each(backend, Goal::UNIQUE, &doubtful, |index, found| {
             let place = places[index];
             judgements[place] =
                 self.judgement(puzzles[place], &claims[place], Some(found), &mut false);
@@ -156,9 +156,9 @@ pub struct Difference {
 }
 
 impl Difference {
-    pub fn of(engine: Engine, puzzle: &Puzzle, claim: &Claim) -> Self {
+    pub fn of(backend: Backend, puzzle: &Puzzle, claim: &Claim) -> Self {
         let mut found = Found::NOTHING;
-        solve_each(engine, Goal::UNIQUE, &[*puzzle], |_, answer| found = *answer);
+        solve_each(backend, Goal::UNIQUE, &[*puzzle], |_, answer| found = *answer);
         let solution = Some(Puzzle(found.first)).filter(|_| found.solutions == 1);
         let cell = claim.grid().and_then(|grid| {
             let differs = |truth: &Puzzle, what| {

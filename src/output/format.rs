@@ -51,7 +51,7 @@ impl Format {
 
 /// One row of output.
 #[derive(Clone, Copy)]
-pub struct Row<'a> {
+pub struct ResultRow<'a> {
     pub line: u64,
     pub puzzle: Value<'a>,
     /// The results with the places of the puzzle and the row in them, or why there is no puzzle.
@@ -74,7 +74,7 @@ impl Renderer {
     pub fn heading(&self) -> Vec<u8> {
         let mut heading = Vec::new();
         if self.format == Format::Csv {
-            let fields = self.fields(Row { line: 0, puzzle: Value::Null, result: Err("") });
+            let fields = self.fields(ResultRow { line: 0, puzzle: Value::Null, result: Err("") });
             write_fields(&mut heading, b',', fields.map(|(name, _)| Value::Word(name)));
         }
         heading
@@ -82,7 +82,7 @@ impl Renderer {
 
     /// The status, if it stands in place of a result.
     #[inline]
-    fn failure(&self, row: Row<'_>) -> Option<Status> {
+    fn failure(&self, row: ResultRow<'_>) -> Option<Status> {
         match row.result {
             Ok((results, puzzle, _)) => Some(results.status[puzzle])
                 .filter(|&it| self.schema.can_fail && it != Status::Solved),
@@ -91,7 +91,7 @@ impl Renderer {
     }
 
     #[inline]
-    fn value<'a>(&self, row: Row<'a>, column: usize) -> Value<'a> {
+    fn value<'a>(&self, row: ResultRow<'a>, column: usize) -> Value<'a> {
         let (Ok((results, _, at)), None) = (row.result, self.failure(row)) else {
             return Value::Null;
         };
@@ -104,7 +104,7 @@ impl Renderer {
 
     /// The result's values, with any failure in place of the first.
     #[inline]
-    fn values_or_failure<'a>(&self, row: Row<'a>) -> impl Iterator<Item = Value<'a>> {
+    fn values_or_failure<'a>(&self, row: ResultRow<'a>) -> impl Iterator<Item = Value<'a>> {
         (0..self.schema.names.len()).map(move |column| match self.failure(row) {
             Some(status) if column == 0 => Value::Word(status.name()),
             _ => self.value(row, column),
@@ -112,7 +112,7 @@ impl Renderer {
     }
 
     /// The named fields of `csv` and `jsonl`.
-    fn fields<'a>(&self, row: Row<'a>) -> impl Iterator<Item = (&'static str, Value<'a>)> {
+    fn fields<'a>(&self, row: ResultRow<'a>) -> impl Iterator<Item = (&'static str, Value<'a>)> {
         let Schema { names, can_fail, is_listing, .. } = &self.schema;
         let line = (self.format == Format::Jsonl || *is_listing)
             .then_some(("line", Value::Number(row.line)));
@@ -132,7 +132,7 @@ impl Renderer {
             .chain(self.with_guesses.then_some(("guesses", Value::Number(guesses))))
     }
 
-    pub fn write(&self, out: &mut Vec<u8>, row: Row<'_>) {
+    pub fn write(&self, out: &mut Vec<u8>, row: ResultRow<'_>) {
         let grid = |value| if let Value::Grid(grid) = value { Some(grid) } else { None };
         let result =
             || grid(self.value(row, 0)).ok_or(self.failure(row).unwrap_or(Status::Invalid));
@@ -203,7 +203,7 @@ impl Renderer {
         origin: &Origin,
         batch: &Batch,
         entry: &Entry,
-        row: Option<Row<'_>>,
+        row: Option<ResultRow<'_>>,
     ) {
         let (text, plan) = (batch.text_of(entry), &origin.plan);
         let separator =

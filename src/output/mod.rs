@@ -11,7 +11,7 @@ mod target;
 pub mod value;
 
 pub use destination::{Output, commit, is_closed_pipe};
-pub use format::{Format, Renderer, Row};
+pub use format::{Format, Renderer, ResultRow};
 pub use respell::respell;
-pub use rows::{RowWriter, Rows};
+pub use rows::{OriginalRows, RowWriter};
 pub use target::refuse_overlap;

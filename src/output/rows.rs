@@ -9,13 +9,13 @@ use crate::puzzle::claim::Status;
 use crate::record::{Batch, Content, Entry};
 
 /// Some of a batch's rows.
-pub struct Rows {
+pub struct OriginalRows {
     framing: Framing,
     header: Vec<u8>,
     pub bytes: Vec<u8>,
 }
 
-impl Rows {
+impl OriginalRows {
     pub fn of(framing: Framing, batch: &Batch) -> Self {
         let mut rows = Self { framing, header: Vec::new(), bytes: Vec::new() };
         let mut above = batch.entries.iter().take_while(|entry| !entry.is_record());
@@ -71,7 +71,7 @@ impl RowWriter {
         Self { has_headers, header: Vec::new(), framing: None, list: None, is_mixed: false }
     }
 
-    pub fn write(&mut self, output: &mut Output, rows: &Rows) -> Result<()> {
+    pub fn write(&mut self, output: &mut Output, rows: &OriginalRows) -> Result<()> {
         if self.framing.replace(rows.framing).is_some_and(|last| last != rows.framing) {
             self.is_mixed = true;
             self.finish(output)?;

@@ -97,19 +97,19 @@ impl Puzzle {
             _ => (0, byte ^ b'.'),
         };
         // Runs of 16 become one vector each.
-        let mut strangers = [0; 16];
+        let mut unknowns = [0; 16];
         for (cells, &bytes) in
             self.0.as_chunks_mut::<16>().0.iter_mut().zip(text.as_chunks::<16>().0)
         {
             for index in 0..16 {
-                let (digit, stranger) = read(bytes[index]);
+                let (digit, unknown) = read(bytes[index]);
                 cells[index] = digit;
-                strangers[index] |= stranger;
+                unknowns[index] |= unknown;
             }
         }
-        let (digit, stranger) = read(text[CELLS - 1]);
+        let (digit, unknown) = read(text[CELLS - 1]);
         self.0[CELLS - 1] = digit;
-        strangers == [0; 16] && stranger == 0
+        unknowns == [0; 16] && unknown == 0
     }
 
     /// The 81 characters, with dots for blanks.
@@ -141,8 +141,8 @@ impl FromStr for Puzzle {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let text = text.trim();
         Self::from_ascii(text.as_bytes()).ok_or_else(|| {
-            let stranger = |&(_, c): &(usize, char)| !u8::try_from(c).is_ok_and(is_cell);
-            match text.chars().enumerate().find(stranger) {
+            let unknown = |&(_, c): &(usize, char)| !u8::try_from(c).is_ok_and(is_cell);
+            match text.chars().enumerate().find(unknown) {
                 Some((index, found)) => ParsePuzzleError::Character { index, found },
                 None => ParsePuzzleError::Length { found: text.len() },
             }

@@ -7,7 +7,7 @@ use super::report::{Report, refuse_marks};
 use crate::input::{Chunk, Framing};
 use crate::ops::augment::image;
 use crate::output::value::{Value, write_fields, write_object};
-use crate::output::{Format, Rows, respell};
+use crate::output::{Format, OriginalRows, respell};
 use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Status;
 use crate::puzzle::symmetry::Symmetry;
@@ -43,7 +43,7 @@ impl Augmenting {
 impl Job for Augmenting {
     type Part = Chunk;
     /// The report comes with the last of a chunk's rows.
-    type Done = (Rows, Option<Report>);
+    type Done = (OriginalRows, Option<Report>);
 
     fn run(&self, chunk: Chunk, worker: &Worker<'_, Self::Done>) -> Result<()> {
         let progress = chunk.progress;
@@ -52,8 +52,8 @@ impl Job for Augmenting {
         let framing = origin.plan.framing;
         let no_rows = || {
             self.format.map_or_else(
-                || Rows::of(framing, &batch),
-                |_| Rows::of(Framing::Cells, &Default::default()),
+                || OriginalRows::of(framing, &batch),
+                |_| OriginalRows::of(Framing::Cells, &Default::default()),
             )
         };
         let (mut rows, mut text) = (no_rows(), Vec::new());
@@ -73,7 +73,7 @@ impl Job for Augmenting {
             for copy in 0..self.times {
                 let symmetry = puzzle.map(|puzzle| Symmetry::for_copy(self.seed, puzzle, copy));
                 let moved = |grid: Option<&Puzzle>| {
-                    symmetry.zip(grid).map(|(it, grid)| image(worker.engine, &it, grid))
+                    symmetry.zip(grid).map(|(it, grid)| image(worker.backend, &it, grid))
                 };
                 text.clear();
                 match (self.format, &symmetry) {

@@ -13,7 +13,7 @@ use crate::ops::series::Series;
 use crate::ops::solve::Solve;
 use crate::ops::{Operation, Puzzles};
 use crate::output::value::Value;
-use crate::output::{Format, Renderer, Row};
+use crate::output::{Format, Renderer, ResultRow};
 use crate::puzzle::Puzzle;
 
 /// A file of up to this many puzzles is held in memory. A larger one is read again for each round.
@@ -49,17 +49,17 @@ impl Job for Generating {
 
     fn run(&self, (numbers, originals): Run, worker: &Worker<'_, Self::Done>) -> Result<()> {
         let puzzles = match &originals[..] {
-            [] => self.series.make(worker.engine, self.seed, numbers.clone())?,
-            _ => self.series.derive(worker.engine, self.seed, numbers.start, &originals),
+            [] => self.series.make(worker.backend, self.seed, numbers.clone())?,
+            _ => self.series.derive(worker.backend, self.seed, numbers.start, &originals),
         };
         let mut bytes = Vec::new();
         if matches!(self.format, Format::Csv | Format::Jsonl | Format::Case) {
             let (renderer, results) =
-                (self.renderer(), Solve::Unique.apply(worker.engine, Puzzles::Grids(&puzzles)));
+                (self.renderer(), Solve::Unique.apply(worker.backend, Puzzles::Grids(&puzzles)));
             for ((at, puzzle), number) in puzzles.iter().enumerate().zip(numbers) {
                 renderer.write(
                     &mut bytes,
-                    Row {
+                    ResultRow {
                         line: number + 1,
                         puzzle: Value::Grid(puzzle),
                         result: Ok((&results, at, at)),
@@ -155,7 +155,7 @@ impl Originals {
         }
         // An invalid record matters only if it comes before the last puzzle that is wanted.
         let sound = batch.records().take_while(|(_, puzzle)| puzzle.is_some()).count();
-        let suitable = |piece: &[Puzzle]| self.series.suitable(self.workers.engine, piece);
+        let suitable = |piece: &[Puzzle]| self.series.suitable(self.workers.backend, piece);
         let found = self.pool.install(|| in_pieces(&batch.puzzles[..sound], suitable));
         self.passed_over += (sound - found.len()) as u64;
         self.held.extend(found);

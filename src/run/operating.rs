@@ -10,7 +10,7 @@ use super::tally::{Effort, Tally};
 use crate::input::{Chunk, Origin};
 use crate::ops::{Operation, Puzzles, Results};
 use crate::output::value::Value;
-use crate::output::{Format, Renderer, Row};
+use crate::output::{Format, Renderer, ResultRow};
 use crate::puzzle::check::clash;
 use crate::puzzle::claim::Status;
 use crate::record::{Batch, Content, Entry};
@@ -58,7 +58,7 @@ impl Job for Operating {
         let (mut entries, mut first) = (&batch.entries[..], 0);
         while !entries.is_empty() {
             let rest = puzzles.slice(first..puzzles.count());
-            let results = worker.clocks.solving.time(|| self.operation.apply(worker.engine, rest));
+            let results = worker.clocks.solving.time(|| self.operation.apply(worker.backend, rest));
             let covered = match results.status.len() {
                 count if count == rest.count() => entries.len(),
                 count => (1..)
@@ -127,7 +127,7 @@ impl Sheet<'_> {
                     for row in results.rows_of(next) {
                         self.write(
                             entry,
-                            Some(Row {
+                            Some(ResultRow {
                                 line,
                                 puzzle: puzzle(next),
                                 result: Ok((results, next, row)),
@@ -136,9 +136,10 @@ impl Sheet<'_> {
                     }
                     next += 1;
                 }
-                Content::Invalid(cause) => {
-                    self.write(entry, Some(Row { line, puzzle: Value::Null, result: Err(cause) }))?
-                }
+                Content::Invalid(cause) => self.write(
+                    entry,
+                    Some(ResultRow { line, puzzle: Value::Null, result: Err(cause) }),
+                )?,
                 _ => self.write(entry, None)?,
             }
         }
@@ -146,7 +147,7 @@ impl Sheet<'_> {
     }
 
     #[inline]
-    fn write(&mut self, entry: &Entry, row: Option<Row<'_>>) -> Result<()> {
+    fn write(&mut self, entry: &Entry, row: Option<ResultRow<'_>>) -> Result<()> {
         let renderer = &self.job.renderer;
         match row {
             _ if renderer.format == Format::Append => {

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, anyhow};
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 use serde::{Deserialize, Serialize};
 
-use crate::solver::Engine;
+use crate::solver::Backend;
 
 /// How many parts may be on their way, for each worker.
 const PARTS_PER_WORKER: usize = 4;
@@ -30,7 +30,7 @@ pub trait Job: Send + Sync + 'static {
 
 /// A job's way to the engine, the clocks and the writer.
 pub struct Worker<'a, Done> {
-    pub engine: Engine,
+    pub backend: Backend,
     pub clocks: &'a Clocks,
     results: &'a Sender<Result<Option<Done>>>,
 }
@@ -44,7 +44,7 @@ impl<Done> Worker<'_, Done> {
 
 #[derive(Clone, Copy)]
 pub struct Workers {
-    pub engine: Engine,
+    pub backend: Backend,
     pub threads: usize,
 }
 
@@ -81,7 +81,7 @@ pub struct Clocks {
 }
 
 /// A part's results, and then `None`.
-type Results<Done> = Result<Option<Done>>;
+type Message<Done> = Result<Option<Done>>;
 
 impl Workers {
     pub fn pool(self) -> Result<rayon::ThreadPool> {
@@ -110,7 +110,7 @@ impl Workers {
         pool.spawn_broadcast(move |_| {
             for (part, results) in &queue {
                 let worker =
-                    Worker { engine: self.engine, clocks: &for_workers, results: &results };
+                    Worker { backend: self.backend, clocks: &for_workers, results: &results };
                 // The writer is gone only if the run has already failed.
                 drop(results.send(job.run(part, &worker).map(|()| None)));
             }
@@ -133,8 +133,8 @@ impl Workers {
 fn read<Part, Done>(
     mut parts: impl Iterator<Item = Result<Part>>,
     clock: &Clock,
-    to_workers: &Sender<(Part, Sender<Results<Done>>)>,
-    to_writer: &Sender<Receiver<Results<Done>>>,
+    to_workers: &Sender<(Part, Sender<Message<Done>>)>,
+    to_writer: &Sender<Receiver<Message<Done>>>,
 ) {
     while let Some(part) = clock.time(|| parts.next()) {
         let (results, awaited) = bounded(2);

@@ -10,7 +10,7 @@ use super::report::{Report, refuse_marks};
 use crate::input::{AnswerFile, Chunk, Inputs, Origin};
 use crate::ops::verify::{Difference, Judgement, Reason, Rules};
 use crate::output::value::{Value, write_fields, write_object};
-use crate::output::{Format, Rows};
+use crate::output::{Format, OriginalRows};
 use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Claim;
 use crate::record::{Aside, Batch, Content};
@@ -132,7 +132,7 @@ pub struct Verified {
     pub is_end: bool,
     pub score: Score,
     pub bytes: Vec<u8>,
-    pub rows: Option<Rows>,
+    pub rows: Option<OriginalRows>,
 }
 
 impl Verifying {
@@ -200,14 +200,14 @@ impl Job for Verifying {
         let judgements = worker
             .clocks
             .solving
-            .time(|| self.rules.verify(worker.engine, &puzzles, &batch.claims));
+            .time(|| self.rules.verify(worker.backend, &puzzles, &batch.claims));
         // An invalid record is no fault where its answer says so.
         let mut report = Report {
             diagnostics: Vec::new(),
             diagnosed: 0,
             ..Report::new(&origin, &batch, progress)
         };
-        done.rows = self.keeps_right.map(|_| Rows::of(origin.plan.framing, &batch));
+        done.rows = self.keeps_right.map(|_| OriginalRows::of(origin.plan.framing, &batch));
         for (((entry, puzzle), claim), judgement) in
             batch.records().zip(&batch.claims).zip(judgements)
         {
@@ -223,7 +223,7 @@ impl Job for Verifying {
                         format!(
                             "{}: {}",
                             reason.name(),
-                            Difference::of(worker.engine, puzzle, claim)
+                            Difference::of(worker.backend, puzzle, claim)
                         )
                     });
                 }

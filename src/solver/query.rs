@@ -37,6 +37,28 @@ pub fn each_candidate(mut digits: Candidates) -> impl Iterator<Item = Candidates
     })
 }
 
+/// What to find out about each puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// How many solutions it has, up to this limit of at least 1.
+    Count(u64),
+    /// Its smallest solution.
+    Smallest,
+}
+
+impl Goal {
+    pub const ANY: Self = Self::Count(1);
+    pub const UNIQUE: Self = Self::Count(2);
+
+    /// The limit that a feed's queries must carry.
+    pub fn limit(self) -> u64 {
+        match self {
+            Self::Count(limit) => limit,
+            Self::Smallest => 1,
+        }
+    }
+}
+
 /// A request to count a puzzle's solutions.
 #[derive(Clone, Copy)]
 pub struct Query<'a> {

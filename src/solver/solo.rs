@@ -3,11 +3,11 @@
 //! The rules and the choice of branch are the lane engine's. A long search is better off there,
 //! where idle lanes share it, so this one soon gives up.
 
-use super::grid::{Cells, three};
+use super::boxes::{BoxCells, three};
+use super::lane::survey::{self, RankedBox};
 use super::query::{Candidates, Found, Marks, digit_of};
 use super::rules::{BoxTriads, allowed, clear_singles, sum, sweep_cells, union};
 use super::simd::{LaneSet, Square, Vector, each_lane, lane_of, octets, octets_mut};
-use super::survey::{self, RankedBox};
 use crate::puzzle::{CELLS, Digits};
 
 /// The search gives up rather than back up more often than this.
@@ -79,7 +79,7 @@ enum State {
 
 /// Sweeps all boxes at once, until their triads stay as they are.
 #[inline(always)]
-fn propagate<V: Square>(cpu: V::Cpu, cells: &mut Cells<V>) -> State {
+fn propagate<V: Square>(cpu: V::Cpu, cells: &mut BoxCells<V>) -> State {
     let zero = V::splat(cpu, 0);
     let mut triads = BoxTriads::of(&clear_singles(cpu, *cells).0);
     loop {
@@ -103,7 +103,7 @@ fn propagate<V: Square>(cpu: V::Cpu, cells: &mut Cells<V>) -> State {
 }
 
 #[inline(always)]
-fn judge<V: Square>(cpu: V::Cpu, cells: &Cells<V>) -> State {
+fn judge<V: Square>(cpu: V::Cpu, cells: &BoxCells<V>) -> State {
     let ranked = RankedBox::of(cpu, cells);
     let BoxTriads { rows, columns } = ranked.solved;
     let rows = three!(|r| sum([rows[r], rows[r].across::<1>(), rows[r].across::<2>()]));
@@ -131,12 +131,12 @@ fn in_every_box<V: Vector>(holds: V::Mask) -> bool {
 }
 
 #[inline(always)]
-fn cell_mut<V: Vector>(cells: &mut Cells<V>, place: usize) -> &mut Candidates {
+fn cell_mut<V: Vector>(cells: &mut BoxCells<V>, place: usize) -> &mut Candidates {
     &mut octets_mut(cells.as_flattened_mut()).as_flattened_mut()[place]
 }
 
 #[inline(always)]
-fn read_solution<V: Vector>(cells: &Cells<V>, solution: &mut Digits) {
+fn read_solution<V: Vector>(cells: &BoxCells<V>, solution: &mut Digits) {
     let cells = octets(cells.as_flattened()).as_flattened();
     for (digit, &place) in solution.iter_mut().zip(&PLACES) {
         *digit = digit_of(cells[usize::from(place)]);

@@ -1,11 +1,12 @@
 //! Feeds an engine from tasks whose next question depends on the last answer.
 
-use super::engine::{Engine, Goal};
-use super::query::{Feed, Found, Query, Tag};
+use super::dispatch::pursue;
+use super::query::{Feed, Found, Goal, Query, Tag};
+use super::simd::Backend;
 
 /// Whether a task is over after an answer.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Step {
+pub enum Next {
     AskAgain,
     Done,
 }
@@ -15,7 +16,7 @@ pub trait Tasks {
     fn count(&self) -> usize;
     /// The task's current question. `None` means that the task needs no engine at all.
     fn query(&self, task: usize) -> Option<Query<'_>>;
-    fn learn(&mut self, task: usize, found: &Found) -> Step;
+    fn learn(&mut self, task: usize, found: &Found) -> Next;
 }
 
 struct Agenda<T> {
@@ -37,15 +38,15 @@ impl<T: Tasks> Feed for Agenda<T> {
 
     #[inline(always)]
     fn push(&mut self, tag: Tag, found: &Found) {
-        if self.tasks.learn(tag as usize, found) == Step::AskAgain {
+        if self.tasks.learn(tag as usize, found) == Next::AskAgain {
             self.waiting.push(tag as usize);
         }
     }
 }
 
 /// Runs the tasks to their end on the calling thread.
-pub fn complete<T: Tasks>(engine: Engine, goal: Goal, tasks: T) -> T {
+pub fn complete<T: Tasks>(backend: Backend, goal: Goal, tasks: T) -> T {
     let mut agenda = Agenda { waiting: (0..tasks.count()).rev().collect(), tasks };
-    goal.pursue(engine, &mut agenda);
+    pursue(backend, goal, &mut agenda);
     agenda.tasks
 }

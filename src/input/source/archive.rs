@@ -8,8 +8,8 @@ use flate2::CrcReader;
 use flate2::read::DeflateDecoder;
 use zip::{CompressionMethod, ZipArchive};
 
-use super::bytes::Stream;
 use super::stored::Stored;
+use super::stored::Stream;
 use super::wrapping::{blamed, unzstd};
 use crate::text::quoted;
 

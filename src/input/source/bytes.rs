@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use memmap2::{Mmap, MmapOptions};
 
-use super::stored::Stored;
+use super::stored::{Stored, Stream};
 use crate::record::Text;
 
 /// A file is mapped in windows of this size, so that finished parts leave memory.
@@ -14,8 +14,6 @@ const WINDOW: u64 = 4 << 20;
 
 /// The least that a stream is asked for at once.
 const READ_AHEAD: usize = 64 << 10;
-
-pub type Stream = Box<dyn Read + Send>;
 
 /// Bytes that were taken from the cursor, and can go to another thread.
 pub enum Block {

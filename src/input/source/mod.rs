@@ -17,9 +17,9 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::text::printable_path;
 pub use archive::Member;
-pub use bytes::{Bytes, Stream};
+pub use bytes::Bytes;
 pub use shard::Shard;
-pub use stored::Stored;
+pub use stored::{Stored, Stream};
 use wrapping::SIGNATURE_VIEW;
 pub use wrapping::Wrapping;
 

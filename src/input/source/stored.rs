@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::bytes::Stream;
+pub type Stream = Box<dyn Read + Send>;
 
 #[derive(Clone)]
 pub struct Stored {

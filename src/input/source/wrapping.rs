@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::GzDecoder;
 
-use super::bytes::Stream;
+use super::stored::Stream;
 
 /// Enough for every signature; tar's lies furthest in.
 pub const SIGNATURE_VIEW: usize = 512;

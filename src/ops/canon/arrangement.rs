@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use super::lines::{COLUMNS, Line, LineSet, Lines, ROWS, members};
-use super::row::{FRESH, Row};
+use super::row::{FRESH, PackedRow};
 
 /// The orders of three things.
 const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [1, 0, 2], [0, 2, 1], [2, 1, 0], [1, 2, 0], [2, 0, 1]];
@@ -81,13 +81,13 @@ const fn sorting(orders: usize) -> Sorting {
 #[derive(Clone, Copy)]
 pub struct Freedom {
     /// The union of the rows so far.
-    filled: Row,
+    filled: PackedRow,
     sortings: [&'static Sorting; 3],
 }
 
 impl Freedom {
     #[inline]
-    pub fn after(filled: Row) -> Self {
+    pub fn after(filled: PackedRow) -> Self {
         let sorting = |triad| &SORTINGS[usize::from(triad < 0x10) + usize::from(triad == 0)];
         Self { filled, sortings: filled.triads().map(sorting) }
     }
@@ -100,7 +100,7 @@ impl Freedom {
     /// Adds every other order of the free columns and stacks that leaves `row` as it is. Those that
     /// stay blank stay free, and need no more than the order that they have.
     #[inline]
-    pub fn branch(&self, row: Row, arrangements: &mut Vec<Arrangement>) {
+    pub fn branch(&self, row: PackedRow, arrangements: &mut Vec<Arrangement>) {
         let [a, b, c] = row.triads();
         let first = self.has_blank_stacks(2) & (a == b) & (a != 0);
         let second = self.has_blank_stacks(3) & (b == c) & (b != 0);
@@ -169,7 +169,7 @@ impl Arrangement {
 
     /// The smallest row that `line` can give, with fresh digits all alike, and the stacks for it.
     #[inline(always)]
-    pub fn smallest_row(&self, line: &Line, freedom: &Freedom) -> (Row, [Stack; 3]) {
+    pub fn smallest_row(&self, line: &Line, freedom: &Freedom) -> (PackedRow, [Stack; 3]) {
         let [mut a, mut b, mut c]: [u32; 3] = from_fn(|place| {
             let stack = self.stacks[place];
             let [x, y, z] = stack.digits(line).map(|digit| usize::from(self.labels[digit]));
@@ -183,7 +183,7 @@ impl Arrangement {
                 (a, b) = (a.min(b), a.max(b));
             }
         }
-        (Row::from_triads([a >> 8, b >> 8, c >> 8]), [a, b, c].map(|both| Stack(both as u8)))
+        (PackedRow::from_triads([a >> 8, b >> 8, c >> 8]), [a, b, c].map(|both| Stack(both as u8)))
     }
 
     /// With `line` as its next row, still to be labelled.
@@ -204,7 +204,7 @@ impl Arrangement {
     }
 
     /// Labels the fresh digits of the newest row, counting on from `labelled`, and returns the row.
-    pub fn label_in_turn(&mut self, line: &Line, mut labelled: u8) -> Row {
+    pub fn label_in_turn(&mut self, line: &Line, mut labelled: u8) -> PackedRow {
         let mut row = 0;
         for &digit in self.stacks.map(|stack| stack.digits(line)).as_flattened() {
             if self.labels[digit] == FRESH {
@@ -213,7 +213,7 @@ impl Arrangement {
             }
             row = row << 4 | u64::from(self.labels[digit]);
         }
-        Row(row)
+        PackedRow(row)
     }
 
     /// Whether two equal columns with clues in the newest row stand side by side, the later one

@@ -8,13 +8,13 @@ use std::array::from_fn;
 
 use super::arrangement::{Arrangement, Stack};
 use super::lines::Lines;
-use super::row::Row;
+use super::row::PackedRow;
 
 /// Adds each arrangement of one row that can go on to the smallest second row.
 #[inline(never)]
 pub fn best_starts(lines: &Lines, starts: &mut Vec<Arrangement>) {
     let mut search =
-        SecondRow { lines, top: 0, pointers: [0; 9], best: Row::ABOVE_ALL.0 >> 28, starts };
+        SecondRow { lines, top: 0, pointers: [0; 9], best: PackedRow::ABOVE_ALL.0 >> 28, starts };
     for (top, digits) in lines.digits.iter().enumerate() {
         let mut column_of = [0; 10];
         for column in 0..9 {
@@ -108,7 +108,7 @@ impl SecondRow<'_> {
         let column = |place| field(placement.columns, place) as usize - 1;
         let stacks = [1, 4, 7].map(|place| Stack::starting_with(column(place), column(place + 1)));
         let mut start = Arrangement::START.taking(self.top, stacks);
-        start.label_as(&self.lines.digits[self.top], &Row::ASCENDING.labels());
+        start.label_as(&self.lines.digits[self.top], &PackedRow::ASCENDING.labels());
         self.starts.push(start);
     }
 }

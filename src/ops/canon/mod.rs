@@ -15,7 +15,7 @@ mod tests;
 use super::{Column, Operation, Puzzles, Results, Schema};
 use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Status;
-use crate::solver::Engine;
+use crate::solver::Backend;
 use search::Search;
 
 /// The row-minlex form of any grid, with or without solutions or clashes.
@@ -36,7 +36,7 @@ impl Operation for Canon {
         Schema { names: vec!["canon"], ..Schema::default() }
     }
 
-    fn apply(&self, _: Engine, puzzles: Puzzles<'_>) -> Results {
+    fn apply(&self, _: Backend, puzzles: Puzzles<'_>) -> Results {
         let columns = vec![Column::Grids(canon_each(puzzles.grids()))];
         Results { status: vec![Status::Solved; puzzles.count()], columns, ..Results::default() }
     }

@@ -10,9 +10,9 @@ const ONES: u64 = 0x1_1111_1111;
 
 /// Four bits for each place, the first place highest. A blank is 0.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Row(pub u64);
+pub struct PackedRow(pub u64);
 
-impl Row {
+impl PackedRow {
     pub const ABOVE_ALL: Self = Self(u64::MAX);
     pub const ASCENDING: Self = Self(0x1_2345_6789);
 

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use super::arrangement::{Arrangement, Freedom, Stack};
 use super::full;
 use super::lines::{LineSet, Lines, members};
-use super::row::Row;
+use super::row::PackedRow;
 use crate::puzzle::Puzzle;
 
 /// Only very symmetric grids keep more arrangements than this past their second row, and many of
@@ -33,7 +33,7 @@ impl Search {
     pub fn canon(&mut self, puzzle: &Puzzle) -> Puzzle {
         let lines = Lines::of(puzzle);
         let mut form = Puzzle::BLANK;
-        let mut filled = Row::default();
+        let mut filled = PackedRow::default();
         self.tied.clear();
         self.tied.push(Arrangement::START);
         self.labelled = 0;
@@ -45,7 +45,7 @@ impl Search {
             } else if depth == 0 && lines.is_full {
                 self.labelled = 9;
                 full::best_starts(&lines, &mut self.next);
-                Row::ASCENDING
+                PackedRow::ASCENDING
             } else {
                 let allowed = if depth == 0 { lines.emptiest } else { LineSet::MAX };
                 self.add_row(&lines, allowed, depth, &freedom)
@@ -63,20 +63,26 @@ impl Search {
     /// Finds the smallest next row. Fresh digits all differ, so rows compare rightly before they
     /// are labelled, and only the winners need their columns ordered.
     #[inline]
-    fn add_row(&mut self, lines: &Lines, allowed: LineSet, depth: usize, freedom: &Freedom) -> Row {
+    fn add_row(
+        &mut self,
+        lines: &Lines,
+        allowed: LineSet,
+        depth: usize,
+        freedom: &Freedom,
+    ) -> PackedRow {
         let most_moves = self.tied.len() * lines.digits.len();
         if self.moves.len() < most_moves {
             let unused = Move { arrangement: 0, line: 0, stacks: Arrangement::START.stacks };
             self.moves.resize(most_moves, unused);
         }
-        let (mut best, mut winners) = (Row::ABOVE_ALL, 0);
+        let (mut best, mut winners) = (PackedRow::ABOVE_ALL, 0);
         for (index, arrangement) in self.tied.iter().enumerate() {
             for line in members(arrangement.next_lines(depth) & allowed) {
                 let (row, stacks) = arrangement.smallest_row(&lines.digits[line], freedom);
                 winners = select_unpredictable(row < best, 0, winners);
                 self.moves[winners] = Move { arrangement: index as u32, line: line as u8, stacks };
                 winners += usize::from(row <= best);
-                best = Row(best.0.min(row.0));
+                best = PackedRow(best.0.min(row.0));
             }
         }
         self.next.extend(self.moves[..winners].iter().map(|winner| {
@@ -94,8 +100,13 @@ impl Search {
     /// Finds the smallest next row where a fresh digit may come twice, by labelling every order
     /// that could be the smallest.
     #[inline(never)]
-    fn add_row_with_repeats(&mut self, lines: &Lines, depth: usize, freedom: &Freedom) -> Row {
-        let (mut best, mut orders) = (Row::ABOVE_ALL, Vec::new());
+    fn add_row_with_repeats(
+        &mut self,
+        lines: &Lines,
+        depth: usize,
+        freedom: &Freedom,
+    ) -> PackedRow {
+        let (mut best, mut orders) = (PackedRow::ABOVE_ALL, Vec::new());
         for arrangement in &self.tied {
             for line in members(arrangement.next_lines(depth)) {
                 let (sorted, stacks) = arrangement.smallest_row(&lines.digits[line], freedom);

@@ -1,6 +1,5 @@
 //! New puzzles from given ones.
 
-use super::clues_in;
 use crate::puzzle::random::Random;
 use crate::puzzle::symmetry::random_symmetry;
 use crate::puzzle::{CELLS, Puzzle, Solution};
@@ -22,7 +21,7 @@ pub fn add_clues(
     let order = Random::for_draw(seed, number, 1).permutation::<CELLS>();
     let blanks = order.into_iter().map(usize::from).filter(|&cell| puzzle.0[cell] == 0);
     let mut fuller = *puzzle;
-    for cell in blanks.take(target.saturating_sub(clues_in(puzzle))) {
+    for cell in blanks.take(target.saturating_sub(puzzle.clues())) {
         fuller.0[cell] = solution.0[cell];
     }
     fuller

@@ -7,7 +7,7 @@ use super::thinning::Thinning;
 use crate::puzzle::random::Random;
 use crate::puzzle::{CELLS, Digits, Puzzle};
 use crate::solver::{
-    ALL_DIGITS, Candidates, Engine, Found, Goal, Query, Step, Tasks, complete, only,
+    ALL_DIGITS, Backend, Candidates, Found, Goal, Next, Query, Tasks, complete, only,
 };
 
 /// What to do when a grid does not lead to the recipe.
@@ -19,12 +19,12 @@ pub enum OnMiss {
 
 /// Makes a puzzle for each recipe, together so that their checks fill the lanes.
 pub fn make_each(
-    engine: Engine,
+    backend: Backend,
     recipes: impl Iterator<Item = (Recipe, Random)>,
     on_miss: OnMiss,
 ) -> Vec<Option<Puzzle>> {
     let drafts = recipes.map(|(recipe, random)| Draft::new(recipe, random, on_miss)).collect();
-    complete(engine, Goal::ANY, Drafts(drafts)).0.iter().map(|draft| draft.finished).collect()
+    complete(backend, Goal::ANY, Drafts(drafts)).0.iter().map(|draft| draft.finished).collect()
 }
 
 struct Drafts(Vec<Draft>);
@@ -40,7 +40,7 @@ impl Tasks for Drafts {
     }
 
     #[inline]
-    fn learn(&mut self, task: usize, found: &Found) -> Step {
+    fn learn(&mut self, task: usize, found: &Found) -> Next {
         let draft = &mut self.0[task];
         draft.thinning.learn(found);
         draft.advance()
@@ -65,15 +65,15 @@ impl Draft {
 
     /// Goes on until the engine is needed or the draft is over.
     #[inline]
-    fn advance(&mut self) -> Step {
+    fn advance(&mut self) -> Next {
         while self.thinning.query().is_none() {
             self.finished = self.finish();
             if self.finished.is_some() || self.on_miss == OnMiss::GiveUp {
-                return Step::Done;
+                return Next::Done;
             }
             self.thinning = start(self.recipe, &mut self.random);
         }
-        Step::AskAgain
+        Next::AskAgain
     }
 
     /// Turns what thinning left into the kind that was asked for.

@@ -10,7 +10,7 @@ use crate::puzzle::{CELLS, Digits};
 use crate::solver::{ALL_DIGITS, Candidates};
 
 /// Digits count from 0 until a row is written to the grid.
-type Row = [u8; 9];
+type RowDigits = [u8; 9];
 
 /// A row's blank cells by their number of candidates, which is at most 6 below the first row: bit
 /// `9 * count + column`. So the lowest bit is the cell to fill next.
@@ -68,7 +68,7 @@ fn try_to_fill(random: &mut Random) -> Option<Digits> {
 }
 
 /// Here all cells tie, and no digit leads to a dead end.
-fn first_row(random: &mut Random) -> Row {
+fn first_row(random: &mut Random) -> RowDigits {
     let mut unused = ALL_DIGITS;
     from_fn(|column| {
         let digit = draw(unused, 9 - column, random);
@@ -88,7 +88,7 @@ struct Openings {
 
 /// A cell that is being filled.
 #[derive(Clone, Copy, Default)]
-struct Choice {
+struct OpenCell {
     /// The other blank cells.
     ranks: Ranks,
     column: u8,
@@ -100,7 +100,7 @@ impl Openings {
     const ALL: Self = Self { candidates: [ALL_DIGITS; 9], places: [!0; 9] };
 
     #[inline]
-    fn close_columns(&mut self, row: &Row) {
+    fn close_columns(&mut self, row: &RowDigits) {
         for (column, &digit) in row.iter().enumerate() {
             self.candidates[column] &= !(1 << digit);
             self.places[usize::from(digit)] &= !(COLUMN << column);
@@ -109,7 +109,7 @@ impl Openings {
 
     /// Within a band, a box covers its columns too.
     #[inline]
-    fn close_boxes(&mut self, row: &Row) {
+    fn close_boxes(&mut self, row: &RowDigits) {
         for (stack, triad) in row.as_chunks::<3>().0.iter().enumerate() {
             let digits = 1 << triad[0] | 1 << triad[1] | 1 << triad[2];
             for (place, &digit) in triad.iter().enumerate() {
@@ -120,15 +120,15 @@ impl Openings {
     }
 
     #[inline]
-    fn fill_row(&self, random: &mut Random) -> Option<Row> {
+    fn fill_row(&self, random: &mut Random) -> Option<RowDigits> {
         let rank = |column: usize| 1 << column << (9 * (list(self.candidates[column]) >> SIZE));
         let mut ranks: Ranks = (0..9).map(rank).sum();
-        let (mut row, mut choices) = ([0; 9], [Choice::default(); 9]);
+        let (mut row, mut choices) = ([0; 9], [OpenCell::default(); 9]);
         let (mut depth, mut unused) = (0_usize, ALL_DIGITS);
         while ranks != 0 {
             let (count, column) = RANKED[ranks.trailing_zeros() as usize];
             let untried = self.candidates[usize::from(column)] & unused;
-            let mut choice = Choice { ranks: ranks & (ranks - 1), column, untried, count };
+            let mut choice = OpenCell { ranks: ranks & (ranks - 1), column, untried, count };
             while choice.count == 0 {
                 depth = depth.checked_sub(1)?;
                 choice = choices[depth];
@@ -140,7 +140,7 @@ impl Openings {
             row[usize::from(choice.column)] = digit;
             unused &= !(1 << digit);
             choices[depth] =
-                Choice { untried: choice.untried & unused, count: choice.count - 1, ..choice };
+                OpenCell { untried: choice.untried & unused, count: choice.count - 1, ..choice };
             depth += 1;
         }
         Some(row)

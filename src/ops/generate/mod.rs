@@ -2,9 +2,10 @@
 
 mod board;
 mod derive;
+mod design;
 mod draft;
 mod fill;
-mod plan;
+mod reach;
 mod recipe;
 mod sieve;
 mod swaps;
@@ -15,12 +16,7 @@ mod thinning;
 pub(super) use thinning::Thinning;
 pub use {
     derive::{add_clues, disguise},
-    plan::{Clues, OutOfReach, Plan, minimal},
+    design::{Clues, Design, minimal},
+    reach::OutOfReach,
     recipe::{Kind, Pattern},
 };
-
-use crate::puzzle::Puzzle;
-
-fn clues_in(puzzle: &Puzzle) -> usize {
-    usize::from(puzzle.0.iter().map(|&digit| u8::from(digit != 0)).sum::<u8>())
-}

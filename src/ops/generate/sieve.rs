@@ -11,11 +11,11 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::draft::{OnMiss, make_each};
-use super::plan::OutOfReach;
+use super::reach::OutOfReach;
 use super::recipe::Recipe;
 use crate::puzzle::Puzzle;
 use crate::puzzle::random::Random;
-use crate::solver::Engine;
+use crate::solver::Backend;
 
 /// Says for each puzzle whether to keep it. A verdict must depend on that puzzle alone.
 pub type Keep<'a> = &'a dyn Fn(&[Puzzle]) -> Vec<bool>;
@@ -41,7 +41,7 @@ struct Draws {
 }
 
 pub struct Sieve<'a> {
-    engine: Engine,
+    backend: Backend,
     seed: u64,
     keep: Keep<'a>,
     /// The recipes that have passed a trial.
@@ -49,8 +49,8 @@ pub struct Sieve<'a> {
 }
 
 impl<'a> Sieve<'a> {
-    pub fn new(engine: Engine, seed: u64, keep: Keep<'a>) -> Self {
-        Self { engine, seed, keep, in_reach: Vec::new() }
+    pub fn new(backend: Backend, seed: u64, keep: Keep<'a>) -> Self {
+        Self { backend, seed, keep, in_reach: Vec::new() }
     }
 
     /// A puzzle for each of `wanted`, whose numbers rise. The first in line get ever more of each
@@ -107,7 +107,7 @@ impl<'a> Sieve<'a> {
         let recipes = each_draw().map(|(owner, draw)| {
             (round[owner].recipe, Random::for_draw(self.seed, round[owner].number, draw))
         });
-        let drawn = make_each(self.engine, recipes, OnMiss::GiveUp);
+        let drawn = make_each(self.backend, recipes, OnMiss::GiveUp);
         let (owners, puzzles): (Vec<_>, Vec<_>) = each_draw()
             .zip(drawn)
             .filter_map(|((owner, _), puzzle)| Some((owner, puzzle?)))

@@ -4,20 +4,21 @@ use std::ops::Range;
 use super::board::Board;
 use super::*;
 use crate::ops::dedup::digest;
+use crate::puzzle::Puzzle;
 use crate::puzzle::random::Random;
 use crate::puzzle::{cell_in, units_of};
-use crate::solver::Engine;
+use crate::solver::Backend;
 use crate::{count, solve};
 
 const PATTERNS: [Option<Pattern>; 4] =
     [None, Some(Pattern::Rotational), Some(Pattern::Mirror), Some(Pattern::Diagonal)];
 
-fn plan(kind: Kind, clues: Option<usize>, pattern: Option<Pattern>) -> Plan {
-    Plan { kinds: vec![kind], clues: clues.map(Clues::exactly), pattern }
+fn design(kind: Kind, clues: Option<usize>, pattern: Option<Pattern>) -> Design {
+    Design { kinds: vec![kind], clues: clues.map(Clues::exactly), pattern }
 }
 
-fn make(plan: &Plan, numbers: Range<u64>) -> Vec<Puzzle> {
-    plan.make(Engine::fastest(), 42, numbers, None).expect("within reach")
+fn make(design: &Design, numbers: Range<u64>) -> Vec<Puzzle> {
+    design.make(Backend::fastest(), 42, numbers, None).expect("within reach")
 }
 
 fn clues(puzzle: &Puzzle) -> impl Iterator<Item = usize> {
@@ -63,7 +64,7 @@ fn each_kind_has_its_verdict_its_pattern_and_its_number_of_clues() {
         // The lowest counts of a proper puzzle take too long for a quick test.
         let fewest = if fewest >= 17 { fewest + 4 } else { fewest };
         for wanted in [None, Some(fewest), Some(fewest + 1), Some(30), Some(most - 1), Some(most)] {
-            let puzzles = make(&plan(kind, wanted, pattern), 0..4);
+            let puzzles = make(&design(kind, wanted, pattern), 0..4);
             assert_eq!(puzzles.len(), 4);
             for puzzle in puzzles {
                 assert_eq!(kind_of(&puzzle), kind, "{puzzle}");
@@ -80,7 +81,7 @@ fn each_kind_has_its_verdict_its_pattern_and_its_number_of_clues() {
 #[test]
 fn a_minimal_puzzle_needs_every_clue_or_pair() {
     for pattern in PATTERNS {
-        for puzzle in make(&plan(Kind::Unique, None, pattern), 0..15) {
+        for puzzle in make(&design(Kind::Unique, None, pattern), 0..15) {
             for cell in clues(&puzzle) {
                 let mut thinner = puzzle;
                 (thinner.0[cell], thinner.0[image_of(cell, pattern)]) = (0, 0);
@@ -93,23 +94,23 @@ fn a_minimal_puzzle_needs_every_clue_or_pair() {
 #[test]
 fn a_puzzle_depends_on_neither_its_engine_nor_its_batch() {
     for pattern in [None, Some(Pattern::Mirror)] {
-        let plan = Plan { kinds: Kind::ALL.into(), clues: Some(Clues::exactly(32)), pattern };
-        let all = make(&plan, 0..40);
-        for engine in Engine::available() {
-            assert_eq!(plan.make(engine, 42, 30..40, None), Ok(all[30..].into()), "{engine:?}");
+        let design = Design { kinds: Kind::ALL.into(), clues: Some(Clues::exactly(32)), pattern };
+        let all = make(&design, 0..40);
+        for backend in Backend::available() {
+            assert_eq!(design.make(backend, 42, 30..40, None), Ok(all[30..].into()), "{backend:?}");
         }
     }
     let series: Vec<_> = crate::generate(42).take(20).collect();
-    assert_eq!(Plan::default().make(Engine::Portable, 42, 0..20, None), Ok(series));
+    assert_eq!(Design::default().make(Backend::Portable, 42, 0..20, None), Ok(series));
 }
 
 #[test]
 fn kinds_take_turns_and_each_goes_round_the_counts() {
     let kinds = [Kind::Unique, Kind::Clash];
     let range = Clues { fewest: Some(40), most: Some(43) };
-    let puzzles = make(&Plan { kinds: kinds.into(), clues: Some(range), pattern: None }, 0..8);
+    let puzzles = make(&Design { kinds: kinds.into(), clues: Some(range), pattern: None }, 0..8);
     for (number, clues) in (0..).zip([40, 42, 41, 43, 42, 40, 43, 41]) {
-        let alone = plan(kinds[number as usize % 2], Some(clues), None);
+        let alone = design(kinds[number as usize % 2], Some(clues), None);
         assert_eq!(make(&alone, number..number + 1), [puzzles[number as usize]]);
     }
 }
@@ -117,8 +118,9 @@ fn kinds_take_turns_and_each_goes_round_the_counts() {
 #[test]
 fn open_ends_stop_where_each_kind_does() {
     let counts = |kind, fewest, most| {
-        let plan = Plan { kinds: vec![kind], clues: Some(Clues { fewest, most }), pattern: None };
-        make(&plan, 0..4).iter().map(clues_in).collect::<Vec<_>>()
+        let design =
+            Design { kinds: vec![kind], clues: Some(Clues { fewest, most }), pattern: None };
+        make(&design, 0..4).iter().map(Puzzle::clues).collect::<Vec<_>>()
     };
     assert_eq!(counts(Kind::Unique, Some(79), None), [79, 80, 81, 79]);
     assert_eq!(counts(Kind::Multiple, Some(76), None), [76, 77, 76, 77]);
@@ -128,8 +130,9 @@ fn open_ends_stop_where_each_kind_does() {
 #[test]
 fn plans_out_of_reach_are_refused() {
     let refusal = |kinds: &[Kind], fewest, most| {
-        let plan = Plan { kinds: kinds.into(), clues: Some(Clues { fewest, most }), pattern: None };
-        plan.make(Engine::fastest(), 1, 0..1, None).expect_err("out of reach").to_string()
+        let design =
+            Design { kinds: kinds.into(), clues: Some(Clues { fewest, most }), pattern: None };
+        design.make(Backend::fastest(), 1, 0..1, None).expect_err("out of reach").to_string()
     };
     assert!(refusal(&[Kind::Unique], Some(19), Some(30)).contains("20 to 81"));
     assert!(refusal(&[Kind::Unique], None, Some(17)).contains("of 17 is out of reach"));
@@ -140,12 +143,12 @@ fn plans_out_of_reach_are_refused() {
 
 #[test]
 fn a_filtered_puzzle_passes_and_does_not_depend_on_its_batch() {
-    let plan = plan(Kind::Clash, Some(80), None);
+    let design = design(Kind::Clash, Some(80), None);
     // The longer odds outlast some puzzles' patience.
     for (odds, count) in [(5, 300), (3000, 6)] {
         let keep = one_in(odds);
         let make =
-            |numbers| plan.make(Engine::fastest(), 1, numbers, Some(&keep)).expect("in reach");
+            |numbers| design.make(Backend::fastest(), 1, numbers, Some(&keep)).expect("in reach");
         let all = make(0..count);
         assert_eq!(keep(&all), vec![true; count as usize]);
         assert_eq!([make(0..1), make(1..count)].concat(), all);
@@ -161,7 +164,7 @@ fn a_hopeless_filter_ends_after_one_trial_in_large_batches() {
         vec![false; puzzles.len()]
     };
     let made =
-        plan(Kind::Unique, Some(81), None).make(Engine::fastest(), 1, 0..1 << 40, Some(&keep));
+        design(Kind::Unique, Some(81), None).make(Backend::fastest(), 1, 0..1 << 40, Some(&keep));
     assert!(matches!(made, Err(OutOfReach::Filter { .. })), "{made:?}");
     assert!(judged.get() < 70_000 && judged.get() / calls.get() >= 256, "{judged:?} {calls:?}");
 }
@@ -214,7 +217,7 @@ fn a_swap_is_a_second_solution() {
 
 #[test]
 fn a_disguise_keeps_the_clue_and_solution_counts() {
-    let originals = make(&plan(Kind::Multiple, Some(34), None), 0..5);
+    let originals = make(&design(Kind::Multiple, Some(34), None), 0..5);
     for (original, number) in originals.iter().cycle().zip(0..50) {
         let copy = disguise(original, 9, number);
         assert_ne!(&copy, original);
@@ -225,7 +228,7 @@ fn a_disguise_keeps_the_clue_and_solution_counts() {
 
 #[test]
 fn added_clues_keep_the_old_ones_and_the_solution() {
-    let puzzle = make(&plan(Kind::Unique, Some(26), None), 0..1)[0];
+    let puzzle = make(&design(Kind::Unique, Some(26), None), 0..1)[0];
     let solution = solve(&puzzle).solution().expect("one solution");
     for target in [0, 26, 27, 50, 81, 90] {
         let fuller = add_clues(&puzzle, &solution, target, 1, 2);

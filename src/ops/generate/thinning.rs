@@ -31,7 +31,7 @@ impl Thinning {
         order: [u8; CELLS],
         pattern: Option<Pattern>,
     ) -> Self {
-        let (board, clues) = (Board::new(puzzle), super::clues_in(puzzle));
+        let (board, clues) = (Board::new(puzzle), puzzle.clues());
         let swaps = Swaps::of(&solution);
         Self {
             board,

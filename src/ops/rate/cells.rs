@@ -15,12 +15,12 @@ const FIRST_BOX: u32 = 0o007_007_007;
 
 /// The bits that are set in at least one of some words, and in at least two.
 #[derive(Clone, Copy)]
-struct Tally {
+struct Occurrences {
     once: u32,
     twice: u32,
 }
 
-impl Tally {
+impl Occurrences {
     #[inline(always)]
     fn of(word: u32) -> Self {
         Self { once: word, twice: 0 }
@@ -106,28 +106,28 @@ impl Cells {
 
     #[inline(always)]
     pub fn columns(self) -> Self {
-        Self([Tally::of_columns(self).once * ROW_STARTS; 3])
+        Self([Occurrences::of_columns(self).once * ROW_STARTS; 3])
     }
 
     #[inline(always)]
     pub fn boxes(self) -> Self {
-        self.map(|band| Tally::of_boxes(band).once * FIRST_BOX)
+        self.map(|band| Occurrences::of_boxes(band).once * FIRST_BOX)
     }
 
     /// The members that share their row with no other.
     #[inline(always)]
     pub fn alone_in_rows(self) -> Self {
-        self - self.map(|band| Tally::of_rows(band).twice * TOP_ROW)
+        self - self.map(|band| Occurrences::of_rows(band).twice * TOP_ROW)
     }
 
     #[inline(always)]
     pub fn alone_in_columns(self) -> Self {
-        self - Self([Tally::of_columns(self).twice * ROW_STARTS; 3])
+        self - Self([Occurrences::of_columns(self).twice * ROW_STARTS; 3])
     }
 
     #[inline(always)]
     pub fn alone_in_boxes(self) -> Self {
-        self - self.map(|band| Tally::of_boxes(band).twice * FIRST_BOX)
+        self - self.map(|band| Occurrences::of_boxes(band).twice * FIRST_BOX)
     }
 
     #[inline(always)]
@@ -138,20 +138,20 @@ impl Cells {
     /// The first cell of each unit that has no member.
     #[inline(always)]
     pub fn missed_units(self) -> Self {
-        let rows = self.map(|band| Tally::of_rows(band).once ^ ROW_STARTS);
-        let boxes = self.map(|band| Tally::of_boxes(band).once ^ BOX_STARTS);
-        rows | boxes | Self([Tally::of_columns(self).once ^ TOP_ROW, 0, 0])
+        let rows = self.map(|band| Occurrences::of_rows(band).once ^ ROW_STARTS);
+        let boxes = self.map(|band| Occurrences::of_boxes(band).once ^ BOX_STARTS);
+        rows | boxes | Self([Occurrences::of_columns(self).once ^ TOP_ROW, 0, 0])
     }
 
     /// The first cell of each row triad that has a member.
     #[inline(always)]
     pub fn row_triads(self) -> Self {
-        self.map(|band| Tally::of(band).fold(1, TRIAD_STARTS).once)
+        self.map(|band| Occurrences::of(band).fold(1, TRIAD_STARTS).once)
     }
 
     #[inline(always)]
     pub fn column_triads(self) -> Self {
-        self.map(|band| Tally::of(band).fold(9, TOP_ROW).once)
+        self.map(|band| Occurrences::of(band).fold(9, TOP_ROW).once)
     }
 
     /// The members in column `index`, as a bit for each place.

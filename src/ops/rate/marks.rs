@@ -13,14 +13,14 @@ pub enum Singles {
 }
 
 #[derive(Clone, Copy)]
-pub struct Marks {
+pub struct PencilGrid {
     /// A placed digit stays a candidate of its cell.
     pub candidates: Layers,
     /// The cells with no digit placed.
     pub open: Cells,
 }
 
-impl Marks {
+impl PencilGrid {
     #[inline(always)]
     pub fn new(puzzle: &Puzzle) -> Self {
         let mut marks = Self { candidates: Layers::ALL, open: Cells::ALL };

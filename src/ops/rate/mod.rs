@@ -12,8 +12,8 @@ mod tests;
 use super::canon::canon;
 use super::{Column, Operation, Puzzles, Results, Schema};
 use crate::puzzle::{Digits, Outcome, Puzzle};
-use crate::solver::{Engine, Goal, Kernel, Target, solve_each};
-use marks::{Marks, Singles};
+use crate::solver::{Backend, Goal, Kernel, Simd, solve_each};
+use marks::{PencilGrid, Singles};
 
 /// A way to rate a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -78,8 +78,8 @@ impl Operation for Rate {
         Schema { names, can_fail: true, has_spread: true, ..Schema::default() }
     }
 
-    fn apply(&self, engine: Engine, puzzles: Puzzles<'_>) -> Results {
-        let results = rate(engine, puzzles.grids(), &self.0);
+    fn apply(&self, backend: Backend, puzzles: Puzzles<'_>) -> Results {
+        let results = rate(backend, puzzles.grids(), &self.0);
         let ratings = || results.iter().map(|result| result.unwrap_or_default());
         let column = |&measure: &Measure| match measure {
             Measure::Se => Column::Tenths(ratings().map(|rating| rating.se).collect()),
@@ -91,16 +91,16 @@ impl Operation for Rate {
 
 /// Rates each puzzle. An error is [`Outcome::Multiple`] or [`Outcome::Unsolvable`].
 pub fn rate(
-    engine: Engine,
+    backend: Backend,
     puzzles: &[Puzzle],
     measures: &[Measure],
 ) -> Vec<Result<Rating, Outcome>> {
     let mut ratings = vec![Err(Outcome::Unsolvable); puzzles.len()];
-    solve_each(engine, Goal::UNIQUE, puzzles, |index, found| {
+    solve_each(backend, Goal::UNIQUE, puzzles, |index, found| {
         ratings[index] = match found.outcome() {
             Outcome::Solved(solution) => {
                 let puzzle = &puzzles[index];
-                Ok(engine.run_kernel(Request { puzzle, solution: &solution.0, measures }))
+                Ok(backend.run_kernel(RatingKernel { puzzle, solution: &solution.0, measures }))
             }
             other => Err(other),
         };
@@ -109,16 +109,16 @@ pub fn rate(
 }
 
 /// A puzzle with one solution, and what to find out about it.
-struct Request<'a> {
+struct RatingKernel<'a> {
     puzzle: &'a Puzzle,
     solution: &'a Digits,
     measures: &'a [Measure],
 }
 
-impl Kernel for Request<'_> {
+impl Kernel for RatingKernel<'_> {
     type Output = Rating;
 
-    fn run<T: Target>(self, target: T) -> Rating {
+    fn run<T: Simd>(self, simd: T) -> Rating {
         let Self { puzzle, solution, measures } = self;
         let [clues, se, depth, search] = Measure::ALL.map(|measure| measures.contains(&measure));
         let mut rating = Rating::default();
@@ -126,33 +126,33 @@ impl Kernel for Request<'_> {
             rating.clues = puzzle.0.iter().map(|&digit| u8::from(digit != 0)).sum();
         }
         if se {
-            rating.se = se::rating(target, puzzle);
+            rating.se = se::rating(simd, puzzle);
         }
         // Both are 0 if singles suffice, as they do up to a rating of 1.5.
         if (depth || search)
             && rating.se.is_none_or(|se| se > 15)
-            && let Some(marks) = stall_of_singles(target, puzzle)
+            && let Some(marks) = stall_of_singles(simd, puzzle)
         {
             if depth {
                 // One trial can prove any step that is rated 2.3 or less.
                 rating.depth = match rating.se {
                     Some(..=23) => 1,
-                    _ => depth::beyond_singles(target, &marks, solution),
+                    _ => depth::beyond_singles(simd, &marks, solution),
                 };
             }
             if search {
-                rating.search = search::branch_points(target, &canon(puzzle));
+                rating.search = search::branch_points(simd, &canon(puzzle));
             }
         }
         rating
     }
 }
 
-fn stall_of_singles(target: impl Target, puzzle: &Puzzle) -> Option<Marks> {
-    target.enter(
+fn stall_of_singles(simd: impl Simd, puzzle: &Puzzle) -> Option<PencilGrid> {
+    simd.enter(
         #[inline(always)]
         || {
-            let mut marks = Marks::new(puzzle);
+            let mut marks = PencilGrid::new(puzzle);
             (marks.apply_singles() == Singles::Stall).then_some(marks)
         },
     )

@@ -2,18 +2,18 @@
 
 use super::cells::each_bit;
 use super::layers::Layers;
-use super::marks::{Marks, Singles};
+use super::marks::{PencilGrid, Singles};
 use crate::puzzle::Puzzle;
-use crate::solver::Target;
+use crate::solver::Simd;
 
 /// The branch points in the whole tree of a search that applies singles, and then tries each
 /// candidate of the first cell with the fewest.
-pub fn branch_points(target: impl Target, puzzle: &Puzzle) -> u64 {
-    target.enter(
+pub fn branch_points(simd: impl Simd, puzzle: &Puzzle) -> u64 {
+    simd.enter(
         #[inline(always)]
         || {
             let mut untried = Vec::with_capacity(16);
-            untried.push(Marks::new(puzzle));
+            untried.push(PencilGrid::new(puzzle));
             let mut count = 0;
             while let Some(mut marks) = untried.pop() {
                 if marks.apply_singles() != Singles::Stall {

@@ -7,10 +7,9 @@ mod chute;
 mod crossing;
 mod tally;
 
-use super::engine::{Engine, Goal};
-use super::grid::cell_at;
+use super::boxes::cell_at;
 use super::query::{Marks, each_candidate};
-use super::slices::solve_marks_each;
+use super::simd::Backend;
 use crate::puzzle::{CELLS, cell_in, units_of};
 use chute::{BoxMarks, Chute};
 
@@ -26,8 +25,11 @@ const MOST_PLANS: usize = 2048;
 /// A chute has 94,080 plans, and each solved cell rules out about two thirds of them.
 const FEWEST_SOLVED: usize = 3;
 
+/// Counts solutions one by one, up to a limit of at most [`LANE_LIMIT`].
+type CountFew = fn(Backend, Marks, u64) -> u64;
+
 /// The number of solutions, up to `limit`, of a grid that has at least [`LANE_LIMIT`].
-pub fn count(engine: Engine, mut marks: Marks, limit: u64) -> u64 {
+pub fn count(backend: Backend, mut marks: Marks, limit: u64, count_few: CountFew) -> u64 {
     clear_singles(&mut marks);
     let boxes = [
         boxes_by_chute(&marks, cell_at),
@@ -39,7 +41,7 @@ pub fn count(engine: Engine, mut marks: Marks, limit: u64) -> u64 {
         // Bands and stacks can swap roles.
         let sides = [[a, b, c], [d, e, f]];
         let stacks = usize::from(tally::effort(&sides[1]) < tally::effort(&sides[0]));
-        let total = engine.enter(
+        let total = backend.enter(
             #[inline(always)]
             || tally::count(&sides[1 - stacks], &sides[stacks], &boxes[stacks], limit),
         );
@@ -50,18 +52,23 @@ pub fn count(engine: Engine, mut marks: Marks, limit: u64) -> u64 {
         .filter(|&cell| marks[cell].count_ones() > 1)
         .min_by_key(|&cell| (tight(cell), marks[cell].count_ones()))
         .expect("a grid with several solutions has an open cell");
-    count_branches(engine, marks, cell, limit)
+    count_branches(backend, marks, cell, limit, count_few)
 }
 
 /// Each branch goes to the lanes first, so that none is split further for few solutions.
-fn count_branches(engine: Engine, mut marks: Marks, cell: usize, limit: u64) -> u64 {
+fn count_branches(
+    backend: Backend,
+    mut marks: Marks,
+    cell: usize,
+    limit: u64,
+    count_few: CountFew,
+) -> u64 {
     let mut total = 0;
     for digit in each_candidate(marks[cell]) {
         marks[cell] = digit;
-        let (wanted, mut found) = (limit - total, 0);
-        let goal = Goal::Count(wanted.min(LANE_LIMIT));
-        solve_marks_each(engine, goal, &[marks], |_, answer| found = answer.solutions);
-        total += if found == LANE_LIMIT { count(engine, marks, wanted) } else { found };
+        let wanted = limit - total;
+        let found = count_few(backend, marks, wanted.min(LANE_LIMIT));
+        total += if found == LANE_LIMIT { count(backend, marks, wanted, count_few) } else { found };
         if total == limit {
             break;
         }

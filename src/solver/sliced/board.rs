@@ -5,7 +5,7 @@
 
 use super::plane::{self, Choice, Nibble, add_bits, any, boxed, decode, encode};
 use super::stage::Stage;
-use crate::solver::grid::{Cells, cell_at, three};
+use crate::solver::boxes::{BoxCells, cell_at, three};
 use crate::solver::rules::{BoxTriads, allowed, union};
 use crate::solver::simd::Vector;
 
@@ -19,10 +19,10 @@ struct Spot<V> {
 /// Each field goes by box, in row order. A cell's box is its *home*.
 pub struct Board<V> {
     spots: Box<[[Spot<V>; 9]; 9]>,
-    pub open: Box<[Cells<V>; 9]>,
+    pub open: Box<[BoxCells<V>; 9]>,
     /// The cells that had two candidates when they were last counted, and those that had three.
-    pub pairs: Box<[Cells<V>; 9]>,
-    pub triples: Box<[Cells<V>; 9]>,
+    pub pairs: Box<[BoxCells<V>; 9]>,
+    pub triples: Box<[BoxCells<V>; 9]>,
     /// The depth at which each spot was placed or, if it is free, would be.
     stamps: Box<[[Nibble<V>; 9]; 9]>,
 }
@@ -68,7 +68,7 @@ impl<V: Vector> Spot<V> {
 
     /// Places it in each lane that has one of `cells`. Returns those that have several, and so die.
     #[inline(always)]
-    fn place(&mut self, cpu: V::Cpu, cells: &Cells<V>) -> V {
+    fn place(&mut self, cpu: V::Cpu, cells: &BoxCells<V>) -> V {
         let lines = BoxTriads::of(cells);
         let hit = union(lines.rows);
         self.narrow(&lines, V::splat(cpu, !0).without(hit));
@@ -149,7 +149,7 @@ impl<V: Vector> Board<V> {
 
     /// Returns the lanes in which the spot has one cell left, and so is placed.
     #[inline(always)]
-    fn narrow_spot(&mut self, home: usize, digit: usize, open: &mut Cells<V>) -> V {
+    fn narrow_spot(&mut self, home: usize, digit: usize, open: &mut BoxCells<V>) -> V {
         let lines = BoxTriads::of(&within(open, &self.allowed(home, digit)));
         let spot = &mut self.spots[home][digit];
         let hit = V::in_one(lines.rows).and_without(V::in_one(lines.columns), spot.placed);
@@ -287,19 +287,19 @@ impl<V: Vector> Board<V> {
 }
 
 #[inline(always)]
-fn square<V: Copy>(nine: &[V; 9]) -> Cells<V> {
+fn square<V: Copy>(nine: &[V; 9]) -> BoxCells<V> {
     three!(|r| three!(|c| nine[r * 3 + c]))
 }
 
 /// The `cells` that lie on both a row and a column of `lines`.
 #[inline(always)]
-fn within<V: Vector>(cells: &Cells<V>, lines: &BoxTriads<V>) -> Cells<V> {
+fn within<V: Vector>(cells: &BoxCells<V>, lines: &BoxTriads<V>) -> BoxCells<V> {
     three!(|r| three!(|c| cells[r][c] & lines.rows[r] & lines.columns[c]))
 }
 
 /// In these lanes, closes the cell where the `lines` cross.
 #[inline(always)]
-fn close<V: Vector>(open: &mut Cells<V>, lines: &BoxTriads<V>, lanes: V) {
+fn close<V: Vector>(open: &mut BoxCells<V>, lines: &BoxTriads<V>, lanes: V) {
     let rows = three!(|r| lines.rows[r] & lanes);
     *open = three!(|r| three!(|c| open[r][c].without(rows[r] & lines.columns[c])));
 }

@@ -15,22 +15,14 @@ use super::query::Found;
 use super::simd::{Vector, enter};
 use crate::puzzle::Puzzle;
 
-/// With fewer puzzles than this for each lane, too many lanes would stand idle.
-const LEAST_PUZZLES_A_LANE: usize = 4;
-
-/// Answers what it can, in any order, and returns the indexes of the other puzzles. Returns `None`
-/// if it does not suit the batch or the limit.
+/// Answers what it can, in any order, and returns the indexes of the other puzzles. `limit` is 1
+/// or 2.
 pub fn search<V: Vector>(
     cpu: V::Cpu,
     puzzles: &[Puzzle],
     limit: u64,
     answer: &mut impl FnMut(usize, &Found),
-) -> Option<Vec<usize>> {
-    // The stage takes the bytes of a word to start with the lowest.
-    let is_possible = limit <= 2 && cfg!(target_endian = "little");
-    if !is_possible || puzzles.len() < LEAST_PUZZLES_A_LANE * lanes_of::<V>() {
-        return None;
-    }
+) -> Vec<usize> {
     let mut search = Search::<V>::new(cpu, limit);
     let mut queue =
         Queue { puzzles, next: 0, owners: vec![IDLE; lanes_of::<V>()], left: Vec::new() };
@@ -41,7 +33,7 @@ pub fn search<V: Vector>(
         if started == puzzles.len() || queue.left.len() * 3 > started {
             let Queue { next, owners, mut left, .. } = queue;
             left.extend(owners.into_iter().filter(|&it| it != IDLE).chain(next..puzzles.len()));
-            return Some(left);
+            return left;
         }
         search.work(fresh, queue.next == puzzles.len());
     }

@@ -3,7 +3,7 @@
 
 use std::slice;
 
-use crate::solver::grid::Cells;
+use crate::solver::boxes::BoxCells;
 use crate::solver::simd::{Vector, bytes, bytes_mut};
 
 /// A number from 0 to 15 in each lane.
@@ -72,7 +72,7 @@ pub fn add_bits<V: Vector>(bits: [V; 3]) -> [V; 2] {
 
 /// How many of the cells each lane has.
 #[inline(always)]
-pub fn count<V: Vector>([a, b, c]: Cells<V>) -> Nibble<V> {
+pub fn count<V: Vector>([a, b, c]: BoxCells<V>) -> Nibble<V> {
     let [a, b, c] = [add_bits(a), add_bits(b), add_bits(c)];
     let [ones, carry] = add_bits([a[0], b[0], c[0]]);
     let [twos, fours] = add_bits([a[1], b[1], c[1]]);

@@ -5,9 +5,8 @@
 
 use super::plane::{Nibble, boxed, lanes_of};
 use crate::puzzle::{CELLS, Digits};
-use crate::solver::grid::riffle;
 use crate::solver::query::Found;
-use crate::solver::simd::{Vector, bytes, bytes_mut};
+use crate::solver::simd::{Vector, bytes, bytes_mut, riffle};
 
 /// A *piece* is 16 bytes of one lane: a run of 16 nibbles in their low halves, and the next above.
 const PIECES: usize = 3;

@@ -1,11 +1,11 @@
 //! Counts on sparse grids.
 
 use super::exact_cover::ExactCover;
-use super::{answers, lane_engines};
+use super::{answers, vector_backends};
 use crate::ops::generate::disguise;
 use crate::puzzle::Puzzle;
 use crate::solver::query::candidates_of;
-use crate::solver::{Engine, Goal, bulk, list_each, solve_marks_each};
+use crate::solver::{Backend, Goal, bulk, list_each, solve_marks_each};
 
 /// These disguises of a 17-clue puzzle, with only their first `clues` clues. The tests name ones
 /// whose counts are large enough to matter, and small enough to check.
@@ -20,14 +20,14 @@ fn thinned(clues: usize, disguises: &[u64]) -> Vec<Puzzle> {
     disguises.iter().map(thin).collect()
 }
 
-fn counts(engine: Engine, limit: u64, puzzles: &[Puzzle]) -> Vec<u64> {
-    answers(engine, Goal::Count(limit), puzzles).iter().map(|found| found.solutions).collect()
+fn counts(backend: Backend, limit: u64, puzzles: &[Puzzle]) -> Vec<u64> {
+    answers(backend, Goal::Count(limit), puzzles).iter().map(|found| found.solutions).collect()
 }
 
 /// Listing visits each solution in the lanes, whatever the limit.
 fn listed(puzzles: &[Puzzle]) -> Vec<u64> {
     let mut counts = vec![0; puzzles.len()];
-    list_each(Engine::fastest(), u64::MAX, puzzles, |index, _| counts[index] += 1);
+    list_each(Backend::fastest(), u64::MAX, puzzles, |index, _| counts[index] += 1);
     counts
 }
 
@@ -38,9 +38,9 @@ fn sparse_counts_agree_with_exact_cover() {
     let expected: Vec<_> = puzzles.iter().map(|puzzle| oracle.count(puzzle)).collect();
     assert!(expected.iter().any(|&count| count > bulk::LANE_LIMIT), "{expected:?}");
     assert!(expected.iter().any(|&count| count < bulk::LANE_LIMIT), "{expected:?}");
-    for engine in lane_engines() {
+    for backend in vector_backends() {
         for limit in [bulk::LOWEST_LIMIT - 1, bulk::LOWEST_LIMIT, u64::MAX] {
-            assert_eq!(counts(engine, limit, &puzzles), expected, "{} {limit}", engine.name());
+            assert_eq!(counts(backend, limit, &puzzles), expected, "{} {limit}", backend.name());
         }
     }
 }
@@ -51,12 +51,12 @@ fn a_bulk_count_is_exact_and_stops_at_its_limit() {
     let expected = listed(&puzzles);
     let most = *expected.iter().max().unwrap();
     assert!(most > bulk::LOWEST_LIMIT, "{expected:?}");
-    for engine in lane_engines() {
+    for backend in vector_backends() {
         for limit in [most - 1, most, most + 1] {
             let expected: Vec<_> = expected.iter().map(|&count| count.min(limit)).collect();
-            assert_eq!(counts(engine, limit, &puzzles), expected, "{} {limit}", engine.name());
+            assert_eq!(counts(backend, limit, &puzzles), expected, "{} {limit}", backend.name());
         }
-        assert_eq!(counts(engine, 1_000_000, &[Puzzle::BLANK]), [1_000_000], "{}", engine.name());
+        assert_eq!(counts(backend, 1_000_000, &[Puzzle::BLANK]), [1_000_000], "{}", backend.name());
     }
 }
 
@@ -71,8 +71,8 @@ fn an_empty_band_or_stack_is_counted_in_branches() {
     let expected = listed(&[puzzle])[0];
     assert!(expected > bulk::LANE_LIMIT, "{expected}");
     let puzzles: Vec<_> = (0..4).map(|number| disguise(&puzzle, 2, number)).collect();
-    for engine in lane_engines() {
-        assert_eq!(counts(engine, u64::MAX, &puzzles), [expected; 4], "{}", engine.name());
+    for backend in vector_backends() {
+        assert_eq!(counts(backend, u64::MAX, &puzzles), [expected; 4], "{}", backend.name());
     }
 }
 
@@ -87,7 +87,7 @@ fn the_bulk_counts_of_complementary_marks_add_up() {
             marks
         });
         let mut sum = 0;
-        solve_marks_each(Engine::fastest(), Goal::Count(u64::MAX), &marks, |_, found| {
+        solve_marks_each(Backend::fastest(), Goal::Count(u64::MAX), &marks, |_, found| {
             sum += found.solutions
         });
         assert_eq!(sum, whole, "cell {cell}");

@@ -11,20 +11,20 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::query::{Feed, Tag};
 use super::*;
-use crate::ops::generate::{Clues, Kind, Plan, disguise};
+use crate::ops::generate::{Clues, Design, Kind, disguise};
 use crate::puzzle::random::Random;
 use crate::puzzle::{Digits, Puzzle};
 
 /// Just under, at and over each lane count, and enough to refill every lane.
 const BATCH_SIZES: [u64; 12] = [0, 1, 7, 8, 9, 15, 16, 17, 31, 32, 33, 70];
 
-fn lane_engines() -> impl Iterator<Item = Engine> {
-    Engine::available().filter(|engine| !matches!(engine, Engine::Backtrack))
+fn vector_backends() -> impl Iterator<Item = Backend> {
+    Backend::available().filter(|backend| !matches!(backend, Backend::Backtrack))
 }
 
-fn answers(engine: Engine, goal: Goal, puzzles: &[Puzzle]) -> Vec<Found> {
+fn answers(backend: Backend, goal: Goal, puzzles: &[Puzzle]) -> Vec<Found> {
     let mut answers = vec![None; puzzles.len()];
-    solve_each(engine, goal, puzzles, |index, found| {
+    solve_each(backend, goal, puzzles, |index, found| {
         assert!(answers[index].replace(*found).is_none(), "answered twice");
     });
     answers.into_iter().map(|found| found.expect("every puzzle is answered")).collect()
@@ -35,8 +35,8 @@ fn mixed_puzzles(seed: u64, count: u64, clues: usize) -> Vec<Puzzle> {
     let kinds = [Kind::Unique, Kind::Multiple, Kind::Unsolvable, Kind::Clash];
     let make = |number: u64| {
         let kinds = vec![kinds[(seed ^ number) as usize % 4]];
-        let plan = Plan { kinds, clues: Some(Clues::exactly(clues)), pattern: None };
-        plan.make(Engine::Backtrack, seed, number..number + 1, None).unwrap()
+        let design = Design { kinds, clues: Some(Clues::exactly(clues)), pattern: None };
+        design.make(Backend::Backtrack, seed, number..number + 1, None).unwrap()
     };
     (0..count).flat_map(make).collect()
 }
@@ -44,12 +44,12 @@ fn mixed_puzzles(seed: u64, count: u64, clues: usize) -> Vec<Puzzle> {
 fn solves(puzzle: &Puzzle, found: &Found) -> bool {
     let full = Puzzle(found.first);
     puzzle.0.iter().zip(full.0).all(|(&clue, digit)| digit != 0 && (clue == 0 || clue == digit))
-        && answers(Engine::Backtrack, Goal::ANY, &[full])[0].solutions == 1
+        && answers(Backend::Backtrack, Goal::ANY, &[full])[0].solutions == 1
 }
 
 #[test]
 fn the_engines_under_test_are_shown() {
-    let names: Vec<_> = lane_engines().map(Engine::name).collect();
+    let names: Vec<_> = vector_backends().map(Backend::name).collect();
     // Written past the harness's capture, so that a passing run shows it too.
     let note = format!("lane engines under test: {}\n", names.join(", "));
     std::io::stderr().write_all(note.as_bytes()).unwrap();
@@ -71,11 +71,11 @@ proptest! {
         for size in BATCH_SIZES {
             let puzzles = mixed_puzzles(seed.wrapping_add(size), size, clues);
             for goal in [Goal::ANY, Goal::UNIQUE, Goal::Count(limit), Goal::Smallest] {
-                let expected = answers(Engine::Backtrack, goal, &puzzles);
-                for engine in lane_engines() {
-                    let actual = answers(engine, goal, &puzzles);
+                let expected = answers(Backend::Backtrack, goal, &puzzles);
+                for backend in vector_backends() {
+                    let actual = answers(backend, goal, &puzzles);
                     for ((puzzle, actual), expected) in puzzles.iter().zip(&actual).zip(&expected) {
-                        let case = format!("{} {goal:?} {puzzle}", engine.name());
+                        let case = format!("{} {goal:?} {puzzle}", backend.name());
                         prop_assert_eq!(actual.solutions, expected.solutions, "{}", case);
                         prop_assert!(actual.solutions == 0 || solves(puzzle, actual), "{}", case);
                         if goal == Goal::Smallest {
@@ -94,18 +94,18 @@ fn lone_puzzles_agree_with_backtracking() {
     let marks = pencilled(&puzzles, 6);
     for goal in [Goal::ANY, Goal::UNIQUE, Goal::Count(9)] {
         for (puzzle, marks) in puzzles.iter().zip(&marks) {
-            let counts = |engine| {
-                let found = answers(engine, goal, &[*puzzle])[0];
+            let counts = |backend| {
+                let found = answers(backend, goal, &[*puzzle])[0];
                 assert!(found.solutions == 0 || solves(puzzle, &found), "{puzzle}");
                 let mut narrowed = None;
-                solve_marks_each(engine, goal, &[*marks], |_, found| {
+                solve_marks_each(backend, goal, &[*marks], |_, found| {
                     narrowed = Some(found.solutions)
                 });
                 (found.solutions, narrowed)
             };
-            let expected = counts(Engine::Backtrack);
-            for engine in lane_engines() {
-                assert_eq!(counts(engine), expected, "{} {goal:?} {puzzle}", engine.name());
+            let expected = counts(Backend::Backtrack);
+            for backend in vector_backends() {
+                assert_eq!(counts(backend), expected, "{} {goal:?} {puzzle}", backend.name());
             }
         }
     }
@@ -129,10 +129,10 @@ fn clashing_pairs() -> Vec<Puzzle> {
 #[test]
 fn every_pair_of_clashing_clues_is_unsolvable() {
     let puzzles = clashing_pairs();
-    for engine in lane_engines() {
-        let alone = puzzles.chunks(1).flat_map(|puzzle| answers(engine, Goal::UNIQUE, puzzle));
-        for found in answers(engine, Goal::UNIQUE, &puzzles).into_iter().chain(alone) {
-            assert_eq!((found.solutions, found.guesses), (0, 0), "{}", engine.name());
+    for backend in vector_backends() {
+        let alone = puzzles.chunks(1).flat_map(|puzzle| answers(backend, Goal::UNIQUE, puzzle));
+        for found in answers(backend, Goal::UNIQUE, &puzzles).into_iter().chain(alone) {
+            assert_eq!((found.solutions, found.guesses), (0, 0), "{}", backend.name());
         }
     }
 }
@@ -150,10 +150,10 @@ fn with_one_digit_changed(full: Puzzle) -> Vec<Puzzle> {
 fn a_full_grid_with_any_one_digit_changed_is_unsolvable() {
     let full = mixed_puzzles(0, 1, 81)[0];
     let puzzles = with_one_digit_changed(full);
-    for engine in lane_engines() {
-        assert_eq!(answers(engine, Goal::UNIQUE, &[full])[0].solutions, 1);
+    for backend in vector_backends() {
+        assert_eq!(answers(backend, Goal::UNIQUE, &[full])[0].solutions, 1);
         for batch in puzzles.chunks(1).chain([&puzzles[..]]) {
-            assert!(answers(engine, Goal::UNIQUE, batch).iter().all(|found| found.solutions == 0));
+            assert!(answers(backend, Goal::UNIQUE, batch).iter().all(|found| found.solutions == 0));
         }
     }
 }
@@ -162,9 +162,9 @@ fn a_full_grid_with_any_one_digit_changed_is_unsolvable() {
 fn the_empty_grid_has_the_known_smallest_solution() {
     let smallest =
         "123456789456789123789123456214365897365897214897214365531642978642978531978531642";
-    for engine in Engine::available() {
-        let found = answers(engine, Goal::Smallest, &[Puzzle([0; 81])])[0];
-        assert_eq!(Puzzle(found.first).to_string(), smallest, "{}", engine.name());
+    for backend in Backend::available() {
+        let found = answers(backend, Goal::Smallest, &[Puzzle([0; 81])])[0];
+        assert_eq!(Puzzle(found.first).to_string(), smallest, "{}", backend.name());
     }
 }
 
@@ -172,10 +172,10 @@ fn the_empty_grid_has_the_known_smallest_solution() {
 fn assert_refuted(trap: &str, disguises: u64, most_guesses: u64) {
     let trap: Puzzle = format!("{trap:.<81}").parse().unwrap();
     let puzzles: Vec<_> = (0..disguises).map(|number| disguise(&trap, 1, number)).collect();
-    for engine in lane_engines() {
-        for Found { solutions, guesses, .. } in answers(engine, Goal::UNIQUE, &puzzles) {
+    for backend in vector_backends() {
+        for Found { solutions, guesses, .. } in answers(backend, Goal::UNIQUE, &puzzles) {
             assert_eq!(solutions, 0);
-            assert!(guesses < most_guesses, "{guesses} guesses on {}", engine.name());
+            assert!(guesses < most_guesses, "{guesses} guesses on {}", backend.name());
         }
     }
 }
@@ -224,14 +224,14 @@ impl Feed for Trickle<'_> {
 #[test]
 fn counts_are_exact_when_the_feed_stutters() {
     let puzzles = mixed_puzzles(5, 60, 31);
-    let expected = answers(Engine::Backtrack, Goal::Count(500), &puzzles);
+    let expected = answers(Backend::Backtrack, Goal::Count(500), &puzzles);
     let expected: Vec<_> = expected.iter().map(|found| found.solutions).collect();
-    for engine in lane_engines() {
+    for backend in vector_backends() {
         let mut feed = Trickle { puzzles: &puzzles, calls: 0, counts: Vec::new() };
         while feed.counts.len() < puzzles.len() {
-            engine.run(&mut feed);
+            dispatch::run(backend, &mut feed);
         }
-        assert_eq!(feed.counts, expected, "{}", engine.name());
+        assert_eq!(feed.counts, expected, "{}", backend.name());
     }
 }
 
@@ -257,19 +257,19 @@ fn pencilled(puzzles: &[Puzzle], seed: u64) -> Vec<Marks> {
 fn pencil_marks_agree_with_backtracking() {
     let marks = pencilled(&mixed_puzzles(3, 120, 31), 3);
     for goal in [Goal::ANY, Goal::UNIQUE, Goal::Count(500), Goal::Smallest] {
-        let answers = |engine| {
+        let answers = |backend| {
             let mut answers = vec![None; marks.len()];
-            solve_marks_each(engine, goal, &marks, |index, found| {
+            solve_marks_each(backend, goal, &marks, |index, found| {
                 let fixed = goal != Goal::ANY && found.solutions == 1;
                 answers[index] = Some((found.solutions, fixed.then_some(found.first)));
             });
             answers
         };
-        let expected = answers(Engine::Backtrack);
+        let expected = answers(Backend::Backtrack);
         assert_eq!(expected[..3], [Some((0, None)); 3]);
         assert!(expected.iter().flatten().filter(|answer| answer.0 > 0).count() > 10);
-        for engine in lane_engines() {
-            assert_eq!(answers(engine), expected, "{} {goal:?}", engine.name());
+        for backend in vector_backends() {
+            assert_eq!(answers(backend), expected, "{} {goal:?}", backend.name());
         }
     }
 }
@@ -278,20 +278,20 @@ fn pencil_marks_agree_with_backtracking() {
 fn listing_agrees_with_backtracking() {
     let puzzles = mixed_puzzles(4, 40, 32);
     let marks = pencilled(&puzzles, 4);
-    let lists = |engine, limit| {
+    let lists = |backend, limit| {
         let mut lists: Vec<Vec<Digits>> = vec![Vec::new(); 80];
-        list_each(engine, limit, &puzzles, |index, grid| lists[index].push(*grid));
-        list_marks_each(engine, limit, &marks, |index, grid| lists[40 + index].push(*grid));
+        list_each(backend, limit, &puzzles, |index, grid| lists[index].push(*grid));
+        list_marks_each(backend, limit, &marks, |index, grid| lists[40 + index].push(*grid));
         lists.iter_mut().for_each(|list| list.sort_unstable());
         lists
     };
-    let expected = lists(Engine::Backtrack, u64::MAX);
+    let expected = lists(Backend::Backtrack, u64::MAX);
     assert!(expected.iter().any(|list| list.len() > 5));
-    for engine in Engine::available() {
-        assert!(lists(engine, u64::MAX) == expected, "{}", engine.name());
+    for backend in Backend::available() {
+        assert!(lists(backend, u64::MAX) == expected, "{}", backend.name());
         for limit in [0, 1, 5] {
-            for (some, all) in lists(engine, limit).iter().zip(&expected) {
-                assert_eq!(some.len(), all.len().min(limit as usize), "{}", engine.name());
+            for (some, all) in lists(backend, limit).iter().zip(&expected) {
+                assert_eq!(some.len(), all.len().min(limit as usize), "{}", backend.name());
                 assert!(
                     some.is_sorted_by(|a, b| a < b) && some.iter().all(|grid| all.contains(grid))
                 );

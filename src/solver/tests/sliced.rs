@@ -33,11 +33,11 @@ fn damaged_puzzles(seed: u64, count: usize) -> Vec<Puzzle> {
 }
 
 /// Checks every answer that the sliced engine gives, and returns how many puzzles it left.
-fn check(engine: Engine, limit: u64, puzzles: &[Puzzle], counted: &[Found]) -> usize {
+fn check(backend: Backend, limit: u64, puzzles: &[Puzzle], counted: &[Found]) -> usize {
     let mut seen = vec![0; puzzles.len()];
-    let left = engine.try_sliced(puzzles, limit, &mut |index, found| {
+    let left = dispatch::try_sliced(backend, Goal::Count(limit), puzzles, &mut |index, found| {
         let (puzzle, expected) = (&puzzles[index], &counted[index]);
-        let case = || format!("{} at limit {limit}: {puzzle}", engine.name());
+        let case = || format!("{} at limit {limit}: {puzzle}", backend.name());
         assert_eq!(found.solutions, expected.solutions.min(limit), "{}", case());
         match expected.solutions {
             0 => {}
@@ -48,13 +48,13 @@ fn check(engine: Engine, limit: u64, puzzles: &[Puzzle], counted: &[Found]) -> u
     });
     let left = left.expect("the batch is large enough");
     left.iter().for_each(|&index| seen[index] += 1);
-    assert!(seen.iter().all(|&times| times == 1), "{}", engine.name());
+    assert!(seen.iter().all(|&times| times == 1), "{}", backend.name());
     left.len()
 }
 
 /// A limit of 3 is beyond the sliced engine.
 fn counted(puzzles: &[Puzzle]) -> Vec<Found> {
-    answers(Engine::fastest(), Goal::Count(3), puzzles)
+    answers(Backend::fastest(), Goal::Count(3), puzzles)
 }
 
 #[test]
@@ -64,10 +64,10 @@ fn it_answers_most_puzzles_of_every_kind_as_the_lanes_do() {
     for solutions in 0..=3 {
         assert!(counted.iter().filter(|found| found.solutions == solutions).count() > 5);
     }
-    for engine in lane_engines() {
+    for backend in vector_backends() {
         for (limit, size) in [(1, LARGE), (2, puzzles.len())] {
-            let left = check(engine, limit, &puzzles[..size], &counted);
-            assert!(left < size / 4, "{} left {left}", engine.name());
+            let left = check(backend, limit, &puzzles[..size], &counted);
+            assert!(left < size / 4, "{} left {left}", backend.name());
         }
     }
 }
@@ -83,8 +83,8 @@ fn every_clash_and_every_wrong_digit_of_a_full_grid_is_found() {
         puzzle
     }));
     let counted = counted(&puzzles);
-    for engine in lane_engines() {
-        assert!(check(engine, 2, &puzzles, &counted) < puzzles.len() / 10, "{}", engine.name());
+    for backend in vector_backends() {
+        assert!(check(backend, 2, &puzzles, &counted) < puzzles.len() / 10, "{}", backend.name());
     }
 }
 
@@ -92,9 +92,9 @@ fn every_clash_and_every_wrong_digit_of_a_full_grid_is_found() {
 fn a_batch_that_it_mostly_gives_up_is_still_answered() {
     let mut puzzles = damaged_puzzles(2, LARGE);
     puzzles.iter_mut().step_by(2).for_each(|puzzle| puzzle.0[9..].fill(0));
-    let (engine, counted) = (Engine::fastest(), counted(&puzzles));
-    assert!(check(engine, 2, &puzzles, &counted) > LARGE / 2);
-    for (found, expected) in answers(engine, Goal::UNIQUE, &puzzles).iter().zip(&counted) {
+    let (backend, counted) = (Backend::fastest(), counted(&puzzles));
+    assert!(check(backend, 2, &puzzles, &counted) > LARGE / 2);
+    for (found, expected) in answers(backend, Goal::UNIQUE, &puzzles).iter().zip(&counted) {
         assert_eq!(found.outcome(), expected.outcome());
     }
 }
@@ -105,7 +105,9 @@ fn guesses_are_counted() {
     let puzzles =
         Vec::from_iter((0..LARGE).map(|at| disguise(&hard[at % hard.len()], 1, at as u64)));
     let mut guesses = Vec::new();
-    Engine::fastest().try_sliced(&puzzles, 2, &mut |_, found| guesses.push(found.guesses));
+    dispatch::try_sliced(Backend::fastest(), Goal::UNIQUE, &puzzles, &mut |_, found| {
+        guesses.push(found.guesses)
+    });
     assert!(guesses.len() > LARGE / 2);
     assert!(guesses.iter().all(|count| (1..=512).contains(count)));
     assert!(guesses.iter().any(|&count| count > 16));

@@ -10,20 +10,20 @@ mod trials;
 
 use std::collections::BinaryHeap;
 
-use super::marks::Marks;
+use super::marks::PencilGrid;
 use crate::puzzle::Digits;
-use crate::solver::Target;
+use crate::solver::Simd;
 use cover::{Cover, Groups};
 use set::Set;
 use trials::{Trials, Verdict};
 
 /// The depth of a puzzle with one solution, on which singles have stalled at `marks`.
-pub fn beyond_singles(target: impl Target, marks: &Marks, solution: &Digits) -> u8 {
-    let (cover, mut trials) = target.enter(
+pub fn beyond_singles(simd: impl Simd, marks: &PencilGrid, solution: &Digits) -> u8 {
+    let (cover, mut trials) = simd.enter(
         #[inline(always)]
         || {
             let cover = Cover::new(&marks.undecided(), solution);
-            let trials = Trials::new(target, &cover.is_true);
+            let trials = Trials::new(simd, &cover.is_true);
             (cover, trials)
         },
     );
@@ -44,7 +44,7 @@ struct Witness {
 }
 
 /// Rules out candidates whose assumption fails at `depth - 1`, until there is a verdict.
-fn settle<T: Target>(trials: &mut Trials<T>, groups: &Groups, depth: u8) -> Verdict {
+fn settle<T: Simd>(trials: &mut Trials<T>, groups: &Groups, depth: u8) -> Verdict {
     let mut verdict = trials.run(groups);
     if depth == 1 {
         return verdict;
@@ -78,7 +78,7 @@ fn settle<T: Target>(trials: &mut Trials<T>, groups: &Groups, depth: u8) -> Verd
 
 /// The suspects that have gone untried for longest come first. Ties go to those that most trials
 /// rule out, since they are the likeliest to fail.
-fn in_order_of_trial<T: Target>(
+fn in_order_of_trial<T: Simd>(
     trials: &Trials<T>,
     witnesses: &[Option<Witness>],
 ) -> impl Iterator<Item = usize> + use<T> {

@@ -8,7 +8,7 @@ use super::cover::Groups;
 use super::set::Set;
 use super::sweep::{Fact, sweep};
 use crate::ops::rate::cells::each_bit;
-use crate::solver::{Target, Vector};
+use crate::solver::{Simd, Vector};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
@@ -31,20 +31,20 @@ struct Block<V> {
 }
 
 #[derive(Clone)]
-pub struct Trials<T: Target> {
-    target: T,
+pub struct Trials<T: Simd> {
+    simd: T,
     blocks: Vec<Block<T::Vector>>,
     /// The verdict once only safe trials are left.
     ending: Verdict,
 }
 
-impl<T: Target> Trials<T> {
+impl<T: Simd> Trials<T> {
     const BLOCK: usize = 16 * T::Vector::LANES;
 
     /// `is_true` says of each candidate whether the solution has it.
     #[inline(always)]
-    pub fn new(target: T, is_true: &[bool]) -> Self {
-        let (none, count) = (target.splat(0), is_true.len());
+    pub fn new(simd: T, is_true: &[bool]) -> Self {
+        let (none, count) = (simd.splat(0), is_true.len());
         let mut blocks = Vec::new();
         for (index, is_true) in is_true.chunks(Self::BLOCK).enumerate() {
             let mut facts = vec![Fact { on: none, off: none }; count];
@@ -61,7 +61,7 @@ impl<T: Target> Trials<T> {
             }
             blocks.push(Block { facts, known: vec![none; count], alive, safe });
         }
-        Self { target, blocks, ending: Verdict::Solved }
+        Self { simd, blocks, ending: Verdict::Solved }
     }
 
     pub fn candidates(&self) -> usize {
@@ -71,9 +71,9 @@ impl<T: Target> Trials<T> {
     /// Becomes `parent` with one of its [`Self::suspects`] assumed. Both must share a cover.
     pub fn branch_from(&mut self, parent: &Self, candidate: usize) {
         let (home, trial) = (&parent.blocks[candidate / Self::BLOCK], candidate % Self::BLOCK);
-        let target = self.target;
+        let simd = self.simd;
         self.ending = Verdict::Failed;
-        target.enter(
+        simd.enter(
             #[inline(always)]
             || {
                 // All that the candidate's own trial found now holds in every trial.
@@ -81,11 +81,11 @@ impl<T: Target> Trials<T> {
                     for ((fact, old), own) in
                         block.facts.iter_mut().zip(&old.facts).zip(&home.facts)
                     {
-                        fact.on = old.on | Self::spread(target, &own.on, trial);
-                        fact.off = old.off | Self::spread(target, &own.off, trial);
+                        fact.on = old.on | Self::spread(simd, &own.on, trial);
+                        fact.off = old.off | Self::spread(simd, &own.off, trial);
                     }
                     block.known.copy_from_slice(&old.known);
-                    (block.alive, block.safe) = (old.alive, target.splat(0));
+                    (block.alive, block.safe) = (old.alive, simd.splat(0));
                 }
                 for (index, old) in parent.blocks.iter().enumerate() {
                     self.fail(index, old.facts[candidate].off & old.alive);
@@ -96,9 +96,9 @@ impl<T: Target> Trials<T> {
 
     /// Every trial if `trials` has `trial`, or else none.
     #[inline(always)]
-    fn spread(target: T, trials: &T::Vector, trial: usize) -> T::Vector {
-        let (lane, bit) = (T::lanes(trials)[trial / 16], target.splat(1 << (trial % 16)));
-        target.splat(u16::MAX).only_where((target.splat(lane) & bit).equals(bit))
+    fn spread(simd: T, trials: &T::Vector, trial: usize) -> T::Vector {
+        let (lane, bit) = (T::lanes(trials)[trial / 16], simd.splat(1 << (trial % 16)));
+        simd.splat(u16::MAX).only_where((simd.splat(lane) & bit).equals(bit))
     }
 
     /// Ends some trials of a block, and rules out their candidates.
@@ -115,16 +115,16 @@ impl<T: Target> Trials<T> {
     #[inline(always)]
     pub fn rule_out(&mut self, candidate: usize) {
         for block in &mut self.blocks {
-            block.facts[candidate].off = self.target.splat(u16::MAX);
+            block.facts[candidate].off = self.simd.splat(u16::MAX);
         }
     }
 
     /// Runs the trials until there is a verdict.
     pub fn run(&mut self, groups: &Groups) -> Verdict {
-        self.target.enter(
+        self.simd.enter(
             #[inline(always)]
             || loop {
-                let (mut progress, mut doubtful) = (false, self.target.splat(0));
+                let (mut progress, mut doubtful) = (false, self.simd.splat(0));
                 for index in 0..self.blocks.len() {
                     progress |= self.advance(index, groups);
                     let block = &self.blocks[index];
@@ -144,8 +144,8 @@ impl<T: Target> Trials<T> {
     #[inline(always)]
     fn advance(&mut self, index: usize, groups: &Groups) -> bool {
         let block = &mut self.blocks[index];
-        sweep(self.target, &mut block.facts, groups);
-        let (mut failed, mut learnt) = (self.target.splat(0), self.target.splat(0));
+        sweep(self.simd, &mut block.facts, groups);
+        let (mut failed, mut learnt) = (self.simd.splat(0), self.simd.splat(0));
         for (fact, known) in block.facts.iter().zip(&mut block.known) {
             failed = failed | fact.on & fact.off;
             learnt = learnt | (fact.on | fact.off).without(*known);
@@ -166,7 +166,7 @@ impl<T: Target> Trials<T> {
 
     /// Each open candidate that might fail, with the number of live trials that rule it out.
     pub fn suspects(&self) -> Vec<(usize, u32)> {
-        self.target.enter(
+        self.simd.enter(
             #[inline(always)]
             || {
                 let mut suspects = Vec::with_capacity(self.candidates());
@@ -198,11 +198,11 @@ impl<T: Target> Trials<T> {
 
     /// Visits each candidate that holds in every live trial.
     pub fn each_placed(&self, mut visit: impl FnMut(usize)) {
-        self.target.enter(
+        self.simd.enter(
             #[inline(always)]
             || {
                 for candidate in 0..self.candidates() {
-                    let mut unsure = self.target.splat(0);
+                    let mut unsure = self.simd.splat(0);
                     for block in &self.blocks {
                         unsure = unsure | block.alive.without(block.facts[candidate].on);
                     }
@@ -216,7 +216,7 @@ impl<T: Target> Trials<T> {
 
     #[inline(always)]
     fn is_empty(&self, trials: T::Vector) -> bool {
-        T::Vector::lanes_where(trials.equals(self.target.splat(0))) == (1 << T::Vector::LANES) - 1
+        T::Vector::lanes_where(trials.equals(self.simd.splat(0))) == (1 << T::Vector::LANES) - 1
     }
 
     /// The bits of `trials`, 64 at a time.

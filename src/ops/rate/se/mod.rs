@@ -12,9 +12,9 @@ mod wings;
 
 use super::cells::Cells;
 use super::layers::Layers;
-use super::marks::Marks;
+use super::marks::PencilGrid;
 use crate::puzzle::Puzzle;
-use crate::solver::Target;
+use crate::solver::Simd;
 use Rule::*;
 use subsets::{Kind, Places, Size};
 
@@ -100,7 +100,7 @@ impl Rule {
 
     /// What all instances of the rule deduce. `places` is a cache for the rules that need it.
     #[inline(always)]
-    fn deduce(self, target: impl Target, marks: &Marks, places: &mut Option<Places>) -> Deduction {
+    fn deduce(self, simd: impl Simd, marks: &PencilGrid, places: &mut Option<Places>) -> Deduction {
         use Deduction::{Place, Remove};
         let candidates = marks.undecided();
         // A function given by name would be called through a shim that is not inlined.
@@ -144,7 +144,7 @@ impl Rule {
             Some(places) => places,
             None => places.insert(Places::new(&candidates)),
         };
-        let found = places.deduce(target, kind, size);
+        let found = places.deduce(simd, kind, size);
         if kind == Kind::DirectHidden { Place(found) } else { Remove(found) }
     }
 }
@@ -155,25 +155,25 @@ enum Deduction {
 }
 
 /// The rating in tenths of a puzzle with one solution, or `None` if it is above 4.4.
-pub fn rating(target: impl Target, puzzle: &Puzzle) -> Option<u8> {
+pub fn rating(simd: impl Simd, puzzle: &Puzzle) -> Option<u8> {
     if puzzle.is_full() {
         return Some(0);
     }
-    target.enter(
+    simd.enter(
         #[inline(always)]
-        || lowest_level_that_solves(target, Marks::new(puzzle)),
+        || lowest_level_that_solves(simd, PencilGrid::new(puzzle)),
     )
 }
 
 #[inline(always)]
-fn lowest_level_that_solves(target: impl Target, mut marks: Marks) -> Option<u8> {
+fn lowest_level_that_solves(simd: impl Simd, mut marks: PencilGrid) -> Option<u8> {
     let (mut allowed, mut places) = (0, None);
     for (newest, replaced) in LEVELS {
         allowed = replaced.iter().fold(allowed | newest.bit(), |set, rule| set - rule.bit());
         let mut untried = newest.bit();
         while untried != 0 {
             let rule = CHEAPEST_FIRST[untried.trailing_zeros() as usize];
-            let progress = match rule.deduce(target, &marks, &mut places) {
+            let progress = match rule.deduce(simd, &marks, &mut places) {
                 Deduction::Place(digits) => marks.place(&digits),
                 Deduction::Remove(candidates) => marks.remove(&candidates),
             };

@@ -7,7 +7,7 @@
 use crate::ops::rate::cells::each_bit;
 use crate::ops::rate::layers::{LAYERS, Layers};
 use crate::puzzle::cell_in;
-use crate::solver::{Target, Vector};
+use crate::solver::{Simd, Vector};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -55,17 +55,17 @@ impl Places {
 
     /// The candidates that subsets remove, or for the direct kind, those that they place.
     #[inline(always)]
-    pub fn deduce<T: Target>(&self, target: T, kind: Kind, size: Size) -> Layers {
+    pub fn deduce<T: Simd>(&self, simd: T, kind: Kind, size: Size) -> Layers {
         let mut candidates = Layers::NONE;
         for start in (0..PROBLEMS).step_by(T::Vector::LANES) {
-            let options = self.table(target, kind, start);
-            let subsets = subsets(target, &options, size);
+            let options = self.table(simd, kind, start);
+            let subsets = subsets(simd, &options, size);
             let found = match kind {
-                Kind::DirectHidden => last_outside(target, &options, &subsets),
+                Kind::DirectHidden => last_outside(simd, &options, &subsets),
                 _ => taken_by_others(&options, &subsets),
             };
             let any = union(&found);
-            for lane in each_bit(T::Vector::lanes_where(any.exceeds(target.splat(0)))) {
+            for lane in each_bit(T::Vector::lanes_where(any.exceeds(simd.splat(0)))) {
                 let problem = start + lane;
                 for (item, found) in found.iter().enumerate() {
                     for option in each_bit(T::lanes(found)[lane]) {
@@ -84,27 +84,27 @@ impl Places {
 
     /// The options in the problems from `start` on.
     #[inline(always)]
-    fn table<T: Target>(&self, target: T, kind: Kind, start: usize) -> Table<T::Vector> {
-        let mut table = [target.splat(0); 9];
+    fn table<T: Simd>(&self, simd: T, kind: Kind, start: usize) -> Table<T::Vector> {
+        let mut table = [simd.splat(0); 9];
         for (item, options) in table.iter_mut().enumerate() {
             let lanes = match kind {
                 Kind::Fish => &self.by_unit[start / LAYERS * 9 + item][start % LAYERS..],
                 _ => &self.by_digit[item][start..],
             };
-            *options = target.load(&lanes[..T::Vector::LANES]);
+            *options = simd.load(&lanes[..T::Vector::LANES]);
         }
-        if kind == Kind::Naked { transposed(target, &table) } else { table }
+        if kind == Kind::Naked { transposed(simd, &table) } else { table }
     }
 }
 
 /// Swaps the roles of items and options.
 #[inline(always)]
-fn transposed<T: Target>(target: T, table: &Table<T::Vector>) -> Table<T::Vector> {
-    let mut transposed = [target.splat(0); 9];
+fn transposed<T: Simd>(simd: T, table: &Table<T::Vector>) -> Table<T::Vector> {
+    let mut transposed = [simd.splat(0); 9];
     for (option, items) in transposed.iter_mut().enumerate() {
-        let bit = target.splat(1 << option);
+        let bit = simd.splat(1 << option);
         for (item, &options) in table.iter().enumerate() {
-            *items = *items | target.splat(1 << item).only_where((options & bit).equals(bit));
+            *items = *items | simd.splat(1 << item).only_where((options & bit).equals(bit));
         }
     }
     transposed
@@ -121,23 +121,23 @@ fn union<V: Vector>(table: &Table<V>) -> V {
 
 /// Empties each lane that has more than `count` options.
 #[inline(always)]
-fn at_most<T: Target>(target: T, count: usize, options: T::Vector) -> T::Vector {
+fn at_most<T: Simd>(simd: T, count: usize, options: T::Vector) -> T::Vector {
     let mut rest = options;
     for _ in 1..count {
-        rest = rest & (rest - target.splat(1));
+        rest = rest & (rest - simd.splat(1));
     }
-    options.only_where(rest.is_disjoint(rest - target.splat(1)))
+    options.only_where(rest.is_disjoint(rest - simd.splat(1)))
 }
 
 /// For each item in a subset, the subset's options. Two subsets could share an item only by
 /// sharing a smaller subset, which an earlier rule has dealt with.
 #[inline(always)]
-fn subsets<T: Target>(target: T, options: &Table<T::Vector>, size: Size) -> Table<T::Vector> {
-    let none = target.splat(0);
+fn subsets<T: Simd>(simd: T, options: &Table<T::Vector>, size: Size) -> Table<T::Vector> {
+    let none = simd.splat(0);
     // An item that is settled has no options, and must join no subset.
     let mut options = *options;
     for options in &mut options {
-        *options = *options | target.splat(u16::MAX).only_where(options.equals(none));
+        *options = *options | simd.splat(u16::MAX).only_where(options.equals(none));
     }
     let mut subsets = [none; 9];
     if size == Size::Pair {
@@ -149,7 +149,7 @@ fn subsets<T: Target>(target: T, options: &Table<T::Vector>, size: Size) -> Tabl
             }
         }
         for subset in &mut subsets {
-            *subset = at_most(target, 2, *subset);
+            *subset = at_most(simd, 2, *subset);
         }
         return subsets;
     }
@@ -157,7 +157,7 @@ fn subsets<T: Target>(target: T, options: &Table<T::Vector>, size: Size) -> Tabl
         for second in 1..first {
             let (both, mut found) = (options[first] | options[second], none);
             for third in 0..second {
-                let triples = at_most(target, 3, both | options[third]);
+                let triples = at_most(simd, 3, both | options[third]);
                 subsets[third] = subsets[third] | triples;
                 found = found | triples;
             }
@@ -180,16 +180,16 @@ fn taken_by_others<V: Vector>(options: &Table<V>, subsets: &Table<V>) -> Table<V
 
 /// Each item's option that is its only one outside some subset.
 #[inline(always)]
-fn last_outside<T: Target>(
-    target: T,
+fn last_outside<T: Simd>(
+    simd: T,
     options: &Table<T::Vector>,
     subsets: &Table<T::Vector>,
 ) -> Table<T::Vector> {
-    let mut forced = [target.splat(0); 9];
+    let mut forced = [simd.splat(0); 9];
     // Every subset has an item before the last.
     for &subset in &subsets[..8] {
         for (forced, options) in forced.iter_mut().zip(options) {
-            *forced = *forced | at_most(target, 1, options.without(subset));
+            *forced = *forced | at_most(simd, 1, options.without(subset));
         }
     }
     forced

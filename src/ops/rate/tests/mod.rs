@@ -3,7 +3,7 @@
 mod reference;
 
 use super::*;
-use crate::ops::generate::{Clues, Kind, Plan, disguise};
+use crate::ops::generate::{Clues, Design, Kind, disguise};
 use crate::puzzle::CELLS;
 use crate::puzzle::random::Random;
 use reference::Grid;
@@ -44,8 +44,8 @@ fn parse(text: &str) -> Puzzle {
 }
 
 fn generated(kind: Kind, clues: Option<usize>, count: u64) -> impl Iterator<Item = Puzzle> {
-    let plan = Plan { kinds: vec![kind], clues: clues.map(Clues::exactly), pattern: None };
-    plan.make(Engine::fastest(), clues.unwrap_or(0) as u64, 0..count, None).unwrap().into_iter()
+    let design = Design { kinds: vec![kind], clues: clues.map(Clues::exactly), pattern: None };
+    design.make(Backend::fastest(), clues.unwrap_or(0) as u64, 0..count, None).unwrap().into_iter()
 }
 
 /// Grids with every number of clues: part of a solution, and the same with one cell redrawn.
@@ -65,7 +65,7 @@ fn every_density() -> Vec<Puzzle> {
 
 fn by_definition(puzzle: &Puzzle) -> Result<Rating, Outcome> {
     let mut outcome = Outcome::Unsolvable;
-    solve_each(Engine::fastest(), Goal::UNIQUE, &[*puzzle], |_, found| outcome = found.outcome());
+    solve_each(Backend::fastest(), Goal::UNIQUE, &[*puzzle], |_, found| outcome = found.outcome());
     outcome.solution().ok_or(outcome)?;
     Ok(Rating {
         clues: puzzle.0.iter().filter(|&&digit| digit != 0).count() as u8,
@@ -79,12 +79,12 @@ fn by_definition(puzzle: &Puzzle) -> Result<Rating, Outcome> {
 fn checked(puzzles: &[Puzzle]) -> Vec<Result<Rating, Outcome>> {
     let expected: Vec<_> = puzzles.iter().map(by_definition).collect();
     // Plain backtracking is too slow on sparse grids.
-    let engines = Engine::available().filter(|engine| !matches!(engine, Engine::Backtrack));
-    for (seed, engine) in (0..).zip(engines) {
+    let backends = Backend::available().filter(|backend| !matches!(backend, Backend::Backtrack));
+    for (seed, backend) in (0..).zip(backends) {
         for (number, (puzzle, expected)) in (0..).zip(puzzles.iter().zip(&expected)) {
             let disguised = disguise(puzzle, seed, number);
-            let rated = rate(engine, &[disguised], &Measure::ALL);
-            assert_eq!(rated, [*expected], "{disguised} on {}", engine.name());
+            let rated = rate(backend, &[disguised], &Measure::ALL);
+            assert_eq!(rated, [*expected], "{disguised} on {}", backend.name());
         }
     }
     expected
@@ -94,7 +94,7 @@ fn checked(puzzles: &[Puzzle]) -> Vec<Result<Rating, Outcome>> {
 fn singles_match_the_reference_at_every_density() {
     let mut endings = Vec::new();
     for grid in every_density().into_iter().chain(generated(Kind::Unsolvable, Some(30), 50)) {
-        let mut marks = Marks::new(&grid);
+        let mut marks = PencilGrid::new(&grid);
         let ending = marks.apply_singles();
         let found = (ending != Singles::Fail).then(|| {
             (ending == Singles::Solve, std::array::from_fn(|cell| marks.candidates.digits_at(cell)))
@@ -138,9 +138,9 @@ fn famous_puzzles_have_depth_two() {
 
 #[test]
 fn loki_has_depth_three() {
-    for (seed, engine) in (0..).zip(Engine::available()) {
-        let rated = rate(engine, &[disguise(&parse(LOKI), seed, 0)], &[Measure::Depth]);
-        assert_eq!(rated[0].unwrap().depth, 3, "{}", engine.name());
+    for (seed, backend) in (0..).zip(Backend::available()) {
+        let rated = rate(backend, &[disguise(&parse(LOKI), seed, 0)], &[Measure::Depth]);
+        assert_eq!(rated[0].unwrap().depth, 3, "{}", backend.name());
     }
 }
 
@@ -157,6 +157,6 @@ fn only_the_measures_asked_for_are_given() {
             Measure::Search => Rating { search: all.search, ..Rating::default() },
         };
         let expected: Vec<_> = all.iter().map(|rating| rating.map(part)).collect();
-        assert_eq!(rate(Engine::Backtrack, &puzzles, &[measure]), expected, "{}", measure.name());
+        assert_eq!(rate(Backend::Backtrack, &puzzles, &[measure]), expected, "{}", measure.name());
     }
 }

@@ -1,11 +1,11 @@
 //! One round of propagation, ending in a verdict for every lane.
 
 use super::grid::Grid;
-use super::rules::{ALL_PLACED, Triads};
-use super::simd::{LaneSet, Vector, enter};
 use super::strong;
 use super::survey::{self, Survey};
+use super::sweep::{ALL_PLACED, Triads};
 use crate::puzzle::CELLS;
+use crate::solver::simd::{LaneSet, Vector, enter};
 
 /// Sweeping goes on while more than this many eighths of the busy lanes gain.
 const GAINING_EIGHTHS: u32 = 3;
@@ -33,14 +33,14 @@ struct Swept {
 }
 
 /// The vector state of the engine. Between rounds the grid is transposed.
-pub struct Kernel<V: Vector> {
+pub struct Propagator<V: Vector> {
     pub cpu: V::Cpu,
     pub grid: Grid<V>,
     triads: Triads<V>,
     pub survey: Survey<V>,
 }
 
-impl<V: Vector> Kernel<V> {
+impl<V: Vector> Propagator<V> {
     #[inline(always)]
     pub fn new(cpu: V::Cpu) -> Self {
         let zero = V::splat(cpu, 0);

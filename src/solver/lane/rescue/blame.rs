@@ -4,8 +4,8 @@
 //! Branching on those cells first refutes each pending branch quickly. This is a simple form of the
 //! "dom/wdeg" rule of constraint solvers.
 
-use super::grid::Node;
 use crate::puzzle::CELLS;
+use crate::solver::lane::grid::Node;
 
 /// For each cell, one more than the dead ends that followed a guess in it.
 #[derive(Clone, Copy)]

@@ -5,9 +5,10 @@
 //! less 1 for each in its two triads. A *key* is a cost, and below it the cell's *place*: how
 //! far it comes after the first cell of its box.
 
-use super::grid::{Cells, Grid, cell_at, parts_of, set_parts, three};
-use super::rules::{BoxTriads, sum};
-use super::simd::{LaneSet, Vector, lane_of, part_mut};
+use super::grid::Grid;
+use crate::solver::boxes::{BoxCells, cell_at, parts_of, set_parts, three};
+use crate::solver::rules::{BoxTriads, sum};
+use crate::solver::simd::{LaneSet, Vector, lane_of, part_mut};
 
 /// The bits of a key that hold the place, and the key of a cost of 1.
 const PLACE_BITS: i32 = 5;
@@ -56,13 +57,13 @@ pub fn place_of(key: u16) -> (usize, usize) {
 /// The ranks of a box's cells, and the solved cells in its triads, both scaled as in a key.
 #[derive(Clone, Copy)]
 pub struct RankedBox<V> {
-    ranks: Cells<V>,
+    ranks: BoxCells<V>,
     pub solved: BoxTriads<V>,
 }
 
 impl<V: Vector> RankedBox<V> {
     #[inline(always)]
-    pub fn of(cpu: V::Cpu, cells: &Cells<V>) -> Self {
+    pub fn of(cpu: V::Cpu, cells: &BoxCells<V>) -> Self {
         let mut ranked =
             Self { ranks: *cells, solved: BoxTriads { rows: cells[0], columns: cells[0] } };
         for part in 0..V::PARTS {

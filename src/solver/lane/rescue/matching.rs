@@ -2,9 +2,9 @@
 //!
 //! The sweeps see that only once a guess lands in those cells, which may be the last to be tried.
 
-use super::grid::Node;
-use super::query::{Candidates, each_candidate};
 use crate::puzzle::cell_in;
+use crate::solver::lane::grid::Node;
+use crate::solver::query::{Candidates, each_candidate};
 
 const UNITS: usize = 27;
 

@@ -3,9 +3,10 @@
 //! Sparse grids can hide a contradiction that the ordinary rules only find by trying nearly every
 //! filling of the rest. On proper puzzles this sweep costs more than it saves.
 
-use super::grid::{Grid, three};
-use super::rules::{allowed, single, union};
-use super::simd::Vector;
+use super::grid::Grid;
+use crate::solver::boxes::three;
+use crate::solver::rules::{allowed, single, union};
+use crate::solver::simd::Vector;
 
 #[inline(always)]
 pub fn sweep<V: Vector>(cpu: V::Cpu, grid: &mut Grid<V>) {

@@ -2,11 +2,14 @@
 //!
 //! It changes only the order and speed of a search: no budget ever ends one.
 
-use super::blame::Blame;
-use super::grid::Node;
-use super::matching::Patrol;
-use super::query::{ALL_DIGITS, Marks};
-use super::simd::MAX_LANES;
+mod blame;
+mod matching;
+
+use self::blame::Blame;
+use self::matching::Patrol;
+use crate::solver::lane::grid::Node;
+use crate::solver::query::{ALL_DIGITS, Marks};
+use crate::solver::simd::MAX_LANES;
 
 /// How many guesses with no new solution make a search *fruitless*.
 ///

@@ -3,11 +3,18 @@
 //! Lanes are sorted into sets by what they need, and each set gets a loop of its own. A test on
 //! each lane instead would be mispredicted about as often as not.
 
-use super::grid::Node;
-use super::query::{Feed, Found, Tag};
-use super::rescue::{Rescues, SPARSE_DEAD_END, patience};
-use super::round::{Kernel, Verdicts};
-use super::simd::{LaneSet, MAX_LANES, Vector, each_lane, enter};
+mod grid;
+mod rescue;
+mod round;
+mod strong;
+pub mod survey;
+mod sweep;
+
+use self::grid::Node;
+use self::rescue::{Rescues, SPARSE_DEAD_END, patience};
+use self::round::{Propagator, Verdicts};
+use crate::solver::query::{Feed, Found, Tag};
+use crate::solver::simd::{LaneSet, MAX_LANES, Vector, each_lane, enter};
 
 /// A query in progress.
 #[derive(Clone, Copy)]
@@ -32,7 +39,7 @@ struct Lane {
 }
 
 struct Lanes<V: Vector> {
-    kernel: Kernel<V>,
+    propagator: Propagator<V>,
     lanes: [Lane; MAX_LANES],
     searches: [Search; MAX_LANES],
     /// For each search, the lanes that work on it: one, until idle lanes join in.
@@ -58,7 +65,7 @@ struct Lanes<V: Vector> {
 pub fn run<V: Vector>(cpu: V::Cpu, feed: &mut impl Feed) {
     let search = Search { tag: 0, limit: 0, fruitless_at: 0, found: Found::NOTHING };
     let mut lanes = Lanes::<V> {
-        kernel: enter!(V, cpu, Kernel::new(cpu)),
+        propagator: enter!(V, cpu, Propagator::new(cpu)),
         lanes: [Lane::default(); MAX_LANES],
         searches: [search; MAX_LANES],
         crews: [0; MAX_LANES],
@@ -77,7 +84,7 @@ pub fn run<V: Vector>(cpu: V::Cpu, feed: &mut impl Feed) {
         if lanes.busy == 0 {
             return;
         }
-        let verdicts = lanes.kernel.round(lanes.busy, lanes.strong);
+        let verdicts = lanes.propagator.round(lanes.busy, lanes.strong);
         enter!(V, cpu, lanes.act_on(verdicts, feed));
     }
 }
@@ -103,10 +110,10 @@ impl<V: Vector> Lanes<V> {
         self.fruitless &= self.busy;
         for lane in each_lane(self.idle()) {
             let Some((tag, query)) = feed.pull() else { return self.share_branches() };
-            self.kernel.grid.write_query(self.kernel.cpu, lane, &query);
+            self.propagator.grid.write_query(self.propagator.cpu, lane, &query);
             let (limit, marks) = (query.limit, feed.marks(tag));
             if let Some(marks) = marks {
-                self.kernel.grid.narrow(lane, marks);
+                self.propagator.grid.narrow(lane, marks);
             }
             let index = self.vacancies.trailing_zeros() as usize % MAX_LANES;
             self.vacancies &= self.vacancies - 1;
@@ -124,7 +131,7 @@ impl<V: Vector> Lanes<V> {
     fn share_branches(&mut self) {
         for (lane, donor) in each_lane(self.idle()).zip(each_lane(self.with_untried)) {
             let state = &mut self.lanes[donor];
-            self.kernel.grid.write(lane, &self.stacks[usize::from(state.bottom)]);
+            self.propagator.grid.write(lane, &self.stacks[usize::from(state.bottom)]);
             state.bottom += Self::STRIDE;
             self.with_untried ^= LaneSet::from(state.bottom == state.top) << donor;
             self.sparse |= (self.sparse >> donor & 1) << lane;
@@ -166,7 +173,7 @@ impl<V: Vector> Lanes<V> {
         }
         for lane in each_lane(verdicts.stuck & self.fruitless) {
             let mut node = Node::EMPTY;
-            self.kernel.grid.read(lane, &mut node);
+            self.propagator.grid.read(lane, &mut node);
             if self.rescues.refutes(self.search_of(lane), &node) {
                 verdicts.stuck &= !(1 << lane);
                 verdicts.dead |= 1 << lane;
@@ -195,7 +202,7 @@ impl<V: Vector> Lanes<V> {
                 continue;
             }
             if found.solutions == 0 || F::LISTS {
-                self.kernel.grid.read_solution(self.kernel.cpu, lane, &mut found.first);
+                self.propagator.grid.read_solution(self.propagator.cpu, lane, &mut found.first);
                 feed.list(*tag, &found.first);
             }
             found.solutions += 1;
@@ -214,8 +221,8 @@ impl<V: Vector> Lanes<V> {
             deepen(&mut self.stacks, V::LANES);
         }
         let untried = &mut self.stacks[slot];
-        self.kernel.grid.read(lane, untried);
-        let mut cell = self.kernel.survey.branch_cell(lane);
+        self.propagator.grid.read(lane, untried);
+        let mut cell = self.propagator.survey.branch_cell(lane);
         let search = &mut self.searches[index];
         search.found.guesses += 1;
         if search.found.guesses >= search.fruitless_at {
@@ -228,7 +235,7 @@ impl<V: Vector> Lanes<V> {
             self.strong = true;
         }
         self.lanes[lane].top += Self::STRIDE;
-        let candidates = self.kernel.grid.cell_mut(lane, cell);
+        let candidates = self.propagator.grid.cell_mut(lane, cell);
         let others = *candidates & (*candidates - 1);
         untried.0[cell] = others;
         *candidates -= others;
@@ -242,7 +249,7 @@ impl<V: Vector> Lanes<V> {
             let state = &mut self.lanes[lane];
             state.top -= Self::STRIDE;
             emptied |= LaneSet::from(state.bottom == state.top) << lane;
-            self.kernel.grid.write(lane, &self.stacks[usize::from(state.top)]);
+            self.propagator.grid.write(lane, &self.stacks[usize::from(state.top)]);
         }
         self.with_untried &= !emptied;
     }

@@ -3,11 +3,12 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::draft::{OnMiss, make_each};
+use super::reach::OutOfReach;
 use super::recipe::{Kind, Pattern, Recipe};
 use super::sieve::{Keep, Sieve};
 use crate::puzzle::Puzzle;
 use crate::puzzle::random::Random;
-use crate::solver::Engine;
+use crate::solver::Backend;
 
 /// Drafts made together: enough to keep the lanes full, and few enough to stay in the cache.
 const BATCH: usize = 1024;
@@ -29,30 +30,9 @@ impl Clues {
     }
 }
 
-/// Why a [`Plan`] cannot be met.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum OutOfReach {
-    #[error("no kind of puzzle was given; name at least one")]
-    NoKind,
-    #[error("the range of clues {fewest}..{most} is empty; put the lower count first")]
-    EmptyRange { fewest: usize, most: usize },
-    #[error(
-        "a clue count of {clues} is out of reach: {recipe} can be made with {} to {} clues; \
-         for others, start from a file of such puzzles",
-        reach.start(),
-        reach.end()
-    )]
-    Clues { clues: usize, recipe: Recipe, reach: RangeInclusive<usize> },
-    #[error(
-        "that difficulty is out of reach: none of {judged} {recipe} had it; \
-         widen its range, change the number of clues, or start from a file of such puzzles"
-    )]
-    Filter { recipe: Recipe, judged: u64 },
-}
-
 /// What a series of puzzles is to be like. The default is minimal puzzles with one solution.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Plan {
+pub struct Design {
     /// These take turns.
     pub kinds: Vec<Kind>,
     /// Each kind goes round these counts. Without any, puzzles start from minimal ones.
@@ -60,13 +40,13 @@ pub struct Plan {
     pub pattern: Option<Pattern>,
 }
 
-impl Default for Plan {
+impl Default for Design {
     fn default() -> Self {
         Self { kinds: vec![Kind::Unique], clues: None, pattern: None }
     }
 }
 
-impl Plan {
+impl Design {
     /// Refuses what is known to be out of reach, without making anything.
     pub fn check(&self) -> Result<(), OutOfReach> {
         if self.kinds.is_empty() {
@@ -90,20 +70,20 @@ impl Plan {
     /// The puzzles with these numbers. Each depends only on the plan, `seed`, `keep` and its number.
     pub fn make(
         &self,
-        engine: Engine,
+        backend: Backend,
         seed: u64,
         numbers: Range<u64>,
         keep: Option<Keep<'_>>,
     ) -> Result<Vec<Puzzle>, OutOfReach> {
         self.check()?;
-        let mut sieve = keep.map(|keep| Sieve::new(engine, seed, keep));
+        let mut sieve = keep.map(|keep| Sieve::new(backend, seed, keep));
         let mut puzzles = Vec::new();
         for start in numbers.clone().step_by(BATCH) {
             let batch =
                 (start..numbers.end).take(BATCH).map(|number| (number, self.recipe(number)));
             puzzles.extend(match &mut sieve {
                 Some(sieve) => sieve.make(batch)?,
-                None => make_unfiltered(engine, seed, batch),
+                None => make_unfiltered(backend, seed, batch),
             });
         }
         Ok(puzzles)
@@ -123,16 +103,16 @@ impl Plan {
     }
 }
 
-/// The puzzles of the default [`Plan`], which cannot fail.
-pub fn minimal(engine: Engine, seed: u64, numbers: Range<u64>) -> Vec<Puzzle> {
-    make_unfiltered(engine, seed, numbers.map(|number| (number, Recipe::MINIMAL)))
+/// The puzzles of the default [`Design`], which cannot fail.
+pub fn minimal(backend: Backend, seed: u64, numbers: Range<u64>) -> Vec<Puzzle> {
+    make_unfiltered(backend, seed, numbers.map(|number| (number, Recipe::MINIMAL)))
 }
 
 fn make_unfiltered(
-    engine: Engine,
+    backend: Backend,
     seed: u64,
     wanted: impl Iterator<Item = (u64, Recipe)>,
 ) -> Vec<Puzzle> {
     let recipes = wanted.map(|(number, recipe)| (recipe, Random::new(seed, number)));
-    make_each(engine, recipes, OnMiss::StartOver).into_iter().flatten().collect()
+    make_each(backend, recipes, OnMiss::StartOver).into_iter().flatten().collect()
 }

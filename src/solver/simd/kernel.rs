@@ -1,23 +1,23 @@
-//! Lends an engine's instruction set to work on one puzzle at a time.
+//! Lends a back end's instruction set to work on one puzzle at a time.
 
 use std::slice;
 
-use super::engine::Engine;
+use super::backend::Backend;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
-use super::simd::neon::Neon;
-use super::simd::portable::Portable;
-use super::simd::{Vector, bytes, bytes_mut, octets, octets_mut};
+use super::neon::Neon;
+use super::portable::Portable;
+use super::{Vector, bytes, bytes_mut, octets, octets_mut};
 #[cfg(target_arch = "x86_64")]
-use super::simd::{avx2::Avx2, avx512::Avx512, sse2::Sse2};
+use super::{avx2::Avx2, avx512::Avx512, sse2::Sse2};
 
 /// Work that is compiled once for each instruction set.
 pub trait Kernel {
     type Output;
-    fn run<T: Target>(self, target: T) -> Self::Output;
+    fn run<T: Simd>(self, simd: T) -> Self::Output;
 }
 
 /// An instruction set that this processor has, with vectors of at most 16 lanes.
-pub trait Target: Copy {
+pub trait Simd: Copy {
     type Vector: Vector;
 
     /// As [`Vector::enter`]. Plain loops in `work` are vectorised with this set too.
@@ -61,7 +61,7 @@ pub trait Target: Copy {
 #[derive(Clone, Copy)]
 struct Proofs<V: Vector, Set: Vector>(V::Cpu, Set::Cpu);
 
-impl<V: Vector, Set: Vector> Target for Proofs<V, Set> {
+impl<V: Vector, Set: Vector> Simd for Proofs<V, Set> {
     type Vector = V;
 
     #[inline(always)]
@@ -75,8 +75,20 @@ impl<V: Vector, Set: Vector> Target for Proofs<V, Set> {
     }
 }
 
-impl Engine {
-    /// Runs `kernel` with this engine's instruction set.
+impl Backend {
+    /// Calls `work` with the back end's instructions enabled, as [`Vector::enter`] does.
+    #[inline(always)]
+    pub fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(cpu) => Avx512::enter(cpu, work),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(cpu) => Avx2::enter(cpu, work),
+            _ => Portable::enter((), work),
+        }
+    }
+
+    /// Runs `kernel` with this back end's instruction set.
     pub fn run_kernel<K: Kernel>(self, kernel: K) -> K::Output {
         match self {
             // One puzzle seldom fills a wider vector, but gains by the three-way logic.

@@ -3,30 +3,10 @@
 //! For the rules, vector `c` holds cell `c` of every lane. For moving one lane's node in or out,
 //! each run of eight vectors is transposed, which puts eight of a lane's cells side by side.
 
-use super::query::{Candidates, Marks, Query, candidates_of, digit_of};
-use super::simd::{Octet, Vector, lane_of, octets, octets_mut, part_mut, part_of};
 use crate::puzzle::{CELLS, Digits};
-
-/// Builds `[f(0), f(1), f(2)]` in place. A closure could lose the instruction set.
-macro_rules! three {
-    (|$index:ident| $value:expr) => {
-        [
-            {
-                let $index: usize = 0;
-                $value
-            },
-            {
-                let $index: usize = 1;
-                $value
-            },
-            {
-                let $index: usize = 2;
-                $value
-            },
-        ]
-    };
-}
-pub(super) use three;
+use crate::solver::boxes::{BoxCells, cell_at, three};
+use crate::solver::query::{Candidates, Marks, Query, candidates_of, digit_of};
+use crate::solver::simd::{Octet, Vector, lane_of, octets, octets_mut, riffle};
 
 /// Runs of eight cells. The last cell is left over, and is never transposed.
 const RUNS: usize = CELLS / 8;
@@ -40,9 +20,6 @@ pub struct Node(pub [Candidates; CELLS]);
 impl Node {
     pub const EMPTY: Self = Self([0; CELLS]);
 }
-
-/// A box's cells, by row and column.
-pub type Cells<V> = [[V; 3]; 3];
 
 /// The current node of every lane.
 pub struct Grid<V: Vector>(pub [V; CELLS]);
@@ -64,12 +41,12 @@ impl<V: Vector> Grid<V> {
 
     /// A box of the grid when it is not transposed.
     #[inline(always)]
-    pub fn box_cells(&self, band: usize, stack: usize) -> Cells<V> {
+    pub fn box_cells(&self, band: usize, stack: usize) -> BoxCells<V> {
         three!(|r| three!(|c| self.0[cell_at(band, stack, r, c)]))
     }
 
     #[inline(always)]
-    pub fn set_box_cells(&mut self, band: usize, stack: usize, cells: Cells<V>) {
+    pub fn set_box_cells(&mut self, band: usize, stack: usize, cells: BoxCells<V>) {
         three!(|r| three!(|c| self.0[cell_at(band, stack, r, c)] = cells[r][c]));
     }
 
@@ -167,32 +144,4 @@ impl<V: Vector> Grid<V> {
         };
         &mut octets_mut(&mut self.0).as_flattened_mut()[index]
     }
-}
-
-/// A perfect shuffle of 64 values. Three of them transpose an 8x8 block.
-#[inline(always)]
-pub fn riffle<V: Vector>(run: [V; 8]) -> [V; 8] {
-    let [a, b] = run[0].interleave(run[4]);
-    let [c, d] = run[1].interleave(run[5]);
-    let [e, f] = run[2].interleave(run[6]);
-    let [g, h] = run[3].interleave(run[7]);
-    [a, b, c, d, e, f, g, h]
-}
-
-/// The cell at a row and column of the box at a band and stack.
-#[inline(always)]
-pub const fn cell_at(band: usize, stack: usize, row: usize, column: usize) -> usize {
-    band * 27 + stack * 3 + row * 9 + column
-}
-
-/// One part of each of three vectors.
-#[inline(always)]
-pub fn parts_of<V: Vector>(vectors: &[V; 3], part: usize) -> [V::Part; 3] {
-    three!(|i| part_of(&vectors[i], part))
-}
-
-/// Replaces one part of each of three vectors.
-#[inline(always)]
-pub fn set_parts<V: Vector>(vectors: &mut [V; 3], part: usize, values: [V::Part; 3]) {
-    three!(|i| *part_mut(&mut vectors[i], part) = values[i]);
 }
