@@ -14,32 +14,43 @@
 //! # Ok::<(), lanedoku::ParsePuzzleError>(())
 //! ```
 //!
-//! The fastest instruction set is chosen at run time. The default `cli` feature builds the
-//! `lanedoku` command; `default-features = false` leaves out its dependencies.
+//! The fastest instruction set is chosen at run time.
+//!
+//! | command | function |
+//! |---|---|
+//! | `solve` | [`solve`], [`solve_batch`], [`solve_with`], [`solve_batch_with`], [`solve_board`] |
+//! | `count`, `solutions` | [`count`], [`count_batch`], [`solutions`] |
+//! | Those, on pencil marks | [`PencilMarks`] |
+//! | `verify` | [`Verifier`] |
+//! | `generate` | [`generate`], [`Generator`] |
+//! | `dedup`, `canon` | [`duplicates`], [`DuplicateFinder`], [`canon`] |
+//! | `rate` | [`rate`] |
+//! | `augment`, `minimize` | [`augment`], [`augment_pairs`], [`symmetries`], [`minimize`] |
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `serde` | `Serialize` and `Deserialize` for grids, outcomes, ratings and judgements |
+//! | `files` | The module `files`, which reads whatever the command reads |
+//! | `cli`, the default | The `lanedoku` command, and both of those |
 
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // Each module imports only from those above it.
-#[allow(missing_docs)]
 mod puzzle;
 
-#[allow(missing_docs)]
 mod solver;
 
-#[allow(missing_docs)]
 mod ops;
 
-mod api;
-
 #[cfg(feature = "files")]
-#[allow(missing_docs)]
 mod record;
 #[cfg(feature = "files")]
 mod text;
 
 #[cfg(feature = "files")]
-#[allow(missing_docs)]
 mod input;
+
+mod api;
 
 #[cfg(feature = "cli")]
 mod output;
@@ -57,14 +68,23 @@ mod cli;
 #[path = "private.rs"]
 pub mod __private;
 
-pub use api::data_sets::{
-    GenerateError, Generator, Sameness, augment, augment_pairs, canon, duplicates, minimize, rate,
-    solutions,
+pub use api::augmenting::{Symmetry, augment, augment_pairs, symmetries};
+pub use api::board::{BoardError, solve_board};
+pub use api::data_sets::{DuplicateFinder, Sameness, canon, duplicates, minimize, rate};
+#[cfg(feature = "files")]
+pub use api::files;
+pub use api::generating::{Derived, GenerateError, Generator, generate};
+pub use api::solving::{
+    count, count_batch, solutions, solve, solve_batch, solve_batch_with, solve_with,
 };
-pub use api::{BoardError, count, generate, solve, solve_batch, solve_board};
+pub use api::verifying::{Answer, Verifier};
 pub use ops::generate::{Kind, Pattern};
+pub use ops::parallel::on_this_thread;
 pub use ops::rate::{Measure, Rating};
-pub use puzzle::{Outcome, ParsePuzzleError, Puzzle, Solution};
+pub use ops::solve::SolveMode;
+pub use ops::verify::{Judgement, Reason};
+pub use puzzle::names::ParseNameError;
+pub use puzzle::{Outcome, ParsePuzzleError, PencilMarks, Puzzle, Solution};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -2,15 +2,18 @@
 
 use std::ops::{Deref, Range};
 
-use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Claim;
+use crate::puzzle::{PencilMarks, Puzzle};
 use crate::solver::Marks;
 
 /// A sound record's puzzle. A file has only one of the two kinds.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Given {
+    /// Clues and blanks.
     Grid(Puzzle),
-    Marks(Box<Marks>),
+    /// Pencil marks.
+    Marks(Box<PencilMarks>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,6 +54,7 @@ pub enum Aside {
     BlankAnswer,
     SecondPuzzle,
     QuotedRow,
+    DamagedSolution,
 }
 
 /// A batch's original text: its own, or a part of a mapped file.
@@ -101,8 +105,14 @@ impl Batch {
 
     pub fn push_puzzle(&mut self, line: u64, span: Range<usize>, read: Result<Given, String>) {
         let content = match read {
-            Ok(Given::Grid(puzzle)) => (self.puzzles.push(puzzle), Content::Sound).1,
-            Ok(Given::Marks(marks)) => (self.marks.push(*marks), Content::Sound).1,
+            Ok(Given::Grid(puzzle)) => {
+                self.puzzles.push(puzzle);
+                Content::Sound
+            }
+            Ok(Given::Marks(marks)) => {
+                self.marks.push(marks.0);
+                Content::Sound
+            }
             Err(cause) => Content::Invalid(cause.into()),
         };
         self.push(line, span, content);

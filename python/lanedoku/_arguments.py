@@ -23,10 +23,14 @@ def whole(name: str, value: Any, least: int = 0, most: int = 2**63 - 1) -> int:
     return number
 
 
-def rating(name: str, value: object) -> float:
+def tenths(name: str, value: object) -> int:
+    """A rating such as 2.3, as the native code counts it."""
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise TypeError(f"{name} must be a number, not {value!r}")
-    return float(value)
+    scaled = float(value) * 10
+    if not 0 <= scaled < 2**63 or abs(scaled - round(scaled)) >= 1e-4:
+        raise ValueError(f"{name} takes ratings such as 2.3, not {value}")
+    return round(scaled)
 
 
 def thread_count(threads: int | None) -> int | None:

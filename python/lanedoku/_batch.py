@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._cells import GRID_SHAPES, Unfit, are_cells, as_array, as_native, is_missing, read_item
+from ._columns import as_list, as_numbers, unwrapped
 
 Puzzles: TypeAlias = ArrayLike | Sequence[Any]
 """A batch, or one puzzle."""
@@ -58,7 +59,7 @@ class Batch:
             self._rows, self.length, self.is_single = [given], 1, True
             self.first_text = given if isinstance(given, str) else ""
             return
-        given = self._sliceable(given)
+        given = self._sliceable(unwrapped(given))
         self._rows, self.length = getattr(given, "iloc", given), len(given)
         shape = tuple(getattr(given, "shape", (self.length,)))
         if len(shape) == 1:
@@ -117,12 +118,7 @@ class Batch:
                 self.grid_shape = shape if shape in GRID_SHAPES else (81,)
 
     def _items(self, start: int, stop: int) -> list[Any]:
-        part = self._rows[start:stop]
-        for method in ("to_pylist", "to_list", "tolist"):
-            if hasattr(part, method):
-                part = getattr(part, method)()
-                break
-        return part if type(part) is list else list(part)
+        return as_list(self._rows[start:stop])
 
     def read_block(self, start: int, stop: int) -> NDArray[Any] | list[Any]:
         """Some rows, as an array of numbers if they make one."""
@@ -131,6 +127,8 @@ class Batch:
         if self._is_table:
             array = as_array(self._rows[start:stop])
             return as_native(array) if array.dtype.kind in "iuf" else list(array)
+        if (cells := as_numbers(self._rows[start:stop], self.grid_shape)) is not None:
+            return as_native(cells)
         items = self._items(start, stop)
         is_regular = all(_is_plain(item, self.grid_shape) for item in items)
         if is_regular and (array := np.array(items)).dtype.kind in "iuf":

@@ -16,8 +16,8 @@ from ._arguments import (
     allows_damage,
     ends,
     names,
-    rating,
     seed_or_drawn,
+    tenths,
     thread_count,
     whole,
 )
@@ -82,11 +82,14 @@ def generate(
     n, kinds = whole("n", n), names(kind)
     if from_ is not None and (kinds != ["unique"] or symmetry is not None):
         raise ValueError("from_ cannot be used with kind or symmetry")
-    options = {
-        "clues": ends("clues", clues, whole),
-        "se": ends("se", se, rating),
+    ratings = {
+        "se": ends("se", se, tenths),
         "depth": ends("depth", depth, whole),
         "search": ends("search", search, whole),
+    }
+    options = {
+        "clues": ends("clues", clues, whole),
+        "ratings": [(measure, pair) for measure, pair in ratings.items() if pair],
         "kinds": kinds,
         "symmetry": symmetry,
     }

@@ -76,7 +76,7 @@ def solutions(puzzle: Puzzles, limit: int = 1000) -> Any:
     batch = Batch("puzzle", puzzle, allows_damage=False)
     if not batch.is_single:
         raise ValueError(f"solutions() takes one puzzle, not a batch of {batch.length}")
-    return _native.solutions(batch, whole("limit", limit, 1), batch.new_grids)
+    return _native.solutions(batch, whole("limit", limit, 1, 10_000_000), batch.new_grids)
 
 
 def verify(

@@ -3,7 +3,6 @@
 use std::num::NonZeroUsize;
 use std::ops::Range;
 
-use lanedoku::__private::{Backend, Symmetry, image};
 use lanedoku::Puzzle;
 use pyo3::prelude::*;
 
@@ -15,25 +14,19 @@ use crate::sink::Grids;
 const EFFORT: Effort = Effort { piece: 1024, few: 4096, is_brief: true };
 
 /// The copies of some puzzles, and of their solutions if those were given.
-type Copies = [Vec<Option<Puzzle>>; 2];
+type Copies = Vec<Vec<Option<Puzzle>>>;
 
 fn copy(numbers: Range<usize>, originals: &[Piece], times: usize, seed: u64) -> Copies {
-    let room = |part: usize| Vec::with_capacity(originals.get(part).map_or(0, |_| numbers.len()));
-    let (mut puzzles, mut solutions, backend) = (room(0), room(1), Backend::fastest());
-    let (mut first, mut answers) = (numbers.start % times, originals.get(1).map(Piece::rows));
-    for puzzle in originals[0].rows() {
-        let solution = answers.as_mut().and_then(Iterator::next);
-        for number in (first..times).take(numbers.len() - puzzles.len()) {
-            let symmetry = puzzle.map(|puzzle| Symmetry::for_copy(seed, puzzle, number as u64));
-            let moved = |grid: Option<&Puzzle>| Some(image(backend, symmetry.as_ref()?, grid?));
-            puzzles.push(moved(puzzle));
-            if let Some(solution) = solution {
-                solutions.push(moved(solution));
-            }
+    let rows: Vec<Vec<_>> = originals.iter().map(|piece| piece.rows().collect()).collect();
+    let puzzles: Vec<_> = rows[0].iter().map(|row| *row.unwrap_or(&Puzzle::BLANK)).collect();
+    let mut copies: Copies = rows.iter().map(|_| Vec::with_capacity(numbers.len())).collect();
+    let symmetries = lanedoku::symmetries(&puzzles, times as u64, seed);
+    for (at, symmetry) in symmetries.skip(numbers.start % times).take(numbers.len()) {
+        for (copies, grids) in copies.iter_mut().zip(&rows) {
+            copies.push(rows[0][at].and(grids[at]).map(|grid| symmetry.apply(grid)));
         }
-        first = 0;
     }
-    [puzzles, solutions]
+    copies
 }
 
 /// `parts` has the puzzles and perhaps their solutions, each with the place for its copies.
@@ -60,7 +53,7 @@ pub fn augment(
     let work = move |(numbers, originals): (_, Vec<_>)| copy(numbers, &originals, times, seed);
     let write = |start, copies: Copies| {
         let mut parts = sinks.iter_mut().zip(&copies);
-        parts.try_for_each(|(sink, copies)| sink.put(start, copies.iter().map(Option::as_ref)))
+        parts.try_for_each(|(sink, copies)| sink.put(start, copies.iter().copied()))
     };
     in_pieces(py, 0..rows[0].length * times, (EFFORT, threads), read, work, write)
 }

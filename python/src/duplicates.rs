@@ -1,12 +1,13 @@
 //! `duplicates`.
 
-use lanedoku::__private::{Key, Seen};
+use lanedoku::{DuplicateFinder, Sameness};
 use numpy::PyReadwriteArray1;
 use pyo3::prelude::*;
 
+use crate::operations::apply;
 use crate::piece::{Also, Piece};
 use crate::rows::Batch;
-use crate::schedule::{Effort, Threads, in_pieces};
+use crate::schedule::{Effort, Threads};
 use crate::sink::put;
 
 #[pyfunction]
@@ -18,16 +19,17 @@ pub fn duplicates(
     threads: Threads,
     mut out: PyReadwriteArray1<'_, bool>,
 ) -> PyResult<()> {
-    let mut seen = Seen::default();
+    // The workers find the forms, so what is left is to compare cells.
+    let mut finder = DuplicateFinder::new(Sameness::Exact);
+    let forms = move |piece: &Piece| {
+        if exact { piece.grids.clone() } else { lanedoku::canon(&piece.grids) }
+    };
     let effort = if exact { Effort::LIGHT } else { Effort::MODERATE };
     let mut sift = |batch: &Batch<'_>, mut out: Option<&mut [bool]>| {
-        let rows = batch.rows()?;
-        let read = |range| Piece::read(rows, range, Also::Nothing);
-        let work = move |piece: Piece| (Key::of_each(&piece.grids, exact), piece);
-        in_pieces(py, 0..rows.length, (effort, threads), read, work, |start, (keys, piece)| {
-            let repeats = seen.repeats(&keys);
+        apply(py, (batch, Also::Nothing), (effort, threads), forms, |start, piece, forms| {
+            let twins = finder.add(forms);
             if let Some(out) = &mut out {
-                put(out, start, piece.places().map(|place| place.is_some_and(|at| repeats[at])));
+                put(out, start, piece.by_row(&twins).map(|twin| twin.is_some_and(Option::is_some)));
             }
             Ok(())
         })

@@ -1,4 +1,4 @@
-//! `lanedoku._native`: converts between Python's values and the crate's, and holds no logic.
+//! `lanedoku._native`: converts between Python's values and those of the crate's public API.
 //!
 //! The Python layer checks the arguments and allocates the results. A function here reads its
 //! [`rows`] a piece at a time, has [`schedule`] work on the pieces, and fills each [`sink`].
@@ -12,12 +12,13 @@ mod sink;
 
 mod piece;
 
+mod operations;
+
 mod augment;
 mod command;
 mod duplicates;
 mod generate;
 mod load;
-mod operations;
 mod single;
 mod verify;
 

@@ -1,77 +1,29 @@
-//! The operations that give one result for each puzzle.
+//! The functions that give one result for each puzzle.
 
-use lanedoku::__private::{
-    Backend, Canon, Column, Count, Minimize, Operation, Rate, Results, Solve, Status,
-};
-use lanedoku::Measure;
+use lanedoku::{Measure, PencilMarks, Puzzle, SolveMode};
 use numpy::PyReadwriteArray1;
 use pyo3::prelude::*;
 
-use crate::names::among;
+use crate::names::named;
 use crate::piece::{Also, Piece};
 use crate::rows::Batch;
 use crate::schedule::{Effort, Threads, in_pieces};
-use crate::sink::{GridSink, Grids, code_of, put};
+use crate::sink::{Grids, Status, put};
 
-/// Where one of an operation's columns goes.
-enum Sink<'a> {
-    Grids(GridSink<'a>),
-    /// With the value for an invalid row.
-    Numbers(&'a mut [i64], i64),
-    Tenths(&'a mut [f64]),
-}
-
-impl Sink<'_> {
-    fn put(
-        &mut self,
-        start: usize,
-        piece: &Piece,
-        status: &[Status],
-        column: &Column,
-    ) -> PyResult<()> {
-        let solved =
-            || piece.places().map(|place| place.filter(|&at| status[at] == Status::Solved));
-        match (self, column) {
-            (Self::Grids(sink), Column::Grids(grids)) => {
-                sink.put(start, solved().map(|place| Some(&grids[place?])))?;
-            }
-            (Self::Numbers(sink, invalid), Column::Numbers(numbers)) => {
-                put(
-                    sink,
-                    start,
-                    piece.places().map(|it| it.map_or(*invalid, |at| numbers[at] as i64)),
-                );
-            }
-            (Self::Tenths(sink), Column::Tenths(tenths)) => {
-                let value = |tenths: Option<u8>| tenths.map_or(f64::NAN, |it| f64::from(it) / 10.0);
-                put(sink, start, solved().map(|place| value(place.and_then(|at| tenths[at]))));
-            }
-            _ => unreachable!("each sink is of its column's type"),
-        }
-        Ok(())
-    }
-}
-
-fn apply(
+/// Has `work` give a value for each sound row of each piece, and `write` take them from a row on.
+pub fn apply<T: Send + 'static>(
     py: Python<'_>,
-    operation: impl Operation + 'static,
-    batch: &Batch<'_>,
+    (batch, also): (&Batch<'_>, Also),
     division: (Effort, Threads),
-    mut status: Option<&mut [u8]>,
-    sinks: &mut [Sink<'_>],
+    work: impl Fn(&Piece) -> Vec<T> + Send + Sync + 'static,
+    mut write: impl FnMut(usize, &Piece, &[T]) -> PyResult<()> + Send,
 ) -> PyResult<()> {
     let rows = batch.rows()?;
-    let also = if operation.schema().takes_marks { Also::PencilMarks } else { Also::Nothing };
-    let work = move |piece: Piece| (operation.apply(Backend::fastest(), piece.puzzles()), piece);
-    let write = |start, (results, piece): (Results, Piece)| {
-        if let Some(status) = &mut status {
-            let each = piece.places().map(|it| it.map_or(Status::Invalid, |at| results.status[at]));
-            put(status, start, each.map(code_of));
-        }
-        let mut pairs = sinks.iter_mut().zip(&results.columns);
-        pairs.try_for_each(|(sink, column)| sink.put(start, &piece, &results.status, column))
-    };
-    in_pieces(py, 0..rows.length, division, |range| Piece::read(rows, range, also), work, write)
+    let read = |range| Piece::read(rows, range, also);
+    let work = move |piece: Piece| (work(&piece), piece);
+    in_pieces(py, 0..rows.length, division, read, work, |start, (values, piece)| {
+        write(start, &piece, &values)
+    })
 }
 
 #[pyfunction]
@@ -83,10 +35,21 @@ pub fn solve(
     mut status: PyReadwriteArray1<'_, u8>,
     mut out: Grids<'_>,
 ) -> PyResult<()> {
-    let solve = among("solution", &Solve::ALL, Solve::name, solution)?;
-    let effort = if solve == Solve::Smallest { Effort::MODERATE } else { Effort::LIGHT };
-    let sinks = &mut [Sink::Grids(out.sink(b'.')?)];
-    apply(py, solve, &batch, (effort, threads), Some(status.as_slice_mut()?), sinks)
+    let mode = named("solution", solution)?;
+    let effort = if mode == SolveMode::Smallest { Effort::MODERATE } else { Effort::LIGHT };
+    let (status, mut sink) = (status.as_slice_mut()?, out.sink(b'.')?);
+    let work = move |piece: &Piece| {
+        if piece.has_marks() {
+            PencilMarks::solve_batch(&piece.marks, mode)
+        } else {
+            lanedoku::solve_batch_with(&piece.grids, mode)
+        }
+    };
+    apply(py, (&batch, Also::PencilMarks), (effort, threads), work, |start, piece, outcomes| {
+        let outcomes = piece.by_row(outcomes);
+        put(status, start, outcomes.clone().map(|outcome| Status::of(outcome) as u8));
+        sink.put(start, outcomes.map(|outcome| outcome?.solution().map(Puzzle::from)))
+    })
 }
 
 #[pyfunction]
@@ -102,8 +65,18 @@ pub fn count(
         11..=2000 => Effort { is_brief: false, ..Effort::MODERATE },
         _ => Effort::unbounded(256),
     };
-    let sinks = &mut [Sink::Numbers(out.as_slice_mut()?, -1)];
-    apply(py, Count { limit }, &batch, (effort, threads), None, sinks)
+    let out = out.as_slice_mut()?;
+    let work = move |piece: &Piece| {
+        if piece.has_marks() {
+            PencilMarks::count_batch(&piece.marks, limit)
+        } else {
+            lanedoku::count_batch(&piece.grids, limit)
+        }
+    };
+    apply(py, (&batch, Also::PencilMarks), (effort, threads), work, |start, piece, counts| {
+        put(out, start, piece.by_row(counts).map(|count| count.map_or(-1, |&it| it as i64)));
+        Ok(())
+    })
 }
 
 #[pyfunction]
@@ -113,8 +86,11 @@ pub fn canon(
     threads: Threads,
     mut out: Grids<'_>,
 ) -> PyResult<()> {
-    let sinks = &mut [Sink::Grids(out.sink(b'.')?)];
-    apply(py, Canon, &batch, (Effort::MODERATE, threads), None, sinks)
+    let mut sink = out.sink(b'.')?;
+    let work = |piece: &Piece| lanedoku::canon(&piece.grids);
+    apply(py, (&batch, Also::Nothing), (Effort::MODERATE, threads), work, |start, piece, forms| {
+        sink.put(start, piece.by_row(forms).map(|form| form.copied()))
+    })
 }
 
 #[pyfunction]
@@ -125,8 +101,15 @@ pub fn minimize(
     threads: Threads,
     mut out: Grids<'_>,
 ) -> PyResult<()> {
-    let sinks = &mut [Sink::Grids(out.sink(b'.')?)];
-    apply(py, Minimize { seed }, &batch, (Effort::MODERATE, threads), None, sinks)
+    let mut sink = out.sink(b'.')?;
+    let work = move |piece: &Piece| lanedoku::minimize(&piece.grids, seed);
+    apply(
+        py,
+        (&batch, Also::Nothing),
+        (Effort::MODERATE, threads),
+        work,
+        |start, piece, results| sink.put(start, piece.by_row(results).map(|result| result?.ok())),
+    )
 }
 
 /// A measure's array.
@@ -134,6 +117,23 @@ pub fn minimize(
 pub enum Figures<'py> {
     Whole(PyReadwriteArray1<'py, i64>),
     Tenths(PyReadwriteArray1<'py, f64>),
+}
+
+/// A view of [`Figures`] that needs no GIL.
+enum FigureSink<'a> {
+    Whole(&'a mut [i64]),
+    Tenths(&'a mut [f64]),
+}
+
+impl FigureSink<'_> {
+    fn put(&mut self, start: usize, values: impl Iterator<Item = Option<u64>>) {
+        match self {
+            Self::Whole(out) => put(out, start, values.map(|value| value.unwrap_or(0) as i64)),
+            Self::Tenths(out) => {
+                put(out, start, values.map(|value| value.map_or(f64::NAN, |it| it as f64 / 10.0)))
+            }
+        }
+    }
 }
 
 #[pyfunction]
@@ -144,15 +144,24 @@ pub fn rate(
     mut status: PyReadwriteArray1<'_, u8>,
     mut out: Vec<(String, Figures<'_>)>,
 ) -> PyResult<()> {
-    let (mut measures, mut sinks) = (Vec::new(), Vec::new());
+    let (mut measures, mut sinks) = (Vec::<Measure>::new(), Vec::new());
     for (name, figures) in &mut out {
-        measures.push(among("by", &Measure::ALL, Measure::name, name)?);
+        measures.push(named("by", name)?);
         sinks.push(match figures {
-            Figures::Whole(array) => Sink::Numbers(array.as_slice_mut()?, 0),
-            Figures::Tenths(array) => Sink::Tenths(array.as_slice_mut()?),
+            Figures::Whole(array) => FigureSink::Whole(array.as_slice_mut()?),
+            Figures::Tenths(array) => FigureSink::Tenths(array.as_slice_mut()?),
         });
     }
     // The deepest puzzles take milliseconds each.
     let effort = Effort { piece: 256, few: 64, is_brief: false };
-    apply(py, Rate(measures), &batch, (effort, threads), Some(status.as_slice_mut()?), &mut sinks)
+    let (status, asked) = (status.as_slice_mut()?, measures.clone());
+    let work = move |piece: &Piece| lanedoku::rate(&piece.grids, &asked);
+    apply(py, (&batch, Also::Nothing), (effort, threads), work, |start, piece, ratings| {
+        let ratings = piece.by_row(ratings);
+        put(status, start, ratings.clone().map(|rating| Status::of_result(rating) as u8));
+        for (sink, &measure) in sinks.iter_mut().zip(&measures) {
+            sink.put(start, ratings.clone().map(|rating| rating?.ok()?.get(measure)));
+        }
+        Ok(())
+    })
 }

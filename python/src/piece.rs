@@ -2,13 +2,11 @@
 
 use std::ops::Range;
 
-use lanedoku::__private::{CellReader, Given, Marks, Puzzles, Spelling, from_numbers, puzzle_of};
-use lanedoku::Puzzle;
+use lanedoku::files::{Field, FieldReader, Given};
+use lanedoku::{PencilMarks, Puzzle};
 use pyo3::prelude::*;
 
 use crate::rows::{Row, Rows};
-
-const MARKS_LENGTH: usize = 729;
 
 /// What rows may hold besides grids.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,11 +16,11 @@ pub enum Also {
     MissingValues,
 }
 
-/// Some consecutive rows. The sound ones lie side by side, as operations want them.
+/// Some consecutive rows. The sound ones lie side by side, as the library wants them.
 pub struct Piece {
     /// Empty if any row is pencil marks.
     pub grids: Vec<Puzzle>,
-    marks: Vec<Marks>,
+    pub marks: Vec<PencilMarks>,
     is_sound: Vec<bool>,
 }
 
@@ -30,10 +28,10 @@ impl Piece {
     pub fn read(rows: Rows<'_>, range: Range<usize>, also: Also) -> PyResult<Self> {
         let (grids, is_sound) = (Vec::with_capacity(range.len()), Vec::with_capacity(range.len()));
         let mut piece = Self { grids, marks: Vec::new(), is_sound };
-        let mut reader = CellReader::new(Spelling::Common);
+        let mut reader = FieldReader::default();
         rows.each(range, |index, row| {
             if let Row::Bytes(&digits) = row
-                && let Some(grid) = puzzle_of(digits)
+                && let Ok(grid) = Puzzle::try_from(digits)
             {
                 piece.grids.push(grid);
                 piece.is_sound.push(true);
@@ -48,7 +46,7 @@ impl Piece {
                     piece.turn_grids_into_marks();
                     piece.marks.push(*marks);
                 }
-                Ok(Given::Marks(_)) => {
+                Ok(_) => {
                     let cause = "found 729 pencil marks (Sukaku), which only solve, count and solutions take";
                     return Err(rows.error(index, cause));
                 }
@@ -57,49 +55,39 @@ impl Piece {
             }
             Ok(())
         })?;
-        if !piece.marks.is_empty() {
+        if piece.has_marks() {
             piece.turn_grids_into_marks();
         }
         Ok(piece)
     }
 
     fn turn_grids_into_marks(&mut self) {
-        let candidates = |digit: u8| if digit == 0 { 0x1ff } else { 1 << (digit - 1) };
-        self.marks.extend(self.grids.drain(..).map(|grid| grid.digits().map(candidates)));
+        self.marks.extend(self.grids.drain(..).map(PencilMarks::from));
     }
 
-    pub fn puzzles(&self) -> Puzzles<'_> {
-        if self.marks.is_empty() {
-            Puzzles::Grids(&self.grids)
-        } else {
-            Puzzles::Marks(&self.marks)
-        }
+    pub fn has_marks(&self) -> bool {
+        !self.marks.is_empty()
     }
 
-    /// For each row, its place among the puzzles if it is sound.
-    pub fn places(&self) -> impl Iterator<Item = Option<usize>> {
-        self.is_sound.iter().scan(0, |seen, &is_sound| {
-            *seen += usize::from(is_sound);
-            Some(is_sound.then(|| *seen - 1))
-        })
+    /// For each row, its own among `values`, which has one for each sound row.
+    pub fn by_row<'a, T>(&'a self, values: &'a [T]) -> impl Iterator<Item = Option<&'a T>> + Clone {
+        let mut values = values.iter();
+        self.is_sound.iter().map(move |&is_sound| if is_sound { values.next() } else { None })
     }
 
     /// For each row, its grid if it is sound.
     pub fn rows(&self) -> impl Iterator<Item = Option<&Puzzle>> {
-        self.places().map(|place| self.grids.get(place?))
+        self.by_row(&self.grids)
     }
 }
 
 #[inline]
-fn given_in(row: Row<'_>, reader: &mut CellReader) -> Result<Given, String> {
-    match row {
-        Row::Bytes(digits) => from_numbers(&digits.map(f64::from)).map(Given::Grid),
-        Row::Numbers(values) => from_numbers(values).map(Given::Grid),
-        Row::Text(text) if text.len() >= MARKS_LENGTH => {
-            CellReader::new(Spelling::Marks).puzzle(text).or_else(|_| reader.puzzle(text))
-        }
-        Row::Text(text) => reader.puzzle(text),
-        Row::Missing => Err("found a missing value (None or NaN), expected a puzzle".into()),
-        Row::Unfit(cause) => Err(cause.into()),
-    }
+fn given_in(row: Row<'_>, reader: &mut FieldReader) -> Result<Given, String> {
+    let given = match row {
+        Row::Bytes(digits) => reader.puzzle(Field::Numbers(&digits.map(f64::from))),
+        Row::Field(field) => reader.puzzle(field),
+        Row::Missing => return Err("found a missing value (None or NaN), expected a puzzle".into()),
+        Row::Unfit(cause) => return Err(cause.into()),
+    };
+    given.map_err(|damage| damage.to_string())
 }

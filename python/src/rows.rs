@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use lanedoku::files::Field;
 use numpy::{PyArrayDyn, PyArrayMethods, PyReadonlyArrayDyn};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::intern;
@@ -16,8 +17,7 @@ const LONGEST_RECORD: usize = 1 << 20;
 /// A row as it was given.
 pub enum Row<'a> {
     Bytes(&'a [u8; 81]),
-    Numbers(&'a [f64; 81]),
-    Text(&'a [u8]),
+    Field(Field<'a>),
     Missing,
     /// Something else, and what is wrong with it.
     Unfit(&'a str),
@@ -115,11 +115,13 @@ impl Rows<'_> {
             return each_of_array(integers, |row| {
                 match row.iter().fold(0, |bits, value| bits | value) {
                     0..=255 => visit(Row::Bytes(&row.map(|value| value as u8))),
-                    _ => visit(Row::Numbers(&row.map(|value| value as f64))),
+                    _ => visit(Row::Field(Field::Numbers(&row.map(|value| value as f64)))),
                 }
             });
         }
-        each_of_array(block.cast::<PyArrayDyn<f64>>()?, |row| visit(Row::Numbers(row)))
+        each_of_array(block.cast::<PyArrayDyn<f64>>()?, |row| {
+            visit(Row::Field(Field::Numbers(row)))
+        })
     }
 
     #[inline]
@@ -129,7 +131,7 @@ impl Rows<'_> {
         visit: &mut impl FnMut(Row<'_>) -> PyResult<()>,
     ) -> PyResult<()> {
         let mut visit_text = |text: &[u8]| match text.len() {
-            ..=LONGEST_RECORD => visit(Row::Text(text)),
+            ..=LONGEST_RECORD => visit(Row::Field(Field::Text(text))),
             _ => visit(Row::Unfit("found over 1 MiB of text, expected 81 cells")),
         };
         if let Ok(text) = item.cast::<PyString>() {
@@ -146,7 +148,7 @@ impl Rows<'_> {
         if read.is_none() {
             visit(Row::Missing)
         } else if let Ok(numbers) = read.cast::<PyArrayDyn<f64>>() {
-            each_of_array(numbers, |row| visit(Row::Numbers(row)))
+            each_of_array(numbers, |row| visit(Row::Field(Field::Numbers(row))))
         } else {
             visit(Row::Unfit(read.getattr(intern!(py, "cause"))?.extract()?))
         }

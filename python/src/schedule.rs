@@ -1,25 +1,20 @@
 //! Works through a batch in pieces, without the GIL, and watches for Ctrl-C.
 //!
 //! The calling thread alone touches Python's memory: it reads each piece and writes its results, in
-//! order. Workers own their pieces, so an interrupted call can return without waiting for them. They
-//! last for one call, which leaves no pool for `fork` to break.
+//! order. The workers and that order are those of the command's scheduler.
 
-use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::ops::Range;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::sync::{Arc, Mutex, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use pyo3::exceptions::PyRuntimeError;
+use lanedoku::__private::schedule::{self, Collected, Collector, Outlet};
+use lanedoku::on_this_thread;
+use pyo3::exceptions::{PyOSError, PyRuntimeError};
 use pyo3::prelude::*;
 
 /// Looking for signals takes the GIL, which a busy thread may keep for milliseconds.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
-
-/// How many pieces may be under way for each worker.
-const BACKLOG: usize = 4;
 
 /// `None` is one for each core.
 pub type Threads = Option<NonZeroUsize>;
@@ -61,7 +56,7 @@ pub fn in_pieces<Piece: Send + 'static, Done: Send + 'static>(
     work: impl Fn(Piece) -> Done + Send + Sync + 'static,
     mut write: impl FnMut(usize, Done) -> PyResult<()> + Send,
 ) -> PyResult<()> {
-    py.detach(move || {
+    let run = move || {
         let is_few = rows.len() <= effort.few;
         let cores = || thread::available_parallelism().ok();
         let threads = if is_few { 1 } else { threads.or_else(cores).map_or(1, usize::from) };
@@ -76,16 +71,22 @@ pub fn in_pieces<Piece: Send + 'static, Done: Send + 'static>(
             });
         }
 
-        let workers = threads.min(pieces.len());
-        let (crew, mut under_way) = (Crew::start(workers, work)?, VecDeque::new());
-        loop {
-            for piece in pieces.by_ref().take(workers * BACKLOG - under_way.len()) {
-                under_way.push_back((piece.start, crew.give(read(piece)?)));
+        let starts = pieces.clone().map(|piece| piece.start);
+        let serve = move |piece, outlet: &Outlet<Done>| _ = outlet.emit(work(piece));
+        let (feeder, mut collector) =
+            schedule::start(threads.min(pieces.len()), serve).map_err(no_threads)?;
+        for start in starts {
+            while feeder.has_room()
+                && let Some(piece) = pieces.next()
+            {
+                feeder.feed(read(piece)?);
             }
-            let Some((start, done)) = under_way.pop_front() else { return Ok(()) };
-            write(start, watch.wait_for(&done)?)?;
+            write(start, watch.wait_for(&mut collector)?)?;
         }
-    })
+        Ok(())
+    };
+    // A forked process cannot use the global pool of its parent.
+    py.detach(|| on_this_thread(run))
 }
 
 /// Does one long task on another thread. The task may ask whether it is still wanted.
@@ -93,13 +94,18 @@ pub fn aside<Done: Send + 'static>(
     py: Python<'_>,
     task: impl FnOnce(&dyn Fn() -> bool) -> Done + Send + 'static,
 ) -> PyResult<Done> {
+    type Task<Done> = Box<dyn FnOnce(&dyn Fn() -> bool) -> Done + Send>;
     py.detach(|| {
-        let (caller, (sender, done)) = (Arc::new(()), channel());
-        let waiting = Arc::downgrade(&caller);
-        let run = move || drop(sender.send(task(&|| waiting.strong_count() > 0)));
-        thread::Builder::new().spawn(run)?;
-        Watch(Instant::now()).wait_for(&done)
+        let serve =
+            |task: Task<Done>, outlet: &Outlet<Done>| _ = outlet.emit(task(&|| outlet.is_wanted()));
+        let (feeder, mut collector) = schedule::start(1, serve).map_err(no_threads)?;
+        feeder.feed(Box::new(task));
+        Watch(Instant::now()).wait_for(&mut collector)
     })
+}
+
+fn no_threads(error: impl std::error::Error) -> PyErr {
+    PyOSError::new_err(format!("cannot start threads: {error}"))
 }
 
 /// When Python's signal handlers last had their turn.
@@ -114,55 +120,16 @@ impl Watch {
         Ok(())
     }
 
-    fn wait_for<Done>(&mut self, done: &Receiver<Done>) -> PyResult<Done> {
+    fn wait_for<Done>(&mut self, collector: &mut Collector<Done>) -> PyResult<Done> {
         loop {
             self.look()?;
-            match done.recv_timeout(BETWEEN_LOOKS) {
-                Ok(done) => return Ok(done),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => {
+            match collector.next(BETWEEN_LOOKS) {
+                Collected::Next(done) => return Ok(done),
+                Collected::NotYet => {}
+                Collected::End | Collected::Failure => {
                     return Err(PyRuntimeError::new_err("a worker failed, which is a bug"));
                 }
             }
         }
-    }
-}
-
-type Order<Piece, Done> = (Piece, Sender<Done>);
-
-/// Workers that take no further piece once this is dropped.
-struct Crew<Piece, Done> {
-    orders: Sender<Order<Piece, Done>>,
-    _queue: Arc<Mutex<Receiver<Order<Piece, Done>>>>,
-}
-
-impl<Piece: Send + 'static, Done: Send + 'static> Crew<Piece, Done> {
-    fn start(size: usize, work: impl Fn(Piece) -> Done + Send + Sync + 'static) -> PyResult<Self> {
-        let (orders, queue) = channel();
-        let (queue, work) = (Arc::new(Mutex::new(queue)), Arc::new(work));
-        for started in 0..size {
-            let (queue, work) = (Arc::downgrade(&queue), Arc::clone(&work));
-            let serve = move || {
-                while let Some((piece, done)) = Self::next_order(&queue) {
-                    let _ = done.send(work(piece));
-                }
-            };
-            match thread::Builder::new().spawn(serve) {
-                Ok(_) => {}
-                Err(error) if started == 0 => return Err(error.into()),
-                Err(_) => break,
-            }
-        }
-        Ok(Self { orders, _queue: queue })
-    }
-
-    fn next_order(queue: &Weak<Mutex<Receiver<Order<Piece, Done>>>>) -> Option<Order<Piece, Done>> {
-        queue.upgrade()?.lock().ok()?.recv().ok()
-    }
-
-    fn give(&self, piece: Piece) -> Receiver<Done> {
-        let (sender, done) = channel();
-        let _ = self.orders.send((piece, sender));
-        done
     }
 }

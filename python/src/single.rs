@@ -1,6 +1,6 @@
 //! The functions that take one puzzle.
 
-use lanedoku::__private::{Backend, Column, Operation, Solutions, Status};
+use lanedoku::{PencilMarks, on_this_thread};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -22,26 +22,29 @@ pub fn solutions<'py>(
     limit: u64,
     allocate: Bound<'py, PyAny>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (py, highest) = (allocate.py(), Solutions::HIGHEST_LIMIT);
-    if limit > highest {
-        return Err(PyValueError::new_err(format!("limit must be at most {highest}, not {limit}")));
-    }
+    let py = allocate.py();
     let piece = Piece::read(batch.rows()?, 0..1, Also::PencilMarks)?;
-    let list = move || Solutions { limit }.apply(Backend::fastest(), piece.puzzles());
-    let results = if limit <= QUICK_LIMIT { py.detach(list) } else { aside(py, move |_| list())? };
-    let grids = match (&results.status[..], &results.columns[..]) {
-        ([Status::Solved], [Column::Grids(grids)]) => &grids[..],
-        ([Status::TooMany], _) => {
-            let message = format!("the puzzle has more than {limit} solutions; raise the limit");
-            return Err(PyValueError::new_err(message));
+    let list = move || {
+        if piece.has_marks() {
+            PencilMarks::solutions(&piece.marks, limit)
+        } else {
+            lanedoku::solutions(&piece.grids, limit)
         }
-        _ => &[],
+    };
+    let mut lists = if limit <= QUICK_LIMIT {
+        py.detach(|| on_this_thread(list))
+    } else {
+        aside(py, move |_| list())?
+    };
+    let Some(grids) = lists.pop().flatten() else {
+        let message = format!("the puzzle has more than {limit} solutions; raise the limit");
+        return Err(PyValueError::new_err(message));
     };
     let result = allocate.call1((grids.len(),))?;
     let mut out: Grids<'_> = result.extract()?;
     let mut sink = out.sink(b'.')?;
     for (number, grids) in grids.chunks(WRITTEN_TOGETHER).enumerate() {
-        sink.put(number * WRITTEN_TOGETHER, grids.iter().map(Some))?;
+        sink.put(number * WRITTEN_TOGETHER, grids.iter().map(|&grid| Some(grid.into())))?;
         py.check_signals()?;
     }
     Ok(result)

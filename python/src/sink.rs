@@ -1,20 +1,38 @@
 //! Fills the arrays and lists that the Python layer has made for the results.
 
-use lanedoku::__private::{Status, digits_of, text_of};
-use lanedoku::Puzzle;
+use lanedoku::{Outcome, Puzzle};
 use numpy::PyReadwriteArrayDyn;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 
 use crate::schedule::with_gil;
 
-/// The value of a `lanedoku.Status`.
-pub fn code_of(status: Status) -> u8 {
-    match status {
-        Status::Solved => 0,
-        Status::Multiple | Status::TooMany => 1,
-        Status::Unsolvable => 2,
-        Status::Invalid => 3,
+/// The values of `lanedoku.Status`.
+#[derive(Clone, Copy)]
+pub enum Status {
+    Solved,
+    Multiple,
+    Unsolvable,
+    Invalid,
+}
+
+impl Status {
+    /// For a row's outcome, which a damaged one lacks.
+    pub fn of(outcome: Option<&Outcome>) -> Self {
+        match outcome {
+            Some(Outcome::Solved(_)) => Self::Solved,
+            Some(Outcome::Multiple) => Self::Multiple,
+            Some(_) => Self::Unsolvable,
+            None => Self::Invalid,
+        }
+    }
+
+    /// For a result that only a puzzle with one solution has.
+    pub fn of_result<T>(result: Option<&Result<T, Outcome>>) -> Self {
+        match result {
+            Some(Ok(_)) => Self::Solved,
+            other => Self::of(other.and_then(|result| result.as_ref().err())),
+        }
     }
 }
 
@@ -43,28 +61,29 @@ pub enum GridSink<'a> {
 
 impl GridSink<'_> {
     /// Writes the next grids, which begin at row `start`. No result is zeros, or `None`.
-    pub fn put<'a>(
+    pub fn put(
         &mut self,
         start: usize,
-        mut grids: impl Iterator<Item = Option<&'a Puzzle>>,
+        mut grids: impl Iterator<Item = Option<Puzzle>>,
     ) -> PyResult<()> {
         match self {
             Self::Array(rows) => {
                 for (row, grid) in rows[start..].iter_mut().zip(grids) {
-                    *row = *grid.map_or(&[0; 81], digits_of);
+                    *row = grid.unwrap_or(Puzzle::BLANK).digits();
                 }
                 Ok(())
             }
             Self::List(list, blank) => with_gil(|py| {
                 let list = list.bind(py);
-                grids.try_for_each(|grid| list.append(grid.map(|grid| string_of(py, grid, *blank))))
+                grids
+                    .try_for_each(|grid| list.append(grid.map(|grid| string_of(py, &grid, *blank))))
             }),
         }
     }
 }
 
 fn string_of<'py>(py: Python<'py>, grid: &Puzzle, blank: u8) -> Bound<'py, PyString> {
-    let text = text_of(grid).map(|byte| if byte == b'.' { blank } else { byte });
+    let text = grid.digits().map(|digit| if digit == 0 { blank } else { b'0' + digit });
     PyString::new(py, str::from_utf8(&text).expect("cells are ASCII"))
 }
 

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use lanedoku::__private::{
-    Backend, CellReader, Claim, Judgement, Reason, Rules, Spelling, claim_of_numbers, puzzle_of,
-};
+use lanedoku::files::{Field, FieldReader};
+use lanedoku::{Answer, Judgement, Puzzle, Reason, Verifier};
 use numpy::PyReadwriteArray1;
 use pyo3::prelude::*;
 
@@ -13,21 +12,34 @@ use crate::rows::{Batch, Row, Rows};
 use crate::schedule::{Effort, Threads, in_pieces};
 use crate::sink::put;
 
-fn read_claims(answers: Rows<'_>, range: Range<usize>) -> PyResult<Vec<Claim>> {
-    let (mut claims, mut reader) =
-        (Vec::with_capacity(range.len()), CellReader::new(Spelling::Common));
-    answers.each(range, |_, row| {
-        claims.push(match row {
-            Row::Bytes(&digits) => puzzle_of(digits)
-                .map_or_else(|| claim_of_numbers(&digits.map(f64::from)), Claim::Grid),
-            Row::Numbers(values) => claim_of_numbers(values),
-            Row::Text(text) => reader.claim(text),
-            Row::Missing => Claim::Missing,
-            Row::Unfit(cause) => Claim::Text { shown: cause.into(), is_remains: false },
+fn read_answers(rows: Rows<'_>, range: Range<usize>) -> PyResult<Vec<Answer>> {
+    let (mut answers, mut reader) = (Vec::with_capacity(range.len()), FieldReader::default());
+    rows.each(range, |_, row| {
+        answers.push(match row {
+            Row::Bytes(&digits) => match Puzzle::try_from(digits) {
+                Ok(grid) => grid.into(),
+                Err(_) => reader.answer(Field::Numbers(&digits.map(f64::from))),
+            },
+            Row::Field(field) => reader.answer(field),
+            Row::Missing => Answer::MISSING,
+            Row::Unfit(_) => Answer::other(),
         });
         Ok(())
     })?;
-    Ok(claims)
+    Ok(answers)
+}
+
+/// One judgement for each row, damaged or not.
+fn judge(verifier: Verifier, piece: &Piece, answers: &[Answer]) -> Vec<Judgement> {
+    if piece.grids.len() == answers.len() {
+        return verifier.verify(&piece.grids, answers);
+    }
+    let to_sound = piece.rows().zip(answers).filter(|(puzzle, _)| puzzle.is_some());
+    let to_sound: Vec<_> = to_sound.map(|(_, answer)| answer.clone()).collect();
+    let judgements = verifier.verify(&piece.grids, &to_sound);
+    let rows = piece.by_row(&judgements).zip(answers);
+    rows.map(|(it, answer)| it.copied().unwrap_or_else(|| verifier.verify_damaged(answer)))
+        .collect()
 }
 
 /// For each row, the place of its verdict among the names, its blanks, and those filled rightly.
@@ -50,18 +62,15 @@ pub fn verify(
     mut out: Marking<'_>,
 ) -> PyResult<(Vec<&'static str>, u64)> {
     let (rows, answers) = (batch.rows()?, answers.rows()?);
-    let rules =
-        Rules { counts_cells: true, is_strict: strict, must_be_unique: unique, is_own: false };
+    let verifier = Verifier::default().strict(strict).unique(unique);
     let (verdicts, blanks, blanks_right) =
         (out.0.as_slice_mut()?, out.1.as_slice_mut()?, out.2.as_slice_mut()?);
     let (mut reasons, mut counted_blanks) = (vec![None], 0);
 
     let read = |range: Range<usize>| {
-        Ok((Piece::read(rows, range.clone(), Also::Nothing)?, read_claims(answers, range)?))
+        Ok((Piece::read(rows, range.clone(), Also::Nothing)?, read_answers(answers, range)?))
     };
-    let work = move |(piece, claims): (Piece, Vec<Claim>)| {
-        rules.verify(Backend::fastest(), &Vec::from_iter(piece.rows()), &claims)
-    };
+    let work = move |(piece, answers): (Piece, Vec<Answer>)| judge(verifier, &piece, &answers);
     let write = |start, judgements: Vec<Judgement>| {
         let place_of = |judgement: &Judgement| {
             reasons.iter().position(|&it| it == judgement.reason).unwrap_or_else(|| {

@@ -55,13 +55,13 @@ def test_a_damaged_record(file_of):
 
 
 def test_what_is_passed_over_gives_a_warning(file_of):
-    with pytest.warns(UserWarning, match=r"set\.txt:2: a puzzle in a comment"):
+    with pytest.warns(UserWarning, match=r"set\.txt:2: .* 1 puzzle in comments"):
         assert len(lanedoku.load(file_of(PUZZLES[0], f"#{PUZZLES[1]}", PUZZLES[2])).puzzles) == 2
 
 
 def test_a_damaged_solution_gives_a_warning(file_of):
     path = file_of(*rows(PUZZLES[:9], [*SOLUTIONS[:7], "", SOLUTIONS[8][:80]]))
-    with pytest.warns(UserWarning, match=r"set\.txt:9: a damaged solution"):
+    with pytest.warns(UserWarning, match=r"set\.txt:9: .* 1 damaged solution"):
         assert texts_of(lanedoku.load(path).solutions) == SOLUTIONS[:7] + ["." * 81] * 2
 
 

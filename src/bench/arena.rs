@@ -56,8 +56,11 @@ impl<'a> Arena<'a> {
         for (batch, puzzles) in self.puzzles.chunks(BATCH).enumerate() {
             let claims: Vec<_> = puzzles.iter().map(|_| next_claim()).collect::<Result<_>>()?;
             let sound: Vec<_> = puzzles.iter().map(Some).collect();
-            for (at, judgement) in
-                self.rules.verify(Backend::fastest(), &sound, &claims).iter().enumerate()
+            for (at, judgement) in self
+                .rules
+                .verify(Backend::fastest(), claims.len(), |at| (sound[at], &claims[at]))
+                .iter()
+                .enumerate()
             {
                 lenient += u64::from(judgement.is_lenient);
                 if let Some(reason) = judgement.reason {

@@ -9,7 +9,7 @@ use super::arena::Arena;
 use super::command::{self, Finished, Peer};
 use super::report::{Corpus, Timings};
 use crate::ops::parallel::solve_all;
-use crate::ops::solve::Solve;
+use crate::ops::solve::SolveMode;
 use crate::output::interrupt::{self, Litter};
 use crate::puzzle::Puzzle;
 use crate::puzzle::claim::{Claim, Status};
@@ -24,7 +24,7 @@ pub struct Contest {
     pub contestants: Vec<Contestant>,
     /// The words that start lanedoku.
     pub launcher: Vec<OsString>,
-    pub solution: Solve,
+    pub solution: SolveMode,
     pub is_strict: bool,
     pub runs: usize,
     pub timeout: Duration,

@@ -3,9 +3,9 @@
 use anyhow::{Result, ensure};
 
 use super::console::Console;
-use super::each::summary;
 use super::options::{Splitting, format_among, seed_or_drawn, sources};
 use super::setup::{Needs, Setup};
+use super::summary::Wording;
 use crate::input::{ReadOptions, Role, USUAL_CHUNK};
 use crate::output::Format::{self, Csv, Grid, Jsonl, Line, List, Npy};
 use crate::output::RowWriter;
@@ -39,6 +39,8 @@ pub struct Arguments {
     setup: Setup,
 }
 
+const WORDING: Wording = Wording::plain("augment");
+
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let Self {
@@ -63,8 +65,9 @@ impl Arguments {
             ("seed", seed.to_string()),
             ("rows", format.is_none().to_string()),
         ];
-        let needs = Needs { command: "augment", options: described, format, ..Needs::default() };
-        let (mut session, inputs) = setup.start(sources, options, needs, console)?;
+        let needs = Needs { options: described, format, ..Needs::default() };
+        let (mut session, inputs) =
+            setup.start(WORDING.command, sources, options, needs, console)?;
 
         let (mut tally, mut writer) =
             (Tally::default(), RowWriter::new(inputs.starts_at_the_start()));
@@ -92,7 +95,7 @@ impl Arguments {
         console.end_rows(writer, &mut session.output)?;
         let records = tally.records;
         let statistics = session.finish(tally, records, console)?;
-        console.summarise(summary(&statistics));
+        console.summarise(WORDING.summary(&statistics));
         Ok(())
     }
 }

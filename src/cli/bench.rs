@@ -13,7 +13,7 @@ use super::options::{
 };
 use crate::bench::{Contest, Contestant, Peer, Report, VERSION, chart, table};
 use crate::input::Source;
-use crate::ops::solve::Solve;
+use crate::ops::solve::SolveMode;
 use crate::output::{Output, commit, refuse_overlap};
 use crate::run::Workers;
 
@@ -42,7 +42,7 @@ pub struct Arguments {
 
     /// Which solution our solver gives
     #[arg(long, value_name = "WHICH", default_value = "unique", value_parser = which_solution())]
-    solution: Solve,
+    solution: SolveMode,
 
     /// Pass only a solution or the right status word
     #[arg(long)]

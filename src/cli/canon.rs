@@ -6,6 +6,7 @@ use super::console::Console;
 use super::each;
 use super::options::{GRID_FORMATS, format_among};
 use super::setup::Needs;
+use super::summary::Wording;
 use crate::ops::canon::Canon;
 use crate::output::Format;
 
@@ -27,10 +28,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
-        self.each.run(
-            Canon,
-            Needs { command: "canon", format: self.format, ..Needs::default() },
-            console,
-        )
+        let needs = Needs { format: self.format, ..Needs::default() };
+        self.each.run(Canon, Wording::plain("canon"), needs, console)
     }
 }

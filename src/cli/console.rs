@@ -1,6 +1,5 @@
 //! Standard error: progress, diagnostics and the summary.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
@@ -10,9 +9,8 @@ use std::time::Instant;
 use anyhow::Result;
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
-use crate::input::Origin;
+use crate::input::{Asides, Origin};
 use crate::output::{Output, RowWriter};
-use crate::record::Aside;
 use crate::run::statistics::{Statistics, per_second};
 use crate::run::{DIAGNOSTICS_SHOWN, Report, Workers};
 use crate::text::{plural, printable};
@@ -27,7 +25,7 @@ pub struct Console {
     diagnostics: u64,
     /// The input at hand, and what has been passed over in it.
     input: Option<Arc<Origin>>,
-    asides: BTreeMap<Aside, (u64, u64)>,
+    asides: Asides,
     /// For the summary: what was detected in each input, and advice.
     layouts: Vec<String>,
     advice: Vec<String>,
@@ -43,7 +41,7 @@ impl Default for Console {
             records: 0,
             diagnostics: 0,
             input: None,
-            asides: BTreeMap::new(),
+            asides: Asides::default(),
             advice: Vec::new(),
             layouts: Vec::new(),
         }
@@ -115,20 +113,14 @@ impl Console {
             self.end_input();
             self.input = Some(Arc::clone(origin));
             self.layouts.push(format!("{}: {}", origin.source, origin.plan.description));
-            origin
-                .plan
-                .notes
-                .iter()
-                .for_each(|note| self.say(format_args!("{}: note: {note}", origin.source)));
+            origin.notes().for_each(|note| self.say(note));
         }
         let room = (DIAGNOSTICS_SHOWN as u64).saturating_sub(self.diagnostics);
         for (line, message) in report.diagnostics.iter().take(room as usize) {
             self.say(format_args!("{}: {message}", origin.place(*line)?));
         }
         self.diagnostics += report.diagnosed;
-        for (&aside, &(count, line)) in &report.asides {
-            self.asides.entry(aside).or_insert((0, line)).0 += count;
-        }
+        self.asides.add(&report.asides);
         self.advance(report.progress, report.records);
         Ok(())
     }
@@ -136,24 +128,7 @@ impl Console {
     /// Says what was passed over, even when quiet, since records may be missing for it.
     fn end_input(&mut self) {
         let Some(origin) = self.input.take() else { return };
-        for (aside, (count, line)) in std::mem::take(&mut self.asides) {
-            let (noun, what) = match aside {
-                Aside::CommentedPuzzle => ("puzzle", "in comments, not read"),
-                Aside::EmptyFields => ("row", "of empty fields, skipped"),
-                Aside::BlankAnswer => {
-                    ("blank line", "skipped, which shifts the answers after any that stood for one")
-                }
-                Aside::SecondPuzzle => {
-                    ("further puzzle", "taken as part of the record before, and not read")
-                }
-                Aside::QuotedRow => (
-                    "quoted field",
-                    "with a line like a record, taken as text; check for stray quotes",
-                ),
-            };
-            let place = origin.place(line).unwrap_or_else(|_| origin.source.to_string());
-            self.say(format_args!("{place}: note: from here on, {} {what}", plural(count, noun)));
-        }
+        std::mem::take(&mut self.asides).notes(&origin).for_each(|note| self.say(note));
     }
 
     pub fn end_rows(&mut self, mut writer: RowWriter, output: &mut Output) -> Result<()> {

@@ -6,8 +6,10 @@ use super::console::Console;
 use super::each;
 use super::options::{TABLE_FORMATS, format_among};
 use super::setup::Needs;
+use super::summary::Wording;
 use crate::ops::solve::Count;
 use crate::output::Format;
+use crate::run::Tally;
 
 /// Count each puzzle's solutions, exactly, up to a limit
 #[derive(clap::Args)]
@@ -30,10 +32,22 @@ pub struct Arguments {
     guessing: each::Guessing,
 }
 
+pub const WORDING: Wording = Wording { command: "count", outcomes, shows_guesses: true };
+
+fn outcomes(tally: &Tally, limit: u64) -> String {
+    let (sound, reached, unsolvable) =
+        (tally.sound(), tally.reached_limit.unwrap_or(0), tally.unsolvable);
+    format!("{sound} counted, {reached} reached the limit of {limit}, {unsolvable} unsolvable")
+}
+
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
-        let options = vec![("limit", self.limit.to_string())];
-        let needs = Needs { command: "count", options, format: self.format, ..Needs::default() };
-        self.each.run(Count { limit: self.limit }, self.guessing.needs(needs)?, console)
+        let needs = Needs {
+            limit: Some(self.limit),
+            with_guesses: self.guessing.guesses,
+            format: self.format,
+            ..Needs::default()
+        };
+        self.each.run(Count { limit: self.limit }, WORDING, needs, console)
     }
 }

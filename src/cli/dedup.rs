@@ -8,8 +8,8 @@ use super::console::{Console, pace};
 use super::options::sources;
 use super::setup::{Needs, Setup};
 use crate::input::Source;
-use crate::output::{OriginalRows, RowWriter};
-use crate::run::deduping::{Counts, Keying, Sieve};
+use crate::output::RowWriter;
+use crate::run::deduping::{Counts, Deduplicator, Keying, Sifted, Wishes};
 use crate::text::plural;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -60,79 +60,56 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let Self { files, against, exact, keep, pairs, check, setup } = self;
-        let mut sieve = Sieve::new(against.len());
+        let references = against.len();
         let sources = sources([against, sources(files)?].concat())?;
-        let names: Vec<_> = sources.iter().map(Source::to_string).collect();
-        let options = vec![("exact", exact.to_string()), ("against", sieve.against.to_string())];
+        let mut deduplicator = Deduplicator::new(Wishes {
+            names: sources.iter().map(Source::to_string).collect(),
+            references,
+            keeps_repeats: (!check).then_some(keep == Keep::Repeats),
+            lists_pairs: pairs.is_some(),
+        });
+        let options = vec![("exact", exact.to_string()), ("against", references.to_string())];
         // With no rows to write, the pairs may go to standard output.
         let pairs_are_output = check && pairs.as_ref().is_some_and(|name| name == "-");
         let other_output = pairs.as_deref().filter(|_| !pairs_are_output);
-        let needs = Needs { command: "dedup", options, other_output, ..Needs::default() };
+        let needs = Needs { options, other_output, ..Needs::default() };
         let (mut session, inputs) =
-            setup.start(sources, setup.reading.options(), needs, console)?;
-        let inputs = inputs.with_references(sieve.against);
+            setup.start("dedup", sources, setup.reading.options(), needs, console)?;
+        let (job, inputs) = (Keying { is_exact: exact }, inputs.with_references(references));
 
         let mut writer = RowWriter::new(true);
-        session.details.times =
-            session.workers.run(Keying { is_exact: exact }, inputs, |(report, batch, keys)| {
-                let (input, framing) = (report.origin.index, report.origin.plan.framing);
-                let (mut rows, mut listed) = (OriginalRows::of(framing, &batch), String::new());
-                let twins = sieve.sift(input, &batch, &keys);
-                let is_written = !check && input >= sieve.against;
-                for (entry, place) in batch.indexed().filter(|(entry, _)| entry.is_record()) {
-                    let line = batch.line_of(entry);
-                    let twin = place.and_then(|place| twins[place]);
-                    if let Some((first, first_line)) =
-                        twin.filter(|_| pairs.is_some() && input >= sieve.against)
-                    {
-                        listed +=
-                            &format!("{}:{line}\t{}:{first_line}\n", names[input], names[first]);
-                    }
-                    if is_written && twin.is_some() == (keep == Keep::Repeats) {
-                        rows.push(&batch, entry, place.map(|place| &batch.puzzles[place]));
-                    }
-                }
-                if input >= sieve.against {
-                    sieve.counts.records += report.records;
-                    sieve.counts.invalid += report.diagnosed;
-                }
-                console.has_failed_record |=
-                    report.diagnosed > 0 || (check && sieve.counts.repeats() > 0);
-                console.report(&report)?;
-                session
-                    .other_output
-                    .as_mut()
-                    .unwrap_or(&mut session.output)
-                    .write(listed.as_bytes())?;
-                if is_written {
-                    setup.writing.explain_rows(framing, console);
-                    writer.write(&mut session.output, &rows)?;
-                }
-                Ok(())
-            })?;
+        session.details.times = session.workers.run(job, inputs, |(report, batch, keys)| {
+            let Sifted { rows, pairs } = deduplicator.sift(&report, &batch, &keys);
+            let has_repeats = deduplicator.counts.repeats() > 0;
+            console.has_failed_record |= report.diagnosed > 0 || (check && has_repeats);
+            console.report(&report)?;
+            session.other_output.as_mut().unwrap_or(&mut session.output).write(pairs.as_bytes())?;
+            let Some(rows) = rows else { return Ok(()) };
+            setup.writing.explain_rows(report.origin.plan.framing, console);
+            writer.write(&mut session.output, &rows)
+        })?;
         console.end_rows(writer, &mut session.output)?;
 
-        let Counts {
-            records,
-            distinct,
-            exact_repeats,
-            disguised_repeats,
-            against_matches,
-            invalid,
-        } = sieve.counts;
-        let statistics = session.finish(sieve.counts, records, console)?;
-        let against = if sieve.against > 0 {
-            format!("{against_matches} in --against, ")
-        } else {
-            String::new()
-        };
-        console.summarise(format!(
-            "{}: {distinct} distinct, {}, {}, {against}{invalid} invalid\n{}",
-            plural(records, "record"),
-            plural(exact_repeats, "exact repeat"),
-            plural(disguised_repeats, "disguised repeat"),
-            pace(&statistics),
-        ));
+        let counts = deduplicator.counts;
+        let statistics = session.finish(counts, counts.records, console)?;
+        console.summarise(format!("{}\n{}", summary(&counts, references), pace(&statistics)));
         Ok(())
     }
+}
+
+fn summary(counts: &Counts, references: usize) -> String {
+    let mut parts = vec![
+        format!("{} distinct", counts.distinct),
+        plural(counts.exact_repeats, "exact repeat"),
+        plural(counts.disguised_repeats, "disguised repeat"),
+    ];
+    if references > 0 {
+        parts.push(format!("{} in --against", counts.against_matches));
+    }
+    format!(
+        "{}: {}, {} invalid",
+        plural(counts.records, "record"),
+        parts.join(", "),
+        counts.invalid
+    )
 }

@@ -11,7 +11,8 @@ use crate::ops::series::{Bounds, Series};
 use crate::output::Format::{self, Case, Csv, Grid, Jsonl, Line, List, Npy};
 use crate::output::{Output, commit, refuse_overlap};
 use crate::run::Report;
-use crate::run::generating::{Generating, Originals, runs};
+use crate::run::generating::{Generating, runs};
+use crate::run::originals::Originals;
 use crate::text::plural;
 
 /// Make reproducible puzzles; by default minimal ones with one solution
@@ -130,9 +131,8 @@ impl Arguments {
         let job = Generating { series, seed: seed_or_drawn(self.seed, console), format };
         let mut heading = Some(job.renderer().heading());
         let parts = runs(self.count, workers.threads).map(move |numbers| {
-            let taken =
-                originals.as_mut().map(|it| it.take((numbers.end - numbers.start) as usize));
-            Ok((numbers, taken.transpose()?.unwrap_or_default()))
+            let window = originals.as_mut().map(|it| it.window(&numbers)).transpose()?;
+            Ok((numbers, window))
         });
         console.begin(self.writing.quiet, Some(&self.writing.output), Some(self.count));
         workers.run(job, parts, |(bytes, puzzles)| {

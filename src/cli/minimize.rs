@@ -6,6 +6,7 @@ use super::console::Console;
 use super::each;
 use super::options::{GRID_FORMATS, format_among};
 use super::setup::Needs;
+use super::summary::{Wording, by_solutions};
 use crate::ops::minimize::Minimize;
 use crate::output::Format;
 
@@ -27,10 +28,13 @@ pub struct Arguments {
     each: each::Arguments,
 }
 
+pub const WORDING: Wording =
+    Wording { outcomes: |tally, _| by_solutions(tally, "minimized"), ..Wording::plain("minimize") };
+
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let options = Vec::from_iter(self.seed.map(|seed| ("seed", seed.to_string())));
-        let needs = Needs { command: "minimize", options, format: self.format, ..Needs::default() };
-        self.each.run(Minimize { seed: self.seed }, needs, console)
+        let needs = Needs { options, format: self.format, ..Needs::default() };
+        self.each.run(Minimize { seed: self.seed }, WORDING, needs, console)
     }
 }

@@ -6,6 +6,7 @@ mod each;
 mod load;
 mod options;
 mod setup;
+mod summary;
 
 mod augment;
 mod bench;

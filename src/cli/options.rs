@@ -11,10 +11,14 @@ use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser
 
 use super::console::Console;
 use crate::input::{Choice, Framing, LAYOUTS, ReadOptions, Request, Shard, Source};
-use crate::ops::solve::Solve;
+use crate::ops::solve::SolveMode;
 use crate::output::Format;
+use crate::puzzle::names;
 use crate::run::Workers;
 use crate::solver::Backend;
+
+/// The heading in `--help` for the options that few users need.
+pub const RARELY_NEEDED: &str = "Rarely needed";
 
 /// Standard input is a terminal and no file was named, so help is shown instead.
 #[derive(Debug, thiserror::Error)]
@@ -87,11 +91,11 @@ pub struct Reading {
     column: Option<Choice>,
 
     /// How the puzzles are laid out [default: detected]
-    #[arg(long, value_name = "NAME", value_parser = LAYOUTS.map(|(name, _)| name))]
+    #[arg(long, value_name = "NAME", value_parser = LAYOUTS.map(|(name, _)| name), help_heading = RARELY_NEEDED)]
     layout: Option<String>,
 
     /// Read files instead of mapping them; use it if a file may shrink during the run
-    #[arg(long)]
+    #[arg(long, help_heading = RARELY_NEEDED)]
     no_mmap: bool,
 }
 
@@ -114,11 +118,11 @@ pub struct Splitting {
     pub files: Vec<Source>,
 
     /// Do only part I (from 1) of N; the parts' outputs join to the whole
-    #[arg(long, value_name = "I/N")]
+    #[arg(long, value_name = "I/N", help_heading = RARELY_NEEDED)]
     pub shard: Option<Shard>,
 
     /// Answer each line of a pipe as it arrives
-    #[arg(long)]
+    #[arg(long, help_heading = RARELY_NEEDED)]
     pub line_buffered: bool,
 }
 
@@ -129,7 +133,7 @@ pub struct Computing {
     threads: Option<usize>,
 
     /// The solver's instruction set; auto is the fastest that this CPU has
-    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = ENGINE_NAMES)]
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = ENGINE_NAMES, help_heading = RARELY_NEEDED)]
     engine: String,
 }
 
@@ -165,17 +169,16 @@ pub fn among<T: Copy + Send + Sync + 'static>(
     values: &'static [T],
     name: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(values.iter().map(|&value| name(value))).try_map(move |given| {
-        values.iter().copied().find(|&value| name(value) == given).ok_or("no such value")
-    })
+    PossibleValuesParser::new(values.iter().map(|&value| name(value)))
+        .try_map(move |given| names::find(values, name, &given))
 }
 
 pub fn format_among(formats: &'static [Format]) -> impl TypedValueParser<Value = Format> {
     among(formats, Format::name)
 }
 
-pub fn which_solution() -> impl TypedValueParser<Value = Solve> {
-    among(&Solve::ALL, Solve::name)
+pub fn which_solution() -> impl TypedValueParser<Value = SolveMode> {
+    among(&SolveMode::ALL, SolveMode::name)
 }
 
 /// The formats for any result, and for a result that is a grid.

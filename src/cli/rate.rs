@@ -6,6 +6,7 @@ use super::console::Console;
 use super::each;
 use super::options::{TABLE_FORMATS, among, check_chart_name, format_among};
 use super::setup::Needs;
+use super::summary::{Wording, by_solutions};
 use crate::ops::rate::{Measure, Rate};
 use crate::output::Format;
 
@@ -35,6 +36,9 @@ pub struct Arguments {
     each: each::Arguments,
 }
 
+pub const WORDING: Wording =
+    Wording { outcomes: |tally, _| by_solutions(tally, "rated"), ..Wording::plain("rate") };
+
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let (names, other_output) =
@@ -45,13 +49,7 @@ impl Arguments {
         );
         check_chart_name(other_output)?;
         let options = vec![("by", names.join(","))];
-        let needs = Needs {
-            command: "rate",
-            options,
-            format: self.format,
-            other_output,
-            other_input: None,
-        };
-        self.each.run(Rate(self.by), needs, console)
+        let needs = Needs { options, format: self.format, other_output, ..Needs::default() };
+        self.each.run(Rate(self.by), WORDING, needs, console)
     }
 }

@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::console::Console;
 use super::options::{Computing, Reading, Writing};
 use crate::input::{Inputs, ReadOptions, Shard, Source};
+use crate::ops::solve::SolveMode;
 use crate::output::{Format, Output, commit, refuse_overlap};
 use crate::run::Workers;
 use crate::run::statistics::{Details, Input, Run, Statistics, VERSION, per_second};
@@ -33,8 +34,10 @@ pub struct Setup {
 /// What a command asks of its set-up.
 #[derive(Default)]
 pub struct Needs<'a> {
-    pub command: &'static str,
-    /// The command's own options that shape its results.
+    pub solution: Option<SolveMode>,
+    pub limit: Option<u64>,
+    pub with_guesses: bool,
+    /// The command's other options that shape its results, for its statistics.
     pub options: Vec<(&'static str, String)>,
     pub format: Option<Format>,
     /// An input that is not read as puzzles, and a further file to write.
@@ -57,12 +60,13 @@ impl Setup {
     /// Checks all that can be checked before the work, and opens the outputs.
     pub fn start(
         &self,
+        command: &str,
         sources: Vec<Source>,
         options: ReadOptions,
         needs: Needs<'_>,
         console: &mut Console,
     ) -> Result<(Session, Inputs)> {
-        let Needs { command, format, other_input, other_output, .. } = needs;
+        let Needs { format, other_input, other_output, .. } = needs;
         let workers = self.computing.workers()?;
         let is_array = format == Some(Format::Npy);
         ensure!(
@@ -82,12 +86,13 @@ impl Setup {
             options.request.column.as_ref().map(|column| ("column".into(), column.to_string())),
         );
         described.extend(options.request.layout.clone().map(|layout| ("layout".into(), layout)));
+        described.extend(needs.with_guesses.then(|| ("guesses".into(), "true".into())));
         let shard = options.shard;
         let inputs = Inputs::new(sources, options, workers.threads)?;
         let run = Run {
             command: command.into(),
-            solution: described.remove("solution"),
-            limit: described.remove("limit").and_then(|limit| limit.parse().ok()),
+            solution: needs.solution.map(|mode| mode.name().into()),
+            limit: needs.limit,
             options: Some(described),
             inputs: inputs
                 .files()

@@ -6,8 +6,10 @@ use super::console::Console;
 use super::each;
 use super::options::{GRID_FORMATS, format_among};
 use super::setup::Needs;
+use super::summary::Wording;
 use crate::ops::solutions::Solutions;
 use crate::output::Format;
+use crate::run::Tally;
 
 /// List every solution of each puzzle
 #[derive(clap::Args)]
@@ -30,11 +32,17 @@ pub struct Arguments {
     each: each::Arguments,
 }
 
+pub const WORDING: Wording = Wording { outcomes, ..Wording::plain("solutions") };
+
+fn outcomes(tally: &Tally, limit: u64) -> String {
+    let (listed, reached, unsolvable) =
+        (tally.solved, tally.reached_limit.unwrap_or(0), tally.unsolvable);
+    format!("{listed} listed, {reached} with more than {limit}, {unsolvable} unsolvable")
+}
+
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
-        let options = vec![("limit", self.limit.to_string())];
-        let needs =
-            Needs { command: "solutions", options, format: self.format, ..Needs::default() };
-        self.each.run(Solutions { limit: self.limit }, needs, console)
+        let needs = Needs { limit: Some(self.limit), format: self.format, ..Needs::default() };
+        self.each.run(Solutions { limit: self.limit }, WORDING, needs, console)
     }
 }

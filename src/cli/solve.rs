@@ -6,7 +6,8 @@ use super::console::Console;
 use super::each;
 use super::options::{format_among, which_solution};
 use super::setup::Needs;
-use crate::ops::solve::Solve;
+use super::summary::{Wording, by_solutions};
+use crate::ops::solve::SolveMode;
 use crate::output::Format::{self, Append, Case, Csv, Grid, Jsonl, Line, List, Npy};
 
 /// Solve puzzles: one result for each record, in input order
@@ -20,7 +21,7 @@ A result is the 81 digits, or else multiple, unsolvable or invalid.")]
 pub struct Arguments {
     /// unique proves that there is no other; any stops at the first; smallest is least as a number
     #[arg(long, value_name = "WHICH", default_value = "unique", value_parser = which_solution())]
-    solution: Solve,
+    solution: SolveMode,
 
     /// How to write each result [default: line]
     #[arg(short, long, value_name = "NAME", value_parser = format_among(&[Line, Append, Csv, Jsonl, Grid, List, Npy, Case]))]
@@ -33,10 +34,20 @@ pub struct Arguments {
     guessing: each::Guessing,
 }
 
+pub const WORDING: Wording = Wording {
+    command: "solve",
+    outcomes: |tally, _| by_solutions(tally, "solved"),
+    shows_guesses: true,
+};
+
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
-        let options = vec![("solution", self.solution.name().into())];
-        let needs = Needs { command: "solve", options, format: self.format, ..Needs::default() };
-        self.each.run(self.solution, self.guessing.needs(needs)?, console)
+        let needs = Needs {
+            solution: Some(self.solution),
+            with_guesses: self.guessing.guesses,
+            format: self.format,
+            ..Needs::default()
+        };
+        self.each.run(self.solution, WORDING, needs, console)
     }
 }

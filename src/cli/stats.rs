@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use super::console::Console;
 use super::options::{Writing, sources};
-use super::{each, load};
+use super::summary::Wording;
+use super::{count, load, minimize, rate, solutions, solve};
 use crate::input::Source;
 use crate::output::{Output, commit, refuse_overlap};
 use crate::run::statistics::{Statistics, VERSION};
@@ -25,6 +26,10 @@ pub struct Arguments {
     writing: Writing,
 }
 
+/// The commands that have words of their own for their counts.
+const WORDINGS: [Wording; 5] =
+    [solve::WORDING, count::WORDING, solutions::WORDING, rate::WORDING, minimize::WORDING];
+
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let sources = sources(self.files)?;
@@ -37,7 +42,8 @@ impl Arguments {
         output.write_json(&whole)?;
         commit([output])?;
         if !self.writing.quiet {
-            console.say(each::summary(&whole));
+            let own = WORDINGS.into_iter().find(|wording| wording.command == whole.run.command);
+            console.say(own.unwrap_or(Wording::plain("stats")).summary(&whole));
         }
         Ok(())
     }

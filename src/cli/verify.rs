@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 
 use super::console::{Console, pace};
-use super::options::{format_among, sources};
+use super::options::{RARELY_NEEDED, format_among, sources};
 use super::setup::{Needs, Setup};
 use crate::input::{AnswerFile, Choice, ReadOptions, Role, Source};
 use crate::ops::verify::{Reason, Rules};
@@ -65,7 +65,7 @@ pub struct Arguments {
     keep: Option<Keep>,
 
     /// Judge each line of a pipe as it arrives
-    #[arg(long)]
+    #[arg(long, help_heading = RARELY_NEEDED)]
     line_buffered: bool,
 
     #[command(flatten)]
@@ -112,13 +112,12 @@ impl Arguments {
         }
         let described = vec![("unique", unique.to_string()), ("strict", strict.to_string())];
         let needs = Needs {
-            command: "verify",
             options: described,
             format,
             other_input: answer_source.as_ref(),
-            other_output: None,
+            ..Needs::default()
         };
-        let (mut session, puzzles) = setup.start(sources, options, needs, console)?;
+        let (mut session, puzzles) = setup.start("verify", sources, options, needs, console)?;
         let answers =
             answer_source.as_ref().map(|it| AnswerFile::open(it, for_answers)).transpose()?;
 
@@ -153,10 +152,9 @@ impl Arguments {
             if let Some(report) = done.report.as_mut().filter(|_| done.is_end || rules.is_own) {
                 checked = Some(report.origin.plan.answers_in.clone());
                 // A blank line matters only where it may have stood for an answer.
-                let is_short = score.reasons.contains_key(&Reason::Missing);
-                report.asides.retain(|aside, (count, _)| {
-                    *aside != Aside::BlankAnswer || (is_short && *count > 0)
-                });
+                if !score.reasons.contains_key(&Reason::Missing) {
+                    report.asides.forget(Aside::BlankAnswer);
+                }
             }
             held.push(done);
             let may_wait = !score.is_legible && !line_buffered && held.len() < BATCHES_HELD;

@@ -39,6 +39,11 @@ impl Origin {
         self.lines_before.get_or_init(count).clone().map_err(|error| anyhow!(error))
     }
 
+    /// What detection has to say, a line each.
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        self.plan.notes.iter().map(|note| format!("{}: note: {note}", self.source))
+    }
+
     /// `file:line`, for a message about a batch's line.
     pub fn place(&self, line: u64) -> Result<String> {
         Ok(format!("{}:{}", self.source, self.lines_before()? + line))

@@ -20,6 +20,7 @@ mod layout;
 mod chunk;
 mod detect;
 
+mod asides;
 mod file;
 
 mod live;
@@ -33,7 +34,8 @@ pub mod invariants;
 mod tests;
 
 pub use answers::AnswerFile;
-pub use cells::{Board, Reader as CellReader, Spelling, claim_of, claim_of_numbers, from_numbers};
+pub use asides::Asides;
+pub use cells::{Board, Reader as CellReader, Spelling, claim_of_numbers, from_numbers};
 pub use chunk::{Chunk, Origin};
 pub use detect::LAYOUTS;
 pub use inputs::{Inputs, ReadOptions, USUAL_CHUNK};

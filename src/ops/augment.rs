@@ -4,17 +4,43 @@ use crate::puzzle::symmetry::Symmetry;
 use crate::puzzle::{CELLS, Puzzle};
 use crate::solver::{Backend, Kernel, Simd, Vector};
 
-/// Calls `copy` with each puzzle's index and each of its symmetries, in order. They depend on the
+/// Each puzzle's index `times` times running, with the symmetry of each copy. That depends on the
 /// puzzle's cells and not on its place, so any part of a set gives what the whole does.
-#[inline]
-pub fn each_copy(
-    puzzles: &[Puzzle],
+pub fn copies(puzzles: &[Puzzle], times: u64, seed: u64) -> Copies<'_> {
+    let index = if times == 0 { puzzles.len() } else { 0 };
+    Copies { puzzles, times, seed, index, copy: 0 }
+}
+
+pub struct Copies<'a> {
+    puzzles: &'a [Puzzle],
     times: u64,
     seed: u64,
-    mut copy: impl FnMut(usize, &Symmetry),
-) {
-    for (index, puzzle) in puzzles.iter().enumerate() {
-        (0..times).for_each(|number| copy(index, &Symmetry::for_copy(seed, puzzle, number)));
+    /// The puzzle that is next, and which of its copies.
+    index: usize,
+    copy: u64,
+}
+
+impl Copies<'_> {
+    /// Passes over some copies without drawing their symmetries.
+    pub fn pass_over(&mut self, count: usize) {
+        let (ahead, times) = (u128::from(self.copy) + count as u128, u128::from(self.times.max(1)));
+        self.index = self.index.saturating_add((ahead / times) as usize);
+        self.copy = (ahead % times) as u64;
+    }
+}
+
+impl Iterator for Copies<'_> {
+    type Item = (usize, Symmetry);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let index = self.index;
+        let symmetry = Symmetry::for_copy(self.seed, self.puzzles.get(index)?, self.copy);
+        self.copy += 1;
+        if self.copy == self.times {
+            (self.index, self.copy) = (index + 1, 0);
+        }
+        Some((index, symmetry))
     }
 }
 
@@ -86,11 +112,11 @@ mod tests {
         let grids = include_str!("../../data/minimal.answers.txt").lines().take(3);
         let grids = grids.chain(include_str!("../../data/minimal.txt").lines().take(3));
         let grids: Vec<Puzzle> = grids.map(|line| line.parse().unwrap()).collect();
-        each_copy(&grids, 200, 1, |at, symmetry| {
+        for (at, symmetry) in copies(&grids, 200, 1) {
             for backend in Backend::available() {
                 let expected = symmetry.apply(&grids[at]);
-                assert_eq!(image(backend, symmetry, &grids[at]), expected, "{}", backend.name());
+                assert_eq!(image(backend, &symmetry, &grids[at]), expected, "{}", backend.name());
             }
-        });
+        }
     }
 }

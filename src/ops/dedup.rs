@@ -92,11 +92,6 @@ impl Seen {
         twins
     }
 
-    /// Inserts each key, and says which have been seen before.
-    pub fn repeats(&mut self, keys: &[Key]) -> Vec<bool> {
-        self.sift(keys, 0..).iter().map(Option::is_some).collect()
-    }
-
     /// Returns the first twin of `key`, or else remembers `twin` as that. Keys must be digests, or
     /// as evenly spread.
     #[inline]

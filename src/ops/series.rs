@@ -38,7 +38,7 @@ pub enum Unmet {
     Request(&'static str),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Series {
     pub design: Design,
     /// The range that each of these measures must lie in. `se` is in tenths.
@@ -69,6 +69,10 @@ impl Series {
             is_rated && self.design.kinds != [Kind::Unique],
             "only puzzles with one solution have a difficulty; leave out the other kinds",
         )?;
+        refuse(
+            is_derived && (self.design.kinds != [Kind::Unique] || self.design.pattern.is_some()),
+            "puzzles that come from others take no kind or pattern",
+        )?;
         let Some(Clues { fewest, most }) = self.design.clues.filter(|_| is_derived) else {
             return if is_derived { Ok(()) } else { Ok(self.design.check()?) };
         };
@@ -86,7 +90,7 @@ impl Series {
         let measures: Vec<_> = self.difficulty.iter().map(|&(measure, _)| measure).collect();
         let fits = |rating: Rating| {
             self.difficulty.iter().all(|&(measure, bounds)| {
-                bounds.contains(rating.value(measure).unwrap_or(HIGHEST_SE + 1))
+                bounds.contains(rating.get(measure).unwrap_or(HIGHEST_SE + 1))
             })
         };
         rate(backend, puzzles, &measures).into_iter().map(|it| it.is_ok_and(fits)).collect()
@@ -122,18 +126,22 @@ impl Series {
         puzzles.iter().zip(keeps).filter_map(|(puzzle, keep)| keep.then_some(*puzzle)).collect()
     }
 
-    /// The puzzles from number `first` on, each from one [suitable](Self::suitable) original.
+    /// The puzzles with these numbers, which go round the [suitable](Self::suitable) `originals`.
+    /// Number `first` comes from the first of them.
     pub fn derive(
         &self,
         backend: Backend,
         seed: u64,
-        first: u64,
+        numbers: Range<u64>,
         originals: &[Puzzle],
+        first: u64,
     ) -> Vec<Puzzle> {
-        let mut puzzles = originals.to_vec();
+        let original_of = |number| originals[((number - first) % originals.len() as u64) as usize];
+        let originals: Vec<_> = numbers.clone().map(original_of).collect();
+        let mut puzzles = originals.clone();
         if let Some(Clues { fewest, most }) = self.design.clues {
-            solve_each(backend, Goal::ANY, originals, |index, found| {
-                let (original, number) = (&originals[index], first + index as u64);
+            solve_each(backend, Goal::ANY, &originals, |index, found| {
+                let (original, number) = (&originals[index], numbers.start + index as u64);
                 let fewest = fewest.unwrap_or(0).max(original.clues());
                 let extra = number % (most.unwrap_or(CELLS) - fewest + 1) as u64;
                 puzzles[index] = add_clues(
@@ -145,6 +153,6 @@ impl Series {
                 );
             });
         }
-        puzzles.iter().zip(first..).map(|(puzzle, number)| disguise(puzzle, seed, number)).collect()
+        puzzles.iter().zip(numbers).map(|(puzzle, number)| disguise(puzzle, seed, number)).collect()
     }
 }

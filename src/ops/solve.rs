@@ -3,19 +3,28 @@
 use super::{Column, Operation, Puzzles, Results, Schema};
 use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Status;
+use crate::puzzle::names::by_name;
 use crate::solver::{Backend, Found, Goal};
 
 /// Which solution to give.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Solve {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SolveMode {
+    /// The only one, with proof that there is no other.
+    #[default]
     Unique,
+    /// The first that is found. Which that is may depend on the processor and the batch.
     Any,
+    /// The least as an 81-digit number.
     Smallest,
 }
 
-impl Solve {
-    pub const ALL: [Self; 3] = [Self::Unique, Self::Any, Self::Smallest];
+by_name!(SolveMode);
 
+impl SolveMode {
+    pub(crate) const ALL: [Self; 3] = [Self::Unique, Self::Any, Self::Smallest];
+
+    /// As the command spells it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Unique => "unique",
@@ -24,7 +33,7 @@ impl Solve {
         }
     }
 
-    pub fn goal(self) -> Goal {
+    pub(crate) fn goal(self) -> Goal {
         match self {
             Self::Unique => Goal::UNIQUE,
             Self::Any => Goal::ANY,
@@ -56,7 +65,7 @@ fn search(
     Results { status, guesses, ..Results::default() }
 }
 
-impl Operation for Solve {
+impl Operation for SolveMode {
     fn schema(&self) -> Schema {
         Schema { names: vec!["solution"], can_fail: true, takes_marks: true, ..Schema::default() }
     }

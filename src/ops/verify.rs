@@ -5,18 +5,30 @@ use crate::puzzle::claim::{Claim, Status};
 use crate::puzzle::{CELLS, Puzzle};
 use crate::solver::{Backend, Found, Goal, solve_each};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// Why an answer is wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
+#[non_exhaustive]
 pub enum Reason {
+    /// The puzzle is damaged, and the answer does not say so.
     Invalid,
+    /// The grid differs from one of the puzzle's clues.
     ClueChanged,
+    /// A row, column or box of the grid lacks a digit.
     RuleBroken,
+    /// The grid is a solution, but not the only one.
     NotUnique,
+    /// The answer gives no solution where one exists, or the wrong status.
     WrongVerdict,
+    /// There is no answer.
     Missing,
+    /// There is no puzzle.
     Extra,
 }
 
 impl Reason {
+    /// As the command spells it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Invalid => "invalid",
@@ -30,7 +42,7 @@ impl Reason {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Rules {
     pub must_be_unique: bool,
     /// Whether only a solution or the right status word passes.
@@ -41,15 +53,26 @@ pub struct Rules {
     pub counts_cells: bool,
 }
 
+/// The marking of one answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Judgement {
     /// `None` if the answer is right.
     pub reason: Option<Reason>,
     /// Whether it would be wrong under strict rules.
     pub is_lenient: bool,
+    /// The puzzle's blanks.
     pub blanks: u8,
-    /// Those filled as in the solution, if they were counted and the puzzle has exactly one.
+    /// Those filled as in the solution, if the puzzle has exactly one.
     pub blanks_right: Option<u8>,
+}
+
+impl Judgement {
+    /// Whether the answer is right.
+    pub fn is_right(&self) -> bool {
+        self.reason.is_none()
+    }
 }
 
 impl Rules {
@@ -119,19 +142,20 @@ impl Rules {
         Judgement { reason, is_lenient: is_loose && reason.is_none(), blanks, blanks_right }
     }
 
-    /// One judgement for each claim. A puzzle is `None` where its record is invalid.
-    pub fn verify(
+    /// Judges `count` pairs, which `pair` gives by their place. An invalid record has no puzzle.
+    pub fn verify<'a>(
         self,
         backend: Backend,
-        puzzles: &[Option<&Puzzle>],
-        claims: &[Claim],
+        count: usize,
+        pair: impl Fn(usize) -> (Option<&'a Puzzle>, &'a Claim),
     ) -> Vec<Judgement> {
         let (mut places, mut doubtful) = (Vec::new(), Vec::new());
-        let mut judgements = vec![Judgement::default(); claims.len()];
-        for (place, (&puzzle, claim)) in puzzles.iter().zip(claims).enumerate() {
+        let mut judgements = vec![Judgement::default(); count];
+        for (place, judgement) in judgements.iter_mut().enumerate() {
+            let (puzzle, claim) = pair(place);
             let mut needs_solver = self.counts_cells && puzzle.is_some();
             if !needs_solver {
-                judgements[place] = self.judgement(puzzle, claim, None, &mut needs_solver);
+                *judgement = self.judgement(puzzle, claim, None, &mut needs_solver);
             }
             if needs_solver {
                 places.push(place);
@@ -139,9 +163,8 @@ impl Rules {
             }
         }
         solve_each(backend, Goal::UNIQUE, &doubtful, |index, found| {
-            let place = places[index];
-            judgements[place] =
-                self.judgement(puzzles[place], &claims[place], Some(found), &mut false);
+            let (puzzle, claim) = pair(places[index]);
+            judgements[places[index]] = self.judgement(puzzle, claim, Some(found), &mut false);
         });
         judgements
     }

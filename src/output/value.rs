@@ -1,6 +1,6 @@
 //! Typed values, and how each format spells them.
 
-use crate::puzzle::Puzzle;
+use crate::puzzle::{PencilMarks, Puzzle};
 use crate::solver::Marks;
 
 #[derive(Clone, Copy)]
@@ -27,10 +27,7 @@ impl Value<'_> {
         match self {
             Self::Null => {}
             Self::Grid(grid) => out.extend_from_slice(&grid.to_ascii()),
-            Self::Marks(marks) => {
-                let mark = |cell: u16, at: u8| if cell >> at & 1 == 1 { b'1' + at } else { b'.' };
-                out.extend(marks.iter().flat_map(|&cell| (0..9).map(move |at| mark(cell, at))));
-            }
+            Self::Marks(marks) => out.extend_from_slice(&PencilMarks(*marks).to_ascii()),
             Self::Number(number) => {
                 out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes())
             }

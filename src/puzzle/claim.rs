@@ -70,10 +70,6 @@ impl Claim {
         }
     }
 
-    pub fn is_solution(&self) -> bool {
-        self.grid().is_some_and(Puzzle::is_full)
-    }
-
     pub fn is_legible(&self) -> bool {
         matches!(self, Self::Grid(_) | Self::Verdict { .. })
     }

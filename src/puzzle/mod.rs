@@ -2,11 +2,16 @@
 
 pub mod check;
 pub mod claim;
+mod marks;
+pub mod names;
 pub mod random;
 pub mod symmetry;
 
 use std::fmt;
+use std::ops::Index;
 use std::str::FromStr;
+
+pub use marks::PencilMarks;
 
 /// Cells in a grid.
 pub(crate) const CELLS: usize = 81;
@@ -47,7 +52,7 @@ pub(crate) fn digit_of(byte: u8) -> Option<u8> {
 /// A 9x9 grid of clues and blanks. It need not have a solution.
 ///
 /// It parses from 81 characters in row order: `1` to `9`, and `.`, `0`, `_`, `*` or `-` for a
-/// blank. It displays with dots.
+/// blank. It displays with dots, and is ordered as an 81-digit number.
 ///
 /// ```
 /// use lanedoku::Puzzle;
@@ -55,21 +60,28 @@ pub(crate) fn digit_of(byte: u8) -> Option<u8> {
 /// let puzzle: Puzzle = format!("12{}", "0".repeat(79)).parse()?;
 /// assert_eq!(puzzle.digits()[..3], [1, 2, 0]);
 /// assert!(puzzle.to_string().starts_with("12..."));
+///
+/// // A cell is found by its number or by its row and column, all from 0.
+/// assert_eq!((puzzle[1], puzzle[(0, 1)], puzzle.clues()), (2, 2, 2));
+/// assert_eq!(Puzzle::try_from(puzzle.digits())?, puzzle);
 /// # Ok::<(), lanedoku::ParsePuzzleError>(())
 /// ```
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Puzzle(pub(crate) Digits);
 
 impl Puzzle {
-    pub(crate) const BLANK: Self = Self([0; CELLS]);
+    /// The grid with no clue.
+    pub const BLANK: Self = Self([0; CELLS]);
 
     /// The cells in row order, with 0 for a blank.
+    #[inline]
     pub fn digits(&self) -> [u8; 81] {
         self.0
     }
 
+    /// How many cells are filled.
     #[inline]
-    pub(crate) fn clues(&self) -> usize {
+    pub fn clues(&self) -> usize {
         self.0.iter().map(|&digit| u8::from(digit != 0)).sum::<u8>().into()
     }
 
@@ -134,6 +146,53 @@ impl Puzzle {
     }
 }
 
+impl TryFrom<[u8; 81]> for Puzzle {
+    type Error = ParsePuzzleError;
+
+    /// Takes the cells in row order, with 0 for a blank.
+    #[inline]
+    fn try_from(digits: [u8; 81]) -> Result<Self, Self::Error> {
+        // A test with no early exit becomes vector code.
+        if digits.iter().fold(true, |sound, &digit| sound & (digit <= 9)) {
+            return Ok(Self(digits));
+        }
+        let index = digits.iter().take_while(|&&digit| digit <= 9).count();
+        Err(ParsePuzzleError::Value { index, found: digits[index] })
+    }
+}
+
+impl From<Solution> for Puzzle {
+    #[inline]
+    fn from(solution: Solution) -> Self {
+        Self(solution.0)
+    }
+}
+
+/// Indexing by a cell's number, and by its row and column.
+macro_rules! index_cells {
+    ($grid:ty) => {
+        impl Index<usize> for $grid {
+            type Output = u8;
+
+            #[inline]
+            fn index(&self, cell: usize) -> &u8 {
+                &self.0[cell]
+            }
+        }
+
+        impl Index<(usize, usize)> for $grid {
+            type Output = u8;
+
+            #[inline]
+            fn index(&self, (row, column): (usize, usize)) -> &u8 {
+                &self.0.as_chunks::<9>().0[row][column]
+            }
+        }
+    };
+}
+index_cells!(Puzzle);
+index_cells!(Solution);
+
 impl FromStr for Puzzle {
     type Err = ParsePuzzleError;
 
@@ -150,7 +209,7 @@ impl FromStr for Puzzle {
     }
 }
 
-/// Why some text is not a [`Puzzle`].
+/// Why some text or some numbers are not a [`Puzzle`], or not [`PencilMarks`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ParsePuzzleError {
@@ -170,14 +229,29 @@ pub enum ParsePuzzleError {
         /// The character.
         found: char,
     },
+    /// A number is above 9.
+    #[error("found {found} at {}, expected a whole number from 0 to 9", check::cell_name(*index))]
+    #[non_exhaustive]
+    Value {
+        /// Its place among the cells, from 0.
+        index: usize,
+        /// The number.
+        found: u8,
+    },
+    /// Text is not pencil marks.
+    #[error(
+        "expected 729 pencil marks: for each cell, 123456789 with . or 0 for a digit that is out"
+    )]
+    PencilMarks,
 }
 
 /// A filled grid that obeys the rules. It displays as 81 digits.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Solution(pub(crate) Digits);
 
 impl Solution {
     /// The cells in row order, each from 1 to 9.
+    #[inline]
     pub fn digits(&self) -> [u8; 81] {
         self.0
     }
@@ -209,9 +283,11 @@ impl fmt::Debug for Solution {
 
 /// What solving a puzzle proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Outcome {
-    /// The puzzle has this solution and no other.
+    /// The puzzle has this solution, and no other unless a [`SolveMode`](crate::SolveMode) allows it.
     Solved(Solution),
     /// The puzzle has two or more solutions.
     Multiple,
@@ -221,6 +297,7 @@ pub enum Outcome {
 
 impl Outcome {
     /// The solution, if the puzzle has exactly one.
+    #[inline]
     pub fn solution(self) -> Option<Solution> {
         match self {
             Self::Solved(solution) => Some(solution),

@@ -1,16 +1,16 @@
 //! The job of `augment`: each row again and again, under random symmetries.
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 
 use super::pipeline::{ENOUGH_OUTPUT, Job, Worker};
 use super::report::{Report, refuse_marks};
-use crate::input::{Chunk, Framing};
-use crate::ops::augment::image;
+use crate::input::{Board, Chunk, Framing, Origin};
+use crate::ops::augment::{copies, image};
 use crate::output::value::{Value, write_fields, write_object};
 use crate::output::{Format, OriginalRows, respell};
 use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Status;
-use crate::puzzle::symmetry::Symmetry;
+use crate::record::{Batch, Entry};
 
 pub struct Augmenting {
     pub times: u64,
@@ -40,6 +40,17 @@ impl Augmenting {
     }
 }
 
+/// Where the boards lie in a sound record's text.
+fn boards_of(origin: &Origin, batch: &Batch, entry: &Entry, puzzle: &Puzzle) -> Result<Vec<Board>> {
+    let boards = origin.plan.layout.boards(batch.text_of(entry));
+    ensure!(
+        boards.first().is_some_and(|board| board.grid() == *puzzle),
+        "{}: cannot rewrite this record; --format csv writes its grids alone",
+        origin.place(batch.line_of(entry))?
+    );
+    Ok(boards)
+}
+
 impl Job for Augmenting {
     type Part = Chunk;
     /// The report comes with the last of a chunk's rows.
@@ -50,59 +61,50 @@ impl Job for Augmenting {
         let (origin, batch) = worker.clocks.reading.time(|| chunk.parse());
         refuse_marks(&origin)?;
         let framing = origin.plan.framing;
-        let no_rows = || {
-            self.format.map_or_else(
-                || OriginalRows::of(framing, &batch),
-                |_| OriginalRows::of(Framing::Cells, &Default::default()),
-            )
+        let no_rows = || match self.format {
+            Some(_) => OriginalRows::of(Framing::Cells, &Batch::default()),
+            None => OriginalRows::of(framing, &batch),
         };
         let (mut rows, mut text) = (no_rows(), Vec::new());
         for ((entry, puzzle), claim) in batch.records().zip(&batch.claims) {
-            let row = batch.text_of(entry);
-            let is_respelled =
-                puzzle.is_some() && self.format.is_none() && framing != Framing::Cells;
-            let boards = if is_respelled { origin.plan.layout.boards(row) } else { Vec::new() };
-            if is_respelled && boards.first().map(|board| board.grid()).as_ref() != puzzle {
-                None.with_context(|| {
-                    format!(
-                        "{}: cannot rewrite this record; --format csv writes its grids alone",
-                        origin.place(batch.line_of(entry)).unwrap_or_default()
-                    )
-                })?;
-            }
-            for copy in 0..self.times {
-                let symmetry = puzzle.map(|puzzle| Symmetry::for_copy(self.seed, puzzle, copy));
+            let solution = claim.grid();
+            let boards = match puzzle {
+                Some(puzzle) if self.format.is_none() && framing != Framing::Cells => {
+                    boards_of(&origin, &batch, entry, puzzle)?
+                }
+                _ => Vec::new(),
+            };
+            // An invalid record is repeated too, so that it keeps its place.
+            let grids = std::slice::from_ref(puzzle.unwrap_or(&Puzzle::BLANK));
+            for (_, symmetry) in copies(grids, self.times, self.seed) {
                 let moved = |grid: Option<&Puzzle>| {
-                    symmetry.zip(grid).map(|(it, grid)| image(worker.backend, &it, grid))
+                    Some(image(worker.backend, &symmetry, puzzle.and(grid)?))
                 };
-                text.clear();
-                match (self.format, &symmetry) {
-                    (Some(format), _) => Self::write_grids(
+                let pair = || {
+                    Vec::from_iter(
+                        [puzzle, solution].into_iter().filter_map(moved).map(|it| it.to_string()),
+                    )
+                };
+                if let Some(format) = self.format {
+                    Self::write_grids(
                         format,
                         &mut rows.bytes,
                         moved(puzzle).as_ref(),
-                        moved(claim.grid()).as_ref(),
-                    ),
-                    (None, None) => rows.push(&batch, entry, None),
+                        moved(solution).as_ref(),
+                    );
+                } else if puzzle.is_none() {
+                    rows.push(&batch, entry, None);
+                } else {
+                    text.clear();
                     // A solution that is not in its puzzle's row is written beside it.
-                    (None, Some(symmetry)) => {
-                        let grids = || {
-                            moved(puzzle)
-                                .into_iter()
-                                .chain(moved(claim.grid()))
-                                .map(|it| it.to_string())
-                        };
-                        match framing {
-                            Framing::Cells => {
-                                text.extend(Vec::from_iter(grids()).join(",").bytes())
-                            }
-                            Framing::Document if boards.len() == 1 && claim.grid().is_some() => {
-                                text.extend(format!("{:?}", Vec::from_iter(grids())).bytes())
-                            }
-                            _ => respell(&mut text, row, &boards, symmetry),
+                    match framing {
+                        Framing::Cells => text.extend(pair().join(",").bytes()),
+                        Framing::Document if boards.len() == 1 && solution.is_some() => {
+                            text.extend(format!("{:?}", pair()).bytes());
                         }
-                        rows.push_text(&batch, entry, &text);
+                        _ => respell(&mut text, batch.text_of(entry), &boards, &symmetry),
                     }
+                    rows.push_text(&batch, entry, &text);
                 }
                 if rows.bytes.len() >= ENOUGH_OUTPUT {
                     worker.emit((std::mem::replace(&mut rows, no_rows()), None))?;

@@ -7,6 +7,7 @@ use super::pipeline::{Job, Worker};
 use super::report::{Report, refuse_marks};
 use crate::input::Chunk;
 use crate::ops::dedup::{Key, Seen};
+use crate::output::OriginalRows;
 use crate::record::{Batch, Content};
 
 /// A place is an input's number above this many bits for a line.
@@ -45,35 +46,76 @@ impl Counts {
     }
 }
 
-#[derive(Default)]
-pub struct Sieve {
-    seen: Seen,
+/// What to do with the records.
+pub struct Wishes {
+    /// Each input's name.
+    pub names: Vec<String>,
     /// How many inputs, the first ones, are only compared against.
-    pub against: usize,
+    pub references: usize,
+    /// Whether to write the repeats' rows or all the others, if any.
+    pub keeps_repeats: Option<bool>,
+    pub lists_pairs: bool,
+}
+
+/// What a batch gives.
+#[derive(Default)]
+pub struct Sifted {
+    pub rows: Option<OriginalRows>,
+    /// A line for each repeat and its first twin.
+    pub pairs: String,
+}
+
+pub struct Deduplicator {
+    wishes: Wishes,
+    seen: Seen,
     pub counts: Counts,
 }
 
-impl Sieve {
-    pub fn new(against: usize) -> Self {
-        Self { against, ..Self::default() }
+impl Deduplicator {
+    pub fn new(wishes: Wishes) -> Self {
+        Self { wishes, seen: Seen::default(), counts: Counts::default() }
     }
 
-    /// For each sound record of a batch, the input and line of its first twin.
-    pub fn sift(&mut self, input: usize, batch: &Batch, keys: &[Key]) -> Vec<Option<(usize, u64)>> {
+    /// Takes the next batch.
+    pub fn sift(&mut self, report: &Report, batch: &Batch, keys: &[Key]) -> Sifted {
+        let Wishes { names, references, keeps_repeats, lists_pairs } = &self.wishes;
+        let input = report.origin.index;
         let sound = batch.entries.iter().filter(|entry| entry.content == Content::Sound);
-        let twins =
-            self.seen.sift(keys, sound.map(|it| (input as u64) << LINE_BITS | batch.line_of(it)));
-        let firsts = twins.into_iter().zip(keys).map(|(twin, key)| {
-            let first =
-                twin.map(|it| ((it.place >> LINE_BITS) as usize, it.place % (1 << LINE_BITS)));
-            *match twin.zip(first) {
-                None => &mut self.counts.distinct,
-                Some((_, (input, _))) if input < self.against => &mut self.counts.against_matches,
-                Some((twin, _)) if twin.cells == key.cells => &mut self.counts.exact_repeats,
-                Some(_) => &mut self.counts.disguised_repeats,
-            } += u64::from(input >= self.against);
-            first
-        });
-        firsts.collect()
+        let places = sound.map(|entry| (input as u64) << LINE_BITS | batch.line_of(entry));
+        let twins = self.seen.sift(keys, places);
+        let mut sifted = Sifted::default();
+        if input < *references {
+            return sifted;
+        }
+        self.counts.records += report.records;
+        self.counts.invalid += report.diagnosed;
+        sifted.rows = keeps_repeats.map(|_| OriginalRows::of(report.origin.plan.framing, batch));
+        for (entry, at) in batch.indexed().filter(|(entry, _)| entry.is_record()) {
+            let twin = at.and_then(|at| Some((twins[at]?, keys[at])));
+            if let Some((twin, key)) = twin {
+                let (first_input, first_line) =
+                    ((twin.place >> LINE_BITS) as usize, twin.place % (1 << LINE_BITS));
+                if first_input < *references {
+                    self.counts.against_matches += 1;
+                } else if twin.cells == key.cells {
+                    self.counts.exact_repeats += 1;
+                } else {
+                    self.counts.disguised_repeats += 1;
+                }
+                if *lists_pairs {
+                    let (name, first_name, line) =
+                        (&names[input], &names[first_input], batch.line_of(entry));
+                    sifted.pairs += &format!("{name}:{line}\t{first_name}:{first_line}\n");
+                }
+            } else if at.is_some() {
+                self.counts.distinct += 1;
+            }
+            if let Some(rows) = &mut sifted.rows
+                && *keeps_repeats == Some(twin.is_some())
+            {
+                rows.push(batch, entry, at.map(|at| &batch.puzzles[at]));
+            }
+        }
+        sifted
     }
 }

@@ -1,21 +1,14 @@
-//! One thread reads, a rayon pool works, and the caller writes.
-//!
-//! The reader gives each part to the workers together with a channel for its results, and queues
-//! the other end of that channel for the writer. That queue keeps the order, and its bound stops
-//! the reader when one slow puzzle holds up the rest.
+//! One thread reads, the [schedule]'s workers run a command's job, and the caller writes.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
-use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::schedule::{self, Collected, Outlet};
 use crate::solver::Backend;
-
-/// How many parts may be on their way, for each worker.
-const PARTS_PER_WORKER: usize = 4;
 
 /// A job hands over what it has once it is this large, so that no part's output must fit in memory.
 pub const ENOUGH_OUTPUT: usize = 1 << 20;
@@ -32,13 +25,14 @@ pub trait Job: Send + Sync + 'static {
 pub struct Worker<'a, Done> {
     pub backend: Backend,
     pub clocks: &'a Clocks,
-    results: &'a Sender<Result<Option<Done>>>,
+    outlet: &'a Outlet<Result<Done>>,
 }
 
 impl<Done> Worker<'_, Done> {
     /// After a part's first result, this waits for the writer.
     pub fn emit(&self, done: Done) -> Result<()> {
-        self.results.send(Ok(Some(done))).map_err(|_| anyhow!("the run has ended"))
+        ensure!(self.outlet.emit(Ok(done)), "the run has ended");
+        Ok(())
     }
 }
 
@@ -80,13 +74,10 @@ pub struct Clocks {
     pub writing: Clock,
 }
 
-/// A part's results, and then `None`.
-type Message<Done> = Result<Option<Done>>;
-
 impl Workers {
+    /// For work on puzzles that are all in memory.
     pub fn pool(self) -> Result<rayon::ThreadPool> {
-        // A worker's panic reaches the writer as a closed channel, so that outputs are cleaned up.
-        let builder = rayon::ThreadPoolBuilder::new().num_threads(self.threads).panic_handler(drop);
+        let builder = rayon::ThreadPoolBuilder::new().num_threads(self.threads);
         builder.build().with_context(|| format!("cannot start {} threads", self.threads))
     }
 
@@ -96,29 +87,34 @@ impl Workers {
     pub fn run<J: Job>(
         self,
         job: J,
-        parts: impl Iterator<Item = Result<J::Part>> + Send + 'static,
+        mut parts: impl Iterator<Item = Result<J::Part>> + Send + 'static,
         mut write: impl FnMut(J::Done) -> Result<()>,
     ) -> Result<Times> {
         let clocks = Arc::new(Clocks::default());
-        let (to_workers, queue) = unbounded();
-        let (to_writer, awaited) = bounded(self.threads * PARTS_PER_WORKER);
-
-        let for_reader = Arc::clone(&clocks);
-        let reader = move || read(parts, &for_reader.reading, &to_workers, &to_writer);
-        let reader = std::thread::Builder::new().spawn(reader).context("cannot start a thread")?;
-        let (pool, for_workers) = (self.pool()?, Arc::clone(&clocks));
-        pool.spawn_broadcast(move |_| {
-            for (part, results) in &queue {
-                let worker =
-                    Worker { backend: self.backend, clocks: &for_workers, results: &results };
-                // The writer is gone only if the run has already failed.
-                drop(results.send(job.run(part, &worker).map(|()| None)));
+        let (for_workers, for_reader) = (Arc::clone(&clocks), Arc::clone(&clocks));
+        let work = move |part: Result<J::Part>, outlet: &Outlet<_>| {
+            let worker = Worker { backend: self.backend, clocks: &for_workers, outlet };
+            if let Err(error) = part.and_then(|part| job.run(part, &worker)) {
+                outlet.emit(Err(error));
             }
-        });
-
-        for results in awaited {
-            while let Some(done) = results.recv().context("a worker thread failed")?? {
-                clocks.writing.time(|| write(done))?;
+        };
+        let (feeder, mut collector) = schedule::start(self.threads, work)
+            .with_context(|| format!("cannot start {} threads", self.threads))?;
+        let read = move || {
+            while let Some(part) = for_reader.reading.time(|| parts.next()) {
+                let is_last = part.is_err();
+                if !feeder.feed(part) || is_last {
+                    break;
+                }
+            }
+        };
+        let reader = std::thread::Builder::new().spawn(read).context("cannot start a thread")?;
+        loop {
+            match collector.next(Duration::MAX) {
+                Collected::Next(done) => clocks.writing.time(|| write(done?))?,
+                Collected::NotYet => {}
+                Collected::End => break,
+                Collected::Failure => bail!("a worker thread failed"),
             }
         }
         reader.join().ok().context("the reading thread failed")?;
@@ -127,23 +123,5 @@ impl Workers {
             solving_seconds: clocks.solving.seconds(),
             writing_seconds: clocks.writing.seconds(),
         })
-    }
-}
-
-fn read<Part, Done>(
-    mut parts: impl Iterator<Item = Result<Part>>,
-    clock: &Clock,
-    to_workers: &Sender<(Part, Sender<Message<Done>>)>,
-    to_writer: &Sender<Receiver<Message<Done>>>,
-) {
-    while let Some(part) = clock.time(|| parts.next()) {
-        let (results, awaited) = bounded(2);
-        if to_writer.send(awaited).is_err() {
-            return;
-        }
-        match part {
-            Ok(part) => drop(to_workers.send((part, results))),
-            Err(error) => return drop(results.send(Err(error))),
-        }
     }
 }

@@ -1,12 +1,11 @@
 //! What the user should hear about a batch.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use crate::input::Origin;
-use crate::record::{Aside, Batch};
+use crate::input::{Asides, Origin};
+use crate::record::Batch;
 
 /// How many diagnostics a run shows.
 pub const DIAGNOSTICS_SHOWN: usize = 10;
@@ -16,8 +15,7 @@ pub struct Report {
     /// The first few, with their lines, and how many there are in all.
     pub diagnostics: Vec<(u64, String)>,
     pub diagnosed: u64,
-    /// How often each kind of thing was passed over, and the line of the first.
-    pub asides: BTreeMap<Aside, (u64, u64)>,
+    pub asides: Asides,
     pub records: u64,
     pub lines: u64,
     pub progress: u64,
@@ -30,11 +28,9 @@ impl Report {
         batch
             .faults()
             .for_each(|(line, cause)| report.diagnose(line, || format!("invalid: {cause}")));
-        for &(aside, line) in &batch.asides {
-            report.asides.entry(aside).or_insert((0, batch.first_line + line)).0 += 1;
-        }
         Self {
             records: batch.sound() as u64 + report.diagnosed,
+            asides: Asides::of(batch),
             lines: batch.lines,
             progress,
             ..report
@@ -42,15 +38,14 @@ impl Report {
     }
 
     pub fn empty(origin: &Arc<Origin>) -> Self {
-        let (diagnostics, diagnosed, asides, records, lines, progress) = Default::default();
         Self {
             origin: Arc::clone(origin),
-            diagnostics,
-            diagnosed,
-            asides,
-            records,
-            lines,
-            progress,
+            diagnostics: Vec::new(),
+            diagnosed: 0,
+            asides: Asides::default(),
+            records: 0,
+            lines: 0,
+            progress: 0,
         }
     }
 

@@ -23,6 +23,10 @@ pub struct Tally {
 }
 
 impl Tally {
+    pub fn sound(&self) -> u64 {
+        self.records.saturating_sub(self.invalid)
+    }
+
     /// Counts the results of sound records.
     pub fn count(&mut self, schema: &Schema, results: &Results) {
         let count =

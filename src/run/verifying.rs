@@ -56,12 +56,11 @@ pub fn parts(
             if !extras.is_empty() {
                 return Ok(Some(Part::Extra(extras)));
             }
-            let blank_lines = file.blank_lines;
-            let report =
-                answers.take().and_then(|file| file.origin).map(|origin| Report::empty(&origin));
-            Ok(report.map(|it| {
-                Part::End(Report { asides: [(Aside::BlankAnswer, blank_lines)].into(), ..it })
-            }))
+            let (count, first_line) = file.blank_lines;
+            let Some(origin) = answers.take().and_then(|file| file.origin) else { return Ok(None) };
+            let mut report = Report::empty(&origin);
+            report.asides.count(Aside::BlankAnswer, count, first_line);
+            Ok(Some(Part::End(report)))
         }
         (None, None) => Ok(None),
     };
@@ -197,10 +196,9 @@ impl Job for Verifying {
         };
         refuse_marks(&origin)?;
         let puzzles: Vec<_> = batch.records().map(|(_, puzzle)| puzzle).collect();
-        let judgements = worker
-            .clocks
-            .solving
-            .time(|| self.rules.verify(worker.backend, &puzzles, &batch.claims));
+        let (count, pair) = (batch.claims.len(), |at: usize| (puzzles[at], &batch.claims[at]));
+        let judgements =
+            worker.clocks.solving.time(|| self.rules.verify(worker.backend, count, pair));
         // An invalid record is no fault where its answer says so.
         let mut report = Report {
             diagnostics: Vec::new(),

@@ -28,6 +28,6 @@ mod tasks;
 mod tests;
 
 pub use dispatch::{least_sliced_batch, list_each, list_marks_each, solve_each, solve_marks_each};
-pub use query::{ALL_DIGITS, Candidates, Found, Goal, Marks, Query, candidates_of, only};
+pub use query::{ALL_DIGITS, Candidates, Found, Goal, Marks, Query, only};
 pub use simd::{Backend, Kernel, Simd, Vector};
 pub use tasks::{Next, Tasks, complete};

@@ -1,5 +1,6 @@
 //! A board that is stored as numbers.
 
+use crate::puzzle::check::cell_name;
 use crate::puzzle::claim::Claim;
 use crate::puzzle::{CELLS, Puzzle};
 
@@ -13,8 +14,7 @@ pub fn from_numbers(values: &[f64; CELLS]) -> Result<Puzzle, String> {
     let mut puzzle = Puzzle::BLANK;
     for (cell, &value) in values.iter().enumerate() {
         puzzle.0[cell] = digit(value).ok_or_else(|| {
-            let (row, column) = (cell / 9 + 1, cell % 9 + 1);
-            format!("found {value} at r{row}c{column}, expected a whole number from 0 to 9")
+            format!("found {value} at {}, expected a whole number from 0 to 9", cell_name(cell))
         })?;
     }
     Ok(puzzle)

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::input::syntax::stencil::Stencil;
 use crate::input::syntax::text::{span_in, unwrapped};
+use crate::puzzle::PencilMarks;
 use crate::puzzle::{CELLS, Puzzle, digit_of};
-use crate::solver::Marks;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Spelling {
@@ -89,17 +89,12 @@ impl Spelling {
         Puzzle::from_ascii(&dotted)
     }
 
-    pub fn marks(self, field: &[u8]) -> Option<Box<Marks>> {
-        let text = Some(unwrapped(field)).filter(|it| self == Self::Marks && it.len() == 729)?;
-        let mut marks = Box::new([0; CELLS]);
-        let mut is_sound = true;
-        for (candidates, nine) in marks.iter_mut().zip(text.as_chunks::<9>().0) {
-            for (index, &byte) in (0..).zip(nine) {
-                *candidates |= u16::from(byte == b'1' + index) << index;
-                is_sound &= (byte == b'1' + index) | (byte == b'.') | (byte == b'0');
-            }
+    pub fn marks(self, field: &[u8]) -> Option<Box<PencilMarks>> {
+        if self == Self::Marks {
+            PencilMarks::from_ascii(unwrapped(field)).map(Box::new)
+        } else {
+            None
         }
-        is_sound.then_some(marks)
     }
 
     /// For the summary.

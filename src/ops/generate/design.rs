@@ -21,6 +21,7 @@ pub struct Clues {
 }
 
 impl Clues {
+    #[cfg(test)]
     pub fn exactly(clues: usize) -> Self {
         Self { fewest: Some(clues), most: Some(clues) }
     }

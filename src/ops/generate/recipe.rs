@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use crate::puzzle::CELLS;
+use crate::puzzle::names::by_name;
 
 /// What sort of puzzle to make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +19,8 @@ pub enum Kind {
     /// Two clues clash.
     Clash,
 }
+
+by_name!(Kind);
 
 impl Kind {
     #[doc(hidden)]
@@ -61,6 +64,8 @@ pub enum Pattern {
     /// The same with rows and columns swapped.
     Diagonal,
 }
+
+by_name!(Pattern);
 
 impl Pattern {
     #[doc(hidden)]

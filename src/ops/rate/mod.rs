@@ -11,6 +11,7 @@ mod tests;
 
 use super::canon::canon;
 use super::{Column, Operation, Puzzles, Results, Schema};
+use crate::puzzle::names::by_name;
 use crate::puzzle::{Digits, Outcome, Puzzle};
 use crate::solver::{Backend, Goal, Kernel, Simd, solve_each};
 use marks::{PencilGrid, Singles};
@@ -29,6 +30,8 @@ pub enum Measure {
     Search,
 }
 
+by_name!(Measure);
+
 impl Measure {
     #[doc(hidden)]
     pub const ALL: [Self; 4] = [Self::Clues, Self::Se, Self::Depth, Self::Search];
@@ -44,13 +47,17 @@ impl Measure {
     }
 }
 
-/// The measures of a puzzle with one solution. One that was not asked for keeps its default.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+/// The measures of a puzzle with one solution.
+///
+/// One that was not asked for keeps its default, which no puzzle has: `None`, or the type's
+/// largest value. [`Rating::get`] gives `None` for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Rating {
     /// The number of clues.
     pub clues: u8,
-    /// Sudoku Explainer's rating in tenths, or `None` above 4.4. A full grid rates 0.
+    /// Sudoku Explainer's rating in tenths, or `None` if it is not known, as above 4.4. A full grid
+    /// rates 0.
     pub se: Option<u8>,
     /// The depth of trial and error that singles need.
     pub depth: u8,
@@ -58,13 +65,21 @@ pub struct Rating {
     pub search: u64,
 }
 
+impl Default for Rating {
+    fn default() -> Self {
+        Self { clues: u8::MAX, se: None, depth: u8::MAX, search: u64::MAX }
+    }
+}
+
 impl Rating {
-    pub(crate) fn value(self, measure: Measure) -> Option<u64> {
+    /// A measure's value, if it is known. [`Measure::Se`] is in tenths.
+    pub fn get(self, measure: Measure) -> Option<u64> {
+        let known = |value: u8| (value != u8::MAX).then_some(value.into());
         match measure {
-            Measure::Clues => Some(self.clues.into()),
+            Measure::Clues => known(self.clues),
             Measure::Se => self.se.map(u64::from),
-            Measure::Depth => Some(self.depth.into()),
-            Measure::Search => Some(self.search),
+            Measure::Depth => known(self.depth),
+            Measure::Search => Some(self.search).filter(|&search| search != u64::MAX),
         }
     }
 }
@@ -83,7 +98,7 @@ impl Operation for Rate {
         let ratings = || results.iter().map(|result| result.unwrap_or_default());
         let column = |&measure: &Measure| match measure {
             Measure::Se => Column::Tenths(ratings().map(|rating| rating.se).collect()),
-            _ => Column::Numbers(ratings().map(|it| it.value(measure).unwrap_or(0)).collect()),
+            _ => Column::Numbers(ratings().map(|it| it.get(measure).unwrap_or(0)).collect()),
         };
         Results::of_proper(&results, self.0.iter().map(column).collect())
     }
@@ -123,12 +138,18 @@ impl Kernel for RatingKernel<'_> {
         let [clues, se, depth, search] = Measure::ALL.map(|measure| measures.contains(&measure));
         let mut rating = Rating::default();
         if clues {
-            rating.clues = puzzle.0.iter().map(|&digit| u8::from(digit != 0)).sum();
+            rating.clues = puzzle.clues() as u8;
         }
         if se {
             rating.se = se::rating(simd, puzzle);
         }
         // Both are 0 if singles suffice, as they do up to a rating of 1.5.
+        if depth {
+            rating.depth = 0;
+        }
+        if search {
+            rating.search = 0;
+        }
         if (depth || search)
             && rating.se.is_none_or(|se| se > 15)
             && let Some(marks) = stall_of_singles(simd, puzzle)
