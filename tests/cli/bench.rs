@@ -9,7 +9,7 @@ fn with_puzzles() -> Sandbox {
 }
 
 fn peer(name: &str, arguments: &str) -> String {
-    let command = format!("{name}={} {arguments}", shlex::try_quote(LANEDOKU).unwrap());
+    let command = format!("{name}=\"{}\" {arguments}", lanedoku());
     format!("--peer {}", shlex::try_quote(&command).unwrap())
 }
 

@@ -34,7 +34,7 @@ fn every_corpus_gives_its_known_answers() {
             let arguments = format!("solve --engine {engine} -j{threads}");
             for ran in [run_on(name, &arguments), Sandbox::new().pipe(&arguments, &bytes)] {
                 assert_eq!(
-                    sha256(&ran.exits(i32::from(records != solved))),
+                    sha256(ran.exits(i32::from(records != solved))),
                     hash,
                     "{name}: {arguments}"
                 );
@@ -48,7 +48,7 @@ fn every_corpus_gives_its_known_answers() {
 fn published_files_give_their_published_results() {
     run_on("as-published/16x16.txt", "solve").refuses("16x16 puzzles");
     assert_eq!(
-        sha256(&run_on("as-published/codegolf-hard.txt", "solve -f append").exits(0)),
+        sha256(run_on("as-published/codegolf-hard.txt", "solve -f append").exits(0)),
         "b3df4de0e6f9d94b923ff2474db4da792c37e17ed4ad8dca2537fb4d65d35c83"
     );
     let published = fs::read_to_string(corpus("as-published/tdoku-counts.txt")).unwrap();

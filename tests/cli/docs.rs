@@ -27,7 +27,7 @@ fn the_examples_in_the_manual_run() {
             fs::copy(file.path(), samples.join(file.file_name())).unwrap();
         }
         trycmd::TestCases::new()
-            .register_bin("lanedoku", PathBuf::from(LANEDOKU))
+            .register_bin("lanedoku", PathBuf::from(lanedoku()))
             .case(sandbox.path("page.md"))
             .run();
     }

@@ -31,7 +31,7 @@ fn seeded_output_is_pinned() {
         for (options, hash) in golden {
             let arguments =
                 format!("generate 200 --seed 7 --engine {engine} -j{} {options}", index + 1);
-            assert_eq!(sha256(&sandbox.run(&arguments).exits(0)), hash, "{arguments}");
+            assert_eq!(sha256(sandbox.run(&arguments).exits(0)), hash, "{arguments}");
         }
     }
 }

@@ -38,7 +38,7 @@ fn assert_untouched(sandbox: &Sandbox) {
 /// Runs a shell script in which `"$0"` is the command.
 fn shell(sandbox: &Sandbox, script: &str) -> Ran {
     Command::new("sh")
-        .args(["-c", script, LANEDOKU])
+        .args(["-c", script, &lanedoku()])
         .current_dir(sandbox.path("."))
         .output()
         .unwrap()

@@ -7,7 +7,10 @@ use std::process::{Command, Stdio};
 
 use sha2::{Digest, Sha256};
 
-pub const LANEDOKU: &str = env!("CARGO_BIN_EXE_lanedoku");
+/// The executable under test. `LANEDOKU` may give the full path of another, such as a release build.
+pub fn lanedoku() -> String {
+    std::env::var("LANEDOKU").unwrap_or_else(|_| env!("CARGO_BIN_EXE_lanedoku").into())
+}
 
 pub struct Sandbox(tempfile::TempDir);
 
@@ -61,7 +64,7 @@ impl Sandbox {
 
     /// The command with `arguments`, which are split as a shell would.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(LANEDOKU);
+        let mut command = Command::new(lanedoku());
         command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
@@ -119,8 +122,8 @@ pub fn one_of_each() -> [String; 5] {
     ]
 }
 
-pub fn sha256(text: &str) -> String {
-    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// The lane engines that this processor has. They are shown, so that none is skipped unseen.
