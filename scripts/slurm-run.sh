@@ -51,10 +51,30 @@ refuse() {
     exit 2
 }
 
-submit() {
-    local shard array missing=() after=() largest name queued
-    [[ ! " $* " =~ \ (-f\ ?|--format[\ =])npy\  ]] || refuse "npy parts cannot be joined; use another format"
+# Runs a shard too small to hold a record. So lanedoku itself refuses what would fail in every task,
+# and names the format however it was spelt.
+check_command() {
+    local statistics
     [[ ! " $* " =~ \ --plot[\ =] ]] || refuse "--plot would draw only one shard"
+    statistics=$("$lanedoku" "$@" --shard 2/4000000000 -o /dev/null --stats - 2>&1) || [[ $? -eq 1 ]] ||
+        refuse "the command cannot run in shards: $statistics"
+    [[ $statistics != *'"format": "npy"'* ]] || refuse "npy parts cannot be joined; use another format"
+}
+
+# Writes rising numbers as ranges, such as 1-3,7, since Slurm limits the length of that text.
+as_ranges() {
+    local first last ranges=() IFS=,
+    while (($#)); do
+        first=$1 last=$1
+        while shift && [[ ${1-} == $((last + 1)) ]]; do last=$1; done
+        if ((first == last)); then ranges+=("$first"); else ranges+=("$first-$last"); fi
+    done
+    echo "${ranges[*]}"
+}
+
+submit() {
+    local shard array missing=() ranges after=() largest name queued
+    check_command "$@"
     largest=$(scontrol show config | awk '$1 == "MaxArraySize" { print $3 - 1 }')
     ((shards <= largest)) || refuse "this cluster's MaxArraySize allows at most $largest shards"
 
@@ -73,10 +93,11 @@ submit() {
         [[ -e $parts/$shard.json && -e $parts/$shard.$part ]] || missing+=("$shard")
     done
     if ((${#missing[@]})); then
-        array=$(IFS=, && sbatch --parsable --job-name="$name" --array="${missing[*]}" \
+        ranges=$(as_ranges "${missing[@]}")
+        array=$(sbatch --parsable --job-name="$name" --array="$ranges" \
             --output="$parts/%a.log" "$0" --task "$shards" "$output" "$@")
         after=(--dependency="afterok:${array%;*}" --kill-on-invalid-dep=yes)
-        echo "job ${array%;*}: shards ${missing[*]} of $shards"
+        echo "job ${array%;*}: shards $ranges of $shards"
     fi
     sbatch --job-name="$name-join" "${after[@]}" --output="$parts/join.log" \
         "$0" --join "$shards" "$output" "$@"
