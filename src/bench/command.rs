@@ -36,13 +36,23 @@ impl FromStr for Peer {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         const EXPECTED: &str = "expected NAME=COMMAND, such as 'mine=./solver {input} {output}'";
         let (name, command) = text.split_once('=').ok_or(EXPECTED)?;
-        let words = shlex::split(command).ok_or("the command has an unclosed quote")?;
+        let words = split_words(command).ok_or("the command has an unclosed quote")?;
         if name.trim().is_empty() || words.is_empty() {
             return Err(EXPECTED);
         }
         let words = words.into_iter().map(OsString::from).collect();
         Ok(Self { name: name.trim().into(), command: command.into(), words })
     }
+}
+
+/// Splits as a Unix shell would, except that on Windows a backslash is part of a path.
+fn split_words(command: &str) -> Option<Vec<String>> {
+    if !cfg!(windows) {
+        return shlex::split(command);
+    }
+    // No argument can hold a NUL, so it stands in for the backslash meanwhile.
+    let words = shlex::split(&command.replace('\\', "\0"))?;
+    Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
 /// A finished command.

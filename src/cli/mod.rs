@@ -7,6 +7,8 @@ mod load;
 mod options;
 mod setup;
 mod summary;
+#[cfg(windows)]
+mod wildcards;
 
 mod augment;
 mod bench;
@@ -125,6 +127,8 @@ fn keep_freed_memory() {
 /// that start lanedoku again, where it is not this executable.
 pub fn main(arguments: Vec<OsString>, launcher: Option<Vec<OsString>>) -> u8 {
     keep_freed_memory();
+    #[cfg(windows)]
+    let arguments = wildcards::expand(arguments);
     let mut definition = with_groups(Arguments::command());
     let matches =
         definition.try_get_matches_from_mut(arguments).unwrap_or_else(|error| error.exit());

@@ -90,7 +90,10 @@ impl Output {
                 Target::StandardOutput => {
                     return Ok((Encoder::StandardOutput(io::stdout()), None));
                 }
-                Target::Direct => (File::options().append(true).open(name)?, None),
+                // A console on Windows cannot be opened for appending.
+                Target::Direct => {
+                    (File::options().write(true).append(cfg!(unix)).open(name)?, None)
+                }
                 Target::Replace(target) => {
                     create_beside(target).map(|(file, it)| (file, Some(it)))?
                 }
@@ -137,7 +140,7 @@ pub fn commit(outputs: impl IntoIterator<Item = Output>) -> Result<()> {
     let mut replacements = Vec::new();
     for Output { failure, encoder, replacement, array } in outputs {
         let finished = encoder.finish(array);
-        if finished.as_ref().is_err_and(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+        if finished.as_ref().is_err_and(|error| !has_lost_its_reader(error)) {
             return finished.context(failure);
         }
         replacements.extend(replacement.map(|replacement| (replacement, failure)));
@@ -150,7 +153,14 @@ pub fn commit(outputs: impl IntoIterator<Item = Output>) -> Result<()> {
 }
 
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    error.downcast_ref::<io::Error>().is_some_and(has_lost_its_reader)
+}
+
+fn has_lost_its_reader(error: &io::Error) -> bool {
+    /// The one code of Windows for this that Rust does not count as a broken pipe.
+    const ERROR_PIPE_NOT_CONNECTED: i32 = 233;
+    error.kind() == io::ErrorKind::BrokenPipe
+        || (cfg!(windows) && error.raw_os_error() == Some(ERROR_PIPE_NOT_CONNECTED))
 }
 
 fn encode(file: File, name: &Path) -> io::Result<Encoder> {

@@ -1,7 +1,7 @@
 //! Works out what an output's name refers to.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use anyhow::{Context, Result, bail};
 use same_file::Handle;
@@ -22,6 +22,9 @@ impl Target {
     pub fn of(name: &Path) -> io::Result<Self> {
         if name == "-" {
             return Ok(Self::StandardOutput);
+        }
+        if is_windows_device(name) {
+            return Ok(Self::Direct);
         }
         match name.metadata() {
             Ok(metadata) if !metadata.is_file() => return Ok(Self::Direct),
@@ -48,6 +51,14 @@ impl Target {
             }
         }
     }
+}
+
+/// Such as `NUL` or `CON`, which have no metadata. Windows spells them in full as `\\.\NUL`.
+fn is_windows_device(name: &Path) -> bool {
+    let Ok(path) = std::path::absolute(name) else { return false };
+    let Some(Component::Prefix(prefix)) = path.components().next() else { return false };
+    // A file on a device, such as `\\.\C:\out.txt`, is an ordinary one.
+    matches!(prefix.kind(), Prefix::DeviceNS(_)) && path.file_name().is_none()
 }
 
 fn regular_file(handle: io::Result<Handle>) -> Option<Handle> {

@@ -19,7 +19,7 @@ fn run_on(name: &str, arguments: &str) -> Ran {
 #[ignore = "needs LANEDOKU_CORPORA"]
 fn every_corpus_gives_its_known_answers() {
     let (table, mut engines) = (fs::read_to_string(corpus("answers.tsv")).unwrap(), lane_engines());
-    if cfg!(debug_assertions) {
+    if cfg!(debug_assertions) && std::env::var_os("LANEDOKU").is_none() {
         // It needs the full optimiser, without which one hard corpus takes many minutes.
         engines.retain(|engine| *engine != "portable");
         writeln!(std::io::stderr(), "NOT CHECKED: the portable engine; add --release").unwrap();

@@ -13,9 +13,10 @@ mod generate;
 mod inputs;
 mod live;
 mod released;
-#[cfg(target_os = "linux")]
 mod safety;
 mod scoring;
 mod shards;
 mod solve;
 mod verify;
+#[cfg(windows)]
+mod windows;
