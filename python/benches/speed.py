@@ -14,8 +14,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import datasets
 import lib_sudoku
 import numpy as np
+import polars as pl
+import pyarrow as pa
 import sudoku
 from numpy.typing import NDArray
 
@@ -24,6 +27,8 @@ import lanedoku
 Cells = NDArray[np.uint8]
 
 SMALL_BATCH = 64
+
+COLUMNS = ("Polars Array", "Arrow list", "Hugging Face")
 
 
 class Contestant(NamedTuple):
@@ -41,6 +46,9 @@ def contestants(puzzles: Cells, command: str, folder: Path) -> dict[str, Contest
     texts, integers, rows = texts_of(puzzles), puzzles.astype(np.int64), len(puzzles)
     (folder / "in.txt").write_text("\n".join(texts) + "\n")
     batches = np.split(puzzles, range(SMALL_BATCH, rows, SMALL_BATCH))
+    in_polars = pl.Series(puzzles)
+    in_arrow = pa.ListArray.from_arrays(np.arange(0, 81 * rows + 1, 81), puzzles.ravel())
+    in_data_set = datasets.Dataset(pa.table({"puzzle": in_arrow}))["puzzle"]
     flat = [bytearray(row.tobytes()) for row in puzzles[:2000]]
     boards = puzzles[:10].reshape(-1, 9, 9).tolist()
     solutions, forms = lanedoku.solve(puzzles).solutions, lanedoku.canon(puzzles[:10_000])
@@ -76,6 +84,9 @@ def contestants(puzzles: Cells, command: str, folder: Path) -> dict[str, Contest
         ),
         "uint8 array": Contestant(rows, lambda: solve(puzzles), solves),
         "int64 array": Contestant(rows, lambda: solve(integers), solves),
+        "Polars Array": Contestant(rows, lambda: solve(in_polars), solves),
+        "Arrow list": Contestant(rows, lambda: solve(in_arrow), solves),
+        "Hugging Face": Contestant(rows, lambda: solve(in_data_set), solves),
         "list of strings": Contestant(rows, lambda: solve(texts), solves),
         "batches of 64": Contestant(
             rows, lambda: [solve(it) for it in batches], lambda it: solves(np.vstack(it))
@@ -136,6 +147,7 @@ def main() -> int:
     targets = [
         ("uint8 array / command", array / command, 1.0),
         ("list of strings / command", times["list of strings"] / command, 2.0),
+        *((f"{name} / uint8 array", times[name] / array, 2.0) for name in COLUMNS),
         ("batches of 64 / uint8 array", times["batches of 64"] / array, 3.0),
         ("augment, us a row", times["augment"], 0.1),
     ]

@@ -31,9 +31,14 @@ fn listed(puzzles: &[Puzzle]) -> Vec<u64> {
     counts
 }
 
+/// The exact-cover search counts fewer solutions than this in about a second.
+const CHECKABLE: u64 = 12_000;
+
 #[test]
 fn sparse_counts_agree_with_exact_cover() {
-    let puzzles = thinned(16, &[1, 7, 18, 52]);
+    let mut puzzles = thinned(16, &Vec::from_iter(0..150));
+    puzzles.retain(|puzzle| counts(Backend::fastest(), CHECKABLE, &[*puzzle]) != [CHECKABLE]);
+    let puzzles = puzzles[..10].to_vec();
     let oracle = ExactCover::new();
     let expected: Vec<_> = puzzles.iter().map(|puzzle| oracle.count(puzzle)).collect();
     assert!(expected.iter().any(|&count| count > bulk::LANE_LIMIT), "{expected:?}");
