@@ -31,7 +31,7 @@ fn a_minimized_puzzle_needs_each_of_its_clues() {
     let solution = solution_of(&puzzles(MINIMAL)[0]);
     for seed in [None, Some(1)] {
         let results = minimize(&[solution.into(), puzzles(AMBIGUOUS)[0]], seed);
-        let [Some(minimal), None] = results[..] else { panic!("{results:?}") };
+        let [Ok(minimal), Err(Outcome::Multiple)] = results[..] else { panic!("{results:?}") };
         assert_eq!(solution_of(&minimal), solution);
         for cell in (0..81).filter(|&cell| minimal[cell] != 0) {
             let mut digits = minimal.digits();
@@ -44,7 +44,9 @@ fn a_minimized_puzzle_needs_each_of_its_clues() {
 #[test]
 fn a_measure_that_was_not_asked_for_is_unknown() {
     let batch = [puzzles(MINIMAL)[0], puzzles(AMBIGUOUS)[0]];
-    let [Some(rating), None] = rate(&batch, &[Measure::Clues])[..] else { panic!() };
+    let [Ok(rating), Err(Outcome::Multiple)] = rate(&batch, &[Measure::Clues])[..] else {
+        panic!()
+    };
     assert_eq!(rating.get(Measure::Clues), Some(batch[0].clues() as u64));
     for measure in [Measure::Se, Measure::Depth, Measure::Search] {
         assert_eq!(rating.get(measure), None);

@@ -41,9 +41,9 @@ fn the_items_of_95bc65c() {
     let _: fn(&[Puzzle], &[Puzzle], Sameness) -> Vec<bool> = duplicates;
     let _: fn(&[Puzzle], u64, u64) -> Vec<Puzzle> = augment;
     let _: fn(&[Pair], u64, u64) -> Vec<Pair> = augment_pairs;
-    let _: fn(&[Puzzle], Option<u64>) -> Vec<Option<Puzzle>> = minimize;
+    let _: fn(&[Puzzle], Option<u64>) -> Vec<Result<Puzzle, Outcome>> = minimize;
     let _: fn(&[Puzzle], u64) -> Lists = solutions;
-    let _: fn(&[Puzzle], &[Measure]) -> Vec<Option<Rating>> = rate;
+    let _: fn(&[Puzzle], &[Measure]) -> Vec<Result<Rating, Outcome>> = rate;
 
     let generator = Generator::default()
         .clues(30..=32)
