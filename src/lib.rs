@@ -24,7 +24,7 @@
 //! | `verify` | [`Verifier`] |
 //! | `generate` | [`generate`], [`Generator`] |
 //! | `dedup`, `canon` | [`duplicates`], [`DuplicateFinder`], [`canon`] |
-//! | `rate` | [`rate`] |
+//! | `rate`, `explain` | [`rate`], [`explain`], [`trace`], [`Explainer`] |
 //! | `augment`, `minimize` | [`augment`], [`augment_pairs`], [`symmetries`], [`minimize`] |
 //!
 //! | feature | adds |
@@ -39,6 +39,8 @@
 mod puzzle;
 
 mod solver;
+
+mod logic;
 
 mod ops;
 
@@ -70,7 +72,8 @@ pub mod __private;
 
 pub use api::augmenting::{Symmetry, augment, augment_pairs, symmetries};
 pub use api::board::{BoardError, solve_board};
-pub use api::data_sets::{DuplicateFinder, Sameness, canon, duplicates, minimize, rate};
+pub use api::data_sets::{DuplicateFinder, Sameness, canon, duplicates, minimize};
+pub use api::explaining::{Explainer, explain, rate, trace};
 #[cfg(feature = "files")]
 pub use api::files;
 pub use api::generating::{Derived, GenerateError, Generator, generate};
@@ -78,6 +81,8 @@ pub use api::solving::{
     count, count_batch, solutions, solve, solve_batch, solve_batch_with, solve_with,
 };
 pub use api::verifying::{Answer, Verifier};
+pub use logic::{Level, Technique};
+pub use ops::explain::{Explanation, Node, Step, Unit};
 pub use ops::generate::{Kind, Pattern};
 pub use ops::parallel::on_this_thread;
 pub use ops::rate::{Measure, Rating};

@@ -14,14 +14,17 @@ from ._native import VERSION
 __version__ = VERSION
 
 __all__ = [
+    "TECHNIQUES",
     "Loaded",
     "Solved",
     "Status",
+    "Traced",
     "Verified",
     "augment",
     "canon",
     "count",
     "duplicates",
+    "explain",
     "generate",
     "load",
     "minimize",
@@ -29,21 +32,24 @@ __all__ = [
     "solutions",
     "solve",
     "solve_board",
+    "trace",
     "verify",
 ]
 
 if TYPE_CHECKING:
-    from ._data_sets import augment, canon, duplicates, generate, load, minimize, rate
-    from ._results import Loaded, Solved, Status, Verified
+    from ._data_sets import augment, canon, duplicates, generate, load, minimize
+    from ._difficulty import TECHNIQUES, explain, rate, trace
+    from ._results import Loaded, Solved, Status, Traced, Verified
     from ._solving import count, solutions, solve, solve_board, verify
 else:
     # These are imported on first use, so that the command starts without NumPy.
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'lanedoku' has no attribute {name!r}")
-        from . import _data_sets, _results, _solving
+        from . import _data_sets, _difficulty, _results, _solving
 
-        home = next(module for module in (_results, _solving, _data_sets) if hasattr(module, name))
+        modules = (_results, _solving, _data_sets, _difficulty)
+        home = next(module for module in modules if hasattr(module, name))
         return globals().setdefault(name, getattr(home, name))
 
     def __dir__() -> list[str]:

@@ -22,7 +22,7 @@ from ._arguments import (
     whole,
 )
 from ._batch import Batch, Puzzles
-from ._results import Loaded, Status
+from ._results import Loaded
 
 
 def load(
@@ -142,31 +142,6 @@ def duplicates(
     repeats = np.empty(batch.length, np.bool_)
     _native.duplicates(batch, others, exact, thread_count(threads), repeats)
     return batch.result(repeats)
-
-
-def rate(
-    puzzles: Puzzles,
-    by: str | Sequence[str] = ("clues", "se", "depth", "search"),
-    *,
-    errors: Errors = "raise",
-    threads: int | None = None,
-) -> dict[str, Any]:
-    """Measures difficulty, giving an array for "status" and one for each measure in `by`.
-
-    `se` is Sudoku Explainer's rating, and NaN above 4.4. `depth` is the depth of trial and error
-    that singles need, and `search` the size of a plain search. A puzzle that is not `SOLVED` gets
-    zeros, and NaN for `se`.
-    """
-    batch, measures = Batch("puzzles", puzzles, allows_damage(errors)), names(by)
-    if not measures or len(set(measures)) < len(measures):
-        raise ValueError(f"by must name at least one measure, and none twice, not {by!r}")
-    status = np.empty(batch.length, np.uint8)
-    columns = [
-        (it, np.empty(batch.length, np.float64 if it == "se" else np.int64)) for it in measures
-    ]
-    _native.rate(batch, thread_count(threads), status, columns)
-    figures = {name: batch.result(values) for name, values in columns}
-    return {"status": Status(status[0]) if batch.is_single else status, **figures}
 
 
 def augment(

@@ -11,7 +11,9 @@ __all__ = [
     "augment",
     "canon",
     "count",
+    "difficulty_names",
     "duplicates",
+    "explain",
     "generate",
     "load",
     "minimize",
@@ -20,6 +22,7 @@ __all__ = [
     "solutions",
     "solve",
     "solve_board",
+    "trace",
     "verify",
 ]
 
@@ -34,8 +37,16 @@ def augment(
 ) -> None: ...
 def canon(batch: Batch, threads: int | None, out: _Grids) -> None: ...
 def count(batch: Batch, limit: int, threads: int | None, out: _Integers) -> None: ...
+def difficulty_names() -> tuple[list[str], list[str]]: ...
 def duplicates(
     batch: Batch, against: Batch | None, exact: bool, threads: int | None, out: NDArray[np.bool_]
+) -> None: ...
+def explain(
+    batch: Batch,
+    se_limit: int,
+    steps: int,
+    threads: int | None,
+    take: Callable[[int, str | None], None],
 ) -> None: ...
 def generate(
     count: int,
@@ -50,7 +61,11 @@ def load(
 ) -> tuple[_Grids, _Bytes | None, _Bytes, list[str]]: ...
 def minimize(batch: Batch, seed: int | None, threads: int | None, out: _Grids) -> None: ...
 def rate(
-    batch: Batch, threads: int | None, status: _Bytes, out: Sequence[tuple[str, NDArray[Any]]]
+    batch: Batch,
+    se_limit: int,
+    threads: int | None,
+    status: _Bytes,
+    out: Sequence[tuple[str, _Integers]],
 ) -> None: ...
 def run_command(arguments: Sequence[str], launcher: Sequence[str]) -> int: ...
 def solutions(batch: Batch, limit: int, allocate: Callable[[int], _Grids]) -> _Grids: ...
@@ -58,6 +73,9 @@ def solve(
     batch: Batch, solution: str, threads: int | None, status: _Bytes, out: _Grids
 ) -> None: ...
 def solve_board(board: Sequence[Sequence[str]]) -> list[list[str]]: ...
+def trace(
+    batch: Batch, threads: int | None, cells: NDArray[np.int8], techniques: NDArray[np.int8]
+) -> None: ...
 def verify(
     batch: Batch,
     answers: Batch,

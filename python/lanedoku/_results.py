@@ -44,6 +44,15 @@ class Verified(NamedTuple):
     """The share of blanks filled rightly over all the puzzles with one solution, or NaN if none."""
 
 
+class Traced(NamedTuple):
+    """The result of `trace`."""
+
+    cells: NDArray[np.int8]
+    """The blanks in the order in which they are filled, each as its index from 0 to 80."""
+    techniques: NDArray[np.int8]
+    """For each, the hardest technique since the one before, as an index into `TECHNIQUES`."""
+
+
 class Loaded(NamedTuple):
     """The result of `load`."""
 

@@ -16,6 +16,7 @@ mod operations;
 
 mod augment;
 mod command;
+mod difficulty;
 mod duplicates;
 mod generate;
 mod load;
@@ -28,10 +29,11 @@ mod _native {
     use crate::{
         augment::augment,
         command::run_command,
+        difficulty::{difficulty_names, explain, rate, trace},
         duplicates::duplicates,
         generate::generate,
         load::load,
-        operations::{canon, count, minimize, rate, solve},
+        operations::{canon, count, minimize, solve},
         single::{solutions, solve_board},
         verify::verify,
     };

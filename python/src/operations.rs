@@ -1,6 +1,6 @@
 //! The functions that give one result for each puzzle.
 
-use lanedoku::{Measure, PencilMarks, Puzzle, SolveMode};
+use lanedoku::{PencilMarks, Puzzle, SolveMode};
 use numpy::PyReadwriteArray1;
 use pyo3::prelude::*;
 
@@ -110,58 +110,4 @@ pub fn minimize(
         work,
         |start, piece, results| sink.put(start, piece.by_row(results).map(|result| result?.ok())),
     )
-}
-
-/// A measure's array.
-#[derive(FromPyObject)]
-pub enum Figures<'py> {
-    Whole(PyReadwriteArray1<'py, i64>),
-    Tenths(PyReadwriteArray1<'py, f64>),
-}
-
-/// A view of [`Figures`] that needs no GIL.
-enum FigureSink<'a> {
-    Whole(&'a mut [i64]),
-    Tenths(&'a mut [f64]),
-}
-
-impl FigureSink<'_> {
-    fn put(&mut self, start: usize, values: impl Iterator<Item = Option<u64>>) {
-        match self {
-            Self::Whole(out) => put(out, start, values.map(|value| value.unwrap_or(0) as i64)),
-            Self::Tenths(out) => {
-                put(out, start, values.map(|value| value.map_or(f64::NAN, |it| it as f64 / 10.0)))
-            }
-        }
-    }
-}
-
-#[pyfunction]
-pub fn rate(
-    py: Python<'_>,
-    batch: Batch<'_>,
-    threads: Threads,
-    mut status: PyReadwriteArray1<'_, u8>,
-    mut out: Vec<(String, Figures<'_>)>,
-) -> PyResult<()> {
-    let (mut measures, mut sinks) = (Vec::<Measure>::new(), Vec::new());
-    for (name, figures) in &mut out {
-        measures.push(named("by", name)?);
-        sinks.push(match figures {
-            Figures::Whole(array) => FigureSink::Whole(array.as_slice_mut()?),
-            Figures::Tenths(array) => FigureSink::Tenths(array.as_slice_mut()?),
-        });
-    }
-    // The deepest puzzles take milliseconds each.
-    let effort = Effort { piece: 256, few: 64, is_brief: false };
-    let (status, asked) = (status.as_slice_mut()?, measures.clone());
-    let work = move |piece: &Piece| lanedoku::rate(&piece.grids, &asked);
-    apply(py, (&batch, Also::Nothing), (effort, threads), work, |start, piece, ratings| {
-        let ratings = piece.by_row(ratings);
-        put(status, start, ratings.clone().map(|rating| Status::of_result(rating) as u8));
-        for (sink, &measure) in sinks.iter_mut().zip(&measures) {
-            sink.put(start, ratings.clone().map(|rating| rating?.ok()?.get(measure)));
-        }
-        Ok(())
-    })
 }

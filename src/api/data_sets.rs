@@ -1,11 +1,10 @@
-//! Comparing, rating and minimizing. Each function uses the current [rayon] pool.
+//! Comparing and minimizing. Each function uses the current [rayon] pool.
 
 use std::fmt;
 
 use crate::ops;
 use crate::ops::dedup::{Key, Seen};
 use crate::ops::parallel::in_pieces;
-use crate::ops::rate::{Measure, Rating};
 use crate::puzzle::{Outcome, Puzzle};
 use crate::solver::Backend;
 
@@ -89,22 +88,6 @@ impl fmt::Debug for DuplicateFinder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "DuplicateFinder({:?}, {} added)", self.sameness, self.added)
     }
-}
-
-/// Works out these measures for each puzzle. One without exactly one solution gets its outcome.
-///
-/// ```
-/// use lanedoku::Measure;
-///
-/// let puzzle = "...972.85..2...6.4......3...8..9..5.45.2.3.76.7..6..1...6......9.5...2..82.614...";
-/// let rating = lanedoku::rate(&[puzzle.parse()?], &[Measure::Clues, Measure::Depth])[0];
-/// assert_eq!(rating.map(|rating| rating.clues), Ok(30));
-/// assert_eq!(rating.map(|rating| rating.get(Measure::Search)), Ok(None));
-/// # Ok::<(), lanedoku::ParsePuzzleError>(())
-/// ```
-#[must_use]
-pub fn rate(puzzles: &[Puzzle], measures: &[Measure]) -> Vec<Result<Rating, Outcome>> {
-    in_pieces(puzzles, |piece| ops::rate::rate(Backend::fastest(), piece, measures))
 }
 
 /// Drops each clue that uniqueness does not need, trying them in row order or, with a seed, in a

@@ -3,6 +3,7 @@
 pub mod augmenting;
 pub mod board;
 pub mod data_sets;
+pub mod explaining;
 #[cfg(feature = "files")]
 pub mod files;
 pub mod generating;

@@ -3,6 +3,7 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::logic::{Level, Technique};
 use crate::ops::generate::{Kind, Pattern};
 use crate::ops::rate::{Measure, Rating};
 use crate::ops::solve::SolveMode;
@@ -25,7 +26,7 @@ macro_rules! as_text {
         }
     )*};
 }
-as_text!(Puzzle, PencilMarks, Kind, Pattern, Measure, SolveMode);
+as_text!(Puzzle, PencilMarks, Kind, Pattern, Measure, SolveMode, Level, Technique);
 
 impl Serialize for Solution {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -51,6 +52,8 @@ struct Known {
     se: Option<u8>,
     depth: Option<u8>,
     search: Option<u64>,
+    level: Option<Level>,
+    technique: Option<Technique>,
 }
 
 impl Serialize for Rating {
@@ -60,6 +63,8 @@ impl Serialize for Rating {
             se: self.se,
             depth: self.get(Measure::Depth).and(Some(self.depth)),
             search: self.get(Measure::Search),
+            level: self.level,
+            technique: self.technique,
         };
         known.serialize(serializer)
     }
@@ -73,6 +78,8 @@ impl<'de> Deserialize<'de> for Rating {
             se: known.se,
             depth: known.depth.unwrap_or(unknown.depth),
             search: known.search.unwrap_or(unknown.search),
+            level: known.level,
+            technique: known.technique,
         })
     }
 }

@@ -4,12 +4,14 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::console::Console;
-use super::options::{RARELY_NEEDED, Splitting, sources};
+use super::options::{RARELY_NEEDED, Splitting, Writing, sources};
+use super::rate::note_unrated;
 use super::setup::{Needs, Setup};
 use super::summary::Wording;
 use crate::input::{Framing, ReadOptions, USUAL_CHUNK};
 use crate::ops::{Operation, Schema};
 use crate::output::{Format, Renderer};
+use crate::puzzle::CELLS;
 use crate::run::Tally;
 use crate::run::operating::Operating;
 use crate::text::plural;
@@ -32,6 +34,10 @@ pub struct Guessing {
 }
 
 impl Arguments {
+    pub fn writing(&self) -> &Writing {
+        &self.setup.writing
+    }
+
     /// Any other output that `needs` names gets a chart of the results' spread.
     pub fn run(
         self,
@@ -83,6 +89,7 @@ impl Arguments {
         if let Some(chart) = &mut session.other_output {
             chart.write_report(&tally.spread.chart(&plural(tally.solved, "puzzle")))?;
         }
+        note_unrated(tally.unrated, console);
         let records = tally.records;
         let statistics = session.finish(tally, records, console)?;
         console.summarise(wording.summary(&statistics));
@@ -92,9 +99,9 @@ impl Arguments {
 
 /// The sliced engine is faster on larger chunks, but each chunk's output must stay small.
 fn largest_chunk(schema: &Schema, format: Format) -> u64 {
-    match format {
-        _ if schema.is_listing => USUAL_CHUNK / 16,
-        Format::Line | Format::Npy => USUAL_CHUNK * 2,
+    match (schema.most_together, format) {
+        (Some(puzzles), _) => puzzles * (CELLS as u64 + 1),
+        (_, Format::Line | Format::Npy) => USUAL_CHUNK * 2,
         _ => USUAL_CHUNK,
     }
 }

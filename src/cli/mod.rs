@@ -16,6 +16,7 @@ mod canon;
 mod completions;
 mod count;
 mod dedup;
+mod explain;
 mod generate;
 mod minimize;
 mod rate;
@@ -34,9 +35,10 @@ use console::Console;
 use options::NoInput;
 
 /// The commands by job, as the help lists them.
-const GROUPS: [(&str, &[&str]); 4] = [
+const GROUPS: [(&str, &[&str]); 5] = [
     ("Solve and check", &["solve", "count", "solutions", "verify"]),
-    ("Prepare data sets", &["generate", "dedup", "canon", "rate", "augment", "minimize"]),
+    ("Say how hard, and why", &["rate", "explain"]),
+    ("Prepare data sets", &["generate", "dedup", "canon", "augment", "minimize"]),
     ("Measure", &["bench", "stats"]),
     ("Set up", &["completions"]),
 ];
@@ -69,6 +71,7 @@ enum Command {
     Dedup(dedup::Arguments),
     Canon(canon::Arguments),
     Rate(rate::Arguments),
+    Explain(explain::Arguments),
     Augment(augment::Arguments),
     Minimize(minimize::Arguments),
     Bench(bench::Arguments),
@@ -87,6 +90,7 @@ impl Command {
             Self::Dedup(arguments) => arguments.run(console),
             Self::Canon(arguments) => arguments.run(console),
             Self::Rate(arguments) => arguments.run(console),
+            Self::Explain(arguments) => arguments.run(console),
             Self::Augment(arguments) => arguments.run(console),
             Self::Minimize(arguments) => arguments.run(console),
             Self::Bench(arguments) => arguments.run(console, launcher),

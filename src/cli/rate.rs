@@ -1,6 +1,7 @@
 //! `lanedoku rate`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use clap::builder::TypedValueParser;
 
 use super::console::Console;
 use super::each;
@@ -8,21 +9,27 @@ use super::options::{TABLE_FORMATS, among, check_chart_name, format_among};
 use super::setup::Needs;
 use super::summary::{Wording, by_solutions};
 use crate::ops::rate::{Measure, Rate};
+use crate::ops::series::Bounds;
 use crate::output::Format;
+use crate::text::plural;
 
 /// Measure each puzzle's difficulty
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   lanedoku rate puzzles.csv --format append -o rated.csv --plot spread.svg
-  lanedoku rate puzzles.txt --by se
+  lanedoku rate puzzles.txt --by se,level,technique
 
-se is Sudoku Explainer's rating up to 4.4, and - above that. depth is the depth of trial and
-error that singles need. search is the size of a plain search. Symmetries get the same figures.")]
+se is the rating of Sudoku Explainer 1.2.1, level is its named range, and technique is the hardest
+step's. depth is the depth of trial and error that singles need. search is the size of a plain
+search. Symmetries get the same figures.")]
 pub struct Arguments {
     /// The measures, in this order
-    #[arg(long, value_name = "NAME,...", value_delimiter = ',', default_value = "clues,se,depth,search", value_parser = among(&Measure::ALL, Measure::name))]
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', default_value = "clues,se,depth,search", value_parser = measure())]
     by: Vec<Measure>,
+
+    #[command(flatten)]
+    limit: SeLimit,
 
     /// Draw the spread of each measure
     #[arg(long, value_name = "FILE.svg")]
@@ -41,15 +48,55 @@ pub const WORDING: Wording =
 
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
-        let (names, other_output) =
-            (Vec::from_iter(self.by.iter().map(|it| it.name())), self.plot.as_deref());
-        anyhow::ensure!(
-            (1..names.len()).all(|at| !names[..at].contains(&names[at])),
-            "--by names a measure twice"
-        );
+        let (rate, options) = self.limit.rate("by", self.by)?;
+        let other_output = self.plot.as_deref();
         check_chart_name(other_output)?;
-        let options = vec![("by", names.join(","))];
         let needs = Needs { options, format: self.format, other_output, ..Needs::default() };
-        self.each.run(Rate(self.by), WORDING, needs, console)
+        self.each.run(rate, WORDING, needs, console)
+    }
+}
+
+pub fn measure() -> impl TypedValueParser<Value = Measure> {
+    among(&Measure::ALL, Measure::name)
+}
+
+#[derive(clap::Args)]
+pub struct SeLimit {
+    /// The highest rating to work out; 12 rates everything, which is slow on the hardest puzzles
+    #[arg(long, value_name = "X", default_value = "9.5", value_parser = parse_limit)]
+    pub se_limit: u8,
+}
+
+fn parse_limit(text: &str) -> Result<u8, &'static str> {
+    let tenths =
+        text.parse().ok().and_then(Bounds::tenths).ok_or("expected a rating such as 9.5")?;
+    Ok(tenths.try_into().unwrap_or(u8::MAX))
+}
+
+/// Options by name, as the statistics record them.
+type Options = Vec<(&'static str, String)>;
+
+impl SeLimit {
+    pub fn option(&self) -> (&'static str, String) {
+        ("se-limit", format!("{}.{}", self.se_limit / 10, self.se_limit % 10))
+    }
+
+    /// The rating of the measures that `option` lists.
+    pub fn rate(&self, option: &'static str, measures: Vec<Measure>) -> Result<(Rate, Options)> {
+        let names = Vec::from_iter(measures.iter().map(|measure| measure.name()));
+        let is_repeated = |at: usize| names[..at].contains(&names[at]);
+        ensure!(!(1..names.len()).any(is_repeated), "--{option} names a measure twice");
+        let mut options = vec![(option, names.join(","))];
+        if measures.iter().any(|measure| matches!(measure, Measure::Se | Measure::Technique)) {
+            options.push(self.option());
+        }
+        Ok((Rate { measures, se_limit: self.se_limit }, options))
+    }
+}
+
+pub fn note_unrated(count: u64, console: &mut Console) {
+    if count > 0 {
+        let puzzles = plural(count, "puzzle");
+        console.advise(format!("{puzzles} rated above the limit; --se-limit 12 rates everything"));
     }
 }

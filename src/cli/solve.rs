@@ -1,12 +1,14 @@
 //! `lanedoku solve`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::console::Console;
 use super::each;
-use super::options::{format_among, which_solution};
+use super::options::{TABLE_FORMATS, format_among, which_solution};
+use super::rate::{SeLimit, measure};
 use super::setup::Needs;
 use super::summary::{Wording, by_solutions};
+use crate::ops::rate::{Measure, SolveAndRate};
 use crate::ops::solve::SolveMode;
 use crate::output::Format::{self, Append, Case, Csv, Grid, Jsonl, Line, List, Npy};
 
@@ -16,6 +18,7 @@ use crate::output::Format::{self, Append, Case, Csv, Grid, Jsonl, Line, List, Np
 Examples:
   lanedoku solve puzzles.txt -o solutions.txt
   lanedoku solve sudoku.csv.gz --format append --stats run.json
+  lanedoku solve puzzles.txt --rate level,se --format csv
 
 A result is the 81 digits, or else multiple, unsolvable or invalid.")]
 pub struct Arguments {
@@ -26,6 +29,13 @@ pub struct Arguments {
     /// How to write each result [default: line]
     #[arg(short, long, value_name = "NAME", value_parser = format_among(&[Line, Append, Csv, Jsonl, Grid, List, Npy, Case]))]
     format: Option<Format>,
+
+    /// Add these measures of difficulty, as the rate command gives them
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = measure())]
+    rate: Vec<Measure>,
+
+    #[command(flatten)]
+    limit: SeLimit,
 
     #[command(flatten)]
     each: each::Arguments,
@@ -48,6 +58,18 @@ impl Arguments {
             format: self.format,
             ..Needs::default()
         };
-        self.each.run(self.solution, WORDING, needs, console)
+        if self.rate.is_empty() {
+            return self.each.run(self.solution, WORDING, needs, console);
+        }
+        ensure!(
+            self.solution == SolveMode::Unique,
+            "only a puzzle with one solution has a difficulty; --rate needs --solution unique"
+        );
+        ensure!(
+            self.format.is_none_or(|format| TABLE_FORMATS.contains(&format)),
+            "--rate needs a format with columns: line, append, csv or jsonl"
+        );
+        let (rate, options) = self.limit.rate("rate", self.rate)?;
+        self.each.run(SolveAndRate(rate), WORDING, Needs { options, ..needs }, console)
     }
 }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::console::Console;
 use super::options::{Writing, sources};
 use super::summary::Wording;
-use super::{count, load, minimize, rate, solutions, solve};
+use super::{count, explain, load, minimize, rate, solutions, solve};
 use crate::input::Source;
 use crate::output::{Output, commit, refuse_overlap};
 use crate::run::statistics::{Statistics, VERSION};
@@ -27,8 +27,14 @@ pub struct Arguments {
 }
 
 /// The commands that have words of their own for their counts.
-const WORDINGS: [Wording; 5] =
-    [solve::WORDING, count::WORDING, solutions::WORDING, rate::WORDING, minimize::WORDING];
+const WORDINGS: [Wording; 6] = [
+    solve::WORDING,
+    count::WORDING,
+    solutions::WORDING,
+    rate::WORDING,
+    explain::WORDING,
+    minimize::WORDING,
+];
 
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {

@@ -116,7 +116,7 @@ impl Inputs {
             None => self.last_size + self.last_size / (self.threads * 2) + 1,
         };
         let largest = self.options.largest_chunk.unwrap_or(USUAL_CHUNK).max(1);
-        self.last_size = size.max(SMALL_CHUNK).min(largest);
+        self.last_size = size.max(SMALL_CHUNK.min(largest / 64)).clamp(1, largest);
         self.last_size as usize
     }
 

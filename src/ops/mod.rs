@@ -3,6 +3,7 @@
 pub mod augment;
 pub mod canon;
 pub mod dedup;
+pub mod explain;
 pub mod generate;
 pub mod minimize;
 mod operation;

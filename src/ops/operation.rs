@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::explain::Step;
 use crate::puzzle::claim::Status;
 use crate::puzzle::{Digits, Outcome, Puzzle};
 use crate::solver::{self, Backend, Found, Goal, Marks};
@@ -63,6 +64,8 @@ pub enum Column {
     Numbers(Vec<u64>),
     /// `None` where the value is not known.
     Tenths(Vec<Option<u8>>),
+    Words(Vec<Option<&'static str>>),
+    Steps(Vec<Vec<Step>>),
 }
 
 /// What an operation takes and gives.
@@ -76,6 +79,10 @@ pub struct Schema {
     pub takes_marks: bool,
     /// Whether the spread of each column's values is of interest.
     pub has_spread: bool,
+    /// Whether a puzzle's output can be very long.
+    pub has_long_rows: bool,
+    /// For slow work, how many puzzles a thread should take at a time at most.
+    pub most_together: Option<u64>,
 }
 
 #[derive(Default)]
@@ -90,6 +97,8 @@ pub struct Results {
     pub ends: Vec<usize>,
     /// How many puzzles had as many solutions as were counted.
     pub reached_limit: u64,
+    /// How many have a rating above the limit.
+    pub unrated: u64,
 }
 
 impl Results {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::generate::{Clues, Design, Kind, OutOfReach, add_clues, disguise};
-use super::rate::{Measure, Rating, rate};
+use super::rate::{Measure, Rate, Rating};
 use crate::puzzle::{CELLS, Puzzle, Solution};
 use crate::solver::{Backend, Goal, solve_each};
 
@@ -93,7 +93,8 @@ impl Series {
                 bounds.contains(rating.get(measure).unwrap_or(HIGHEST_SE + 1))
             })
         };
-        rate(backend, puzzles, &measures).into_iter().map(|it| it.is_ok_and(fits)).collect()
+        let rate = Rate { measures, se_limit: HIGHEST_SE as u8 };
+        rate.each(backend, puzzles).into_iter().map(|it| it.is_ok_and(fits)).collect()
     }
 
     /// The new puzzles with these numbers.

@@ -23,8 +23,15 @@ impl Solutions {
 
 impl Operation for Solutions {
     fn schema(&self) -> Schema {
-        let names = vec!["solution"];
-        Schema { names, can_fail: true, is_listing: true, takes_marks: true, has_spread: false }
+        Schema {
+            names: vec!["solution"],
+            can_fail: true,
+            is_listing: true,
+            takes_marks: true,
+            has_long_rows: true,
+            most_together: Some(200),
+            ..Schema::default()
+        }
     }
 
     /// Counting first tells how many puzzles fit, and spares listing those that have too many.

@@ -1,7 +1,9 @@
 //! The result formats, for any operation's schema.
 
+use super::lesson::write_lesson;
 use super::value::{Value, write_box, write_fields, write_list, write_object};
 use crate::input::{Framing, Origin};
+use crate::logic::Level;
 use crate::ops::{Column, Results, Schema};
 use crate::puzzle::check::clash;
 use crate::puzzle::claim::Status;
@@ -18,6 +20,7 @@ pub enum Format {
     List,
     Npy,
     Case,
+    Text,
 }
 
 impl Format {
@@ -31,6 +34,7 @@ impl Format {
             Self::List => "list",
             Self::Npy => "npy",
             Self::Case => "case",
+            Self::Text => "text",
         }
     }
 
@@ -67,7 +71,7 @@ pub struct Renderer {
 
 impl Renderer {
     pub fn shows_lines(&self) -> bool {
-        self.format == Format::Jsonl || self.schema.is_listing
+        matches!(self.format, Format::Jsonl | Format::Text) || self.schema.is_listing
     }
 
     /// What comes before the first record.
@@ -99,6 +103,8 @@ impl Renderer {
             Column::Grids(grids) => Value::Grid(&grids[at]),
             Column::Numbers(numbers) => Value::Number(numbers[at]),
             Column::Tenths(tenths) => tenths[at].map_or(Value::Null, Value::Tenths),
+            Column::Words(words) => words[at].map_or(Value::Null, Value::Word),
+            Column::Steps(steps) => Value::Steps(&steps[at]),
         }
     }
 
@@ -139,12 +145,12 @@ impl Renderer {
         match self.format {
             Format::Line | Format::Append => {
                 let count = if self.failure(row).is_some() { 1 } else { usize::MAX };
-                let shown = |value| if let Value::Null = value { Value::Word("-") } else { value };
                 let line = self.schema.is_listing.then_some(Value::Number(row.line));
                 write_fields(
                     out,
                     b'\t',
-                    line.into_iter().chain(self.values_or_failure(row).take(count).map(shown)),
+                    line.into_iter()
+                        .chain(self.values_or_failure(row).take(count).map(Value::or_dash)),
                 );
             }
             Format::Csv => write_fields(out, b',', self.fields(row).map(|(_, value)| value)),
@@ -168,8 +174,26 @@ impl Renderer {
                 write_list(out, result().ok());
                 out.extend_from_slice(b"}\n");
             }
+            Format::Text => self.write_text(out, row),
             Format::Grid | Format::List | Format::Npy => self.format.write_grid(out, result()),
         }
+    }
+
+    /// For a result that is a rating and its steps.
+    fn write_text(&self, out: &mut Vec<u8>, row: ResultRow<'_>) {
+        out.extend_from_slice(format!("Line {}: ", row.line).as_bytes());
+        match (row.puzzle, self.value(row, 0), self.value(row, 1)) {
+            (Value::Grid(puzzle), se, Value::Steps(steps)) => {
+                let rating = match se {
+                    Value::Tenths(tenths) => [se, Value::Word(Level::of(tenths).name())],
+                    _ => [Value::Word("above"), Value::Word("--se-limit")],
+                };
+                write_fields(out, b' ', [Value::Word("se")].into_iter().chain(rating));
+                write_lesson(out, puzzle, steps);
+            }
+            _ => write_fields(out, b' ', self.values_or_failure(row).take(1)),
+        }
+        out.push(b'\n');
     }
 
     /// The commonest case, where every entry is a puzzle and its row is just a grid. Says whether
@@ -220,6 +244,9 @@ impl Renderer {
         let name =
             |&name: &&'static str| Value::Word(if name == "solution" { "result" } else { name });
         match row {
+            Some(row) if separator == b' ' => {
+                write_fields(out, separator, self.values_or_failure(row).map(Value::or_dash))
+            }
             Some(row) => write_fields(out, separator, self.values_or_failure(row)),
             None => write_fields(out, separator, self.schema.names.iter().map(name)),
         }

@@ -3,6 +3,7 @@
 mod destination;
 mod format;
 pub mod interrupt;
+mod lesson;
 mod npy;
 mod respell;
 mod rows;

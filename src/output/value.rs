@@ -1,5 +1,6 @@
 //! Typed values, and how each format spells them.
 
+use crate::ops::explain::Step;
 use crate::puzzle::{PencilMarks, Puzzle};
 use crate::solver::Marks;
 
@@ -12,6 +13,8 @@ pub enum Value<'a> {
     Tenths(u8),
     /// Only JSON may be given words that need quotes.
     Word(&'a str),
+    /// Only for JSON.
+    Steps(&'a [Step]),
 }
 
 impl<'a> From<Option<&'a Puzzle>> for Value<'a> {
@@ -21,6 +24,12 @@ impl<'a> From<Option<&'a Puzzle>> for Value<'a> {
 }
 
 impl Value<'_> {
+    /// For a line in which an empty field could not be seen.
+    #[inline]
+    pub fn or_dash(self) -> Self {
+        if let Self::Null = self { Self::Word("-") } else { self }
+    }
+
     /// As a field of a table, where null is empty.
     #[inline]
     pub fn write_plain(self, out: &mut Vec<u8>) {
@@ -32,9 +41,13 @@ impl Value<'_> {
                 out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes())
             }
             Self::Tenths(tenths) => {
-                out.extend_from_slice(&[b'0' + tenths / 10, b'.', b'0' + tenths % 10])
+                out.extend_from_slice(itoa::Buffer::new().format(tenths / 10).as_bytes());
+                out.extend_from_slice(&[b'.', b'0' + tenths % 10]);
             }
             Self::Word(word) => out.extend_from_slice(word.as_bytes()),
+            Self::Steps(steps) => {
+                serde_json::to_writer(out, steps).expect("a vector takes any write")
+            }
         }
     }
 
@@ -43,7 +56,7 @@ impl Value<'_> {
         match self {
             Self::Null => out.extend_from_slice(b"null"),
             Self::Word(word) => serde_json::to_writer(out, word).expect("a vector takes any write"),
-            Self::Number(_) | Self::Tenths(_) => self.write_plain(out),
+            Self::Number(_) | Self::Tenths(_) | Self::Steps(_) => self.write_plain(out),
             Self::Grid(_) | Self::Marks(_) => {
                 out.push(b'"');
                 self.write_plain(out);

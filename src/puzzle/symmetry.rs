@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::hint::select_unpredictable;
 
 use super::random::{Fraction, Random, SplitMix};
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Digits, Puzzle};
 
 /// The orders of nine lines that keep each group of three together, a byte for each.
 static LINE_ORDERS: [u128; 1296] = {
@@ -50,6 +50,33 @@ impl Symmetry {
         let (digits, mut lines) = (random.fraction(), random.fraction());
         let [rows, columns] = from_fn(|_| LINE_ORDERS[lines.below(LINE_ORDERS.len())]);
         Self::new(labels_from(digits), rows, columns, lines.below(2) == 1)
+    }
+
+    /// One that takes a puzzle to another, if they are equivalent. Each comes with its only solution.
+    pub(crate) fn between(from: (&Puzzle, &Digits), to: (&Puzzle, &Digits)) -> Option<Self> {
+        let starts =
+            [(9, 1), (1, 9)].into_iter().flat_map(|steps| (0..9).map(move |top| (steps, top)));
+        let mut arrangements =
+            starts.flat_map(|start| LINE_ORDERS.iter().map(move |it| (start, it)));
+        arrangements.find_map(|(((row_step, column_step), top), order)| {
+            let columns = (order * column_step).to_le_bytes();
+            let cell = |row: u8, column: usize| usize::from(row * row_step + columns[column]);
+            if (0..9).any(|column| (from.0.0[cell(top, column)] == 0) != (to.0.0[column] == 0)) {
+                return None;
+            }
+            // The solutions' top rows fix the labels, and their first columns then fix the rows.
+            let mut symmetry = Self { rows: [0; 16], columns, labels: [0; 16] };
+            for column in 0..9 {
+                symmetry.labels[usize::from(from.1[cell(top, column)])] = to.1[column];
+            }
+            let row_for = |row: usize| {
+                (0..9).find(|&it| symmetry.label(from.1[cell(it, 0)]) == to.1[row * 9])
+            };
+            let rows = from_fn(|row| row_for(row).unwrap_or(0));
+            symmetry.rows = (packed(rows) * u128::from(row_step)).to_le_bytes();
+            (symmetry.apply(from.0) == *to.0 && LINE_ORDERS.contains(&packed(rows)))
+                .then_some(symmetry)
+        })
     }
 
     /// The cell of the original that ends up in `cell`.

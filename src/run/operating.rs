@@ -156,7 +156,7 @@ impl Sheet<'_> {
             Some(row) => renderer.write(&mut self.bytes, row),
             None => {}
         }
-        if self.bytes.len() >= ENOUGH_OUTPUT && renderer.schema.is_listing {
+        if self.bytes.len() >= ENOUGH_OUTPUT && renderer.schema.has_long_rows {
             self.worker.emit(Done { bytes: std::mem::take(&mut self.bytes), end: None })?;
         }
         Ok(())

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::logic::{Level, Technique};
+use crate::ops::rate::Measure;
 use crate::ops::{Column, Results, Schema};
 use crate::output::svg::Chart;
 use crate::puzzle::claim::Status;
@@ -12,7 +14,7 @@ use crate::puzzle::claim::Status;
 const UNKNOWN: &str = "-";
 
 /// The last rating of each group of Sudoku Explainer's rules, in tenths.
-const SE_GROUPS: [u64; 7] = [15, 20, 25, 28, 34, 40, 44];
+const SE_GROUPS: [u64; 13] = [15, 20, 25, 28, 34, 40, 44, 62, 69, 74, 84, 89, 95];
 
 const BAR_LENGTH: u64 = 40;
 
@@ -27,20 +29,18 @@ impl Spread {
 
     pub fn count(&mut self, schema: &Schema, results: &Results) {
         for (name, column) in schema.names.iter().zip(&results.columns) {
-            let mut counts = BTreeMap::<Option<u64>, u64>::new();
-            for row in
-                (0..results.status.len()).filter(|&row| results.status[row] == Status::Solved)
-            {
-                let value = match column {
-                    Column::Numbers(numbers) => Some(numbers[row]),
-                    Column::Tenths(tenths) => tenths[row].map(u64::from),
-                    Column::Grids(_) => None,
-                };
-                *counts.entry(value).or_default() += 1;
-            }
-            let shown =
-                |value: Option<u64>| value.map_or(UNKNOWN.into(), |value| show(name, value));
-            let counts = counts.into_iter().map(|(value, count)| (shown(value), count)).collect();
+            let rated =
+                (0..results.status.len()).filter(|&row| results.status[row] == Status::Solved);
+            let counts = match column {
+                Column::Numbers(numbers) => {
+                    counted(rated.map(|row| Some(numbers[row])), |it| it.to_string())
+                }
+                Column::Tenths(tenths) => {
+                    counted(rated.map(|row| tenths[row]), |it| show(name, it.into()))
+                }
+                Column::Words(words) => counted(rated.map(|row| words[row]), String::from),
+                Column::Grids(_) | Column::Steps(_) => continue,
+            };
             self.add(&Self([(name.to_string(), counts)].into()));
         }
     }
@@ -57,7 +57,7 @@ impl Spread {
 
     /// Each measure's name, and a few labelled counts.
     fn histograms(&self) -> impl Iterator<Item = (&'static str, Vec<(String, u64)>)> {
-        let names = crate::ops::rate::Measure::ALL.map(|measure| measure.name());
+        let names = Measure::ALL.map(|measure| measure.name());
         names
             .into_iter()
             .filter_map(|name| Some((name, bins(name, self.0.get(name)?))))
@@ -66,6 +66,9 @@ impl Spread {
 
     pub fn text(&self) -> String {
         let mut text = String::new();
+        let name_width = self.histograms().fold(6, |width, (name, _)| name.len().max(width));
+        let labels = self.histograms().flat_map(|(_, bins)| bins);
+        let label_width = labels.fold(9, |width, (label, _)| label.len().max(width));
         for (name, bins) in self.histograms() {
             let most = bins.iter().map(|(_, count)| *count).max().unwrap_or(0).max(1);
             for (at, (label, count)) in bins.iter().enumerate() {
@@ -73,7 +76,7 @@ impl Spread {
                     .repeat((u128::from(*count) * u128::from(BAR_LENGTH)).div_ceil(most.into())
                         as usize);
                 text += &format!(
-                    "{:<6} {label:>9} {count:>9} {bar}\n",
+                    "{:<name_width$} {label:>label_width$} {count:>9} {bar}\n",
                     if at == 0 { name } else { "" }
                 );
             }
@@ -99,12 +102,34 @@ impl Spread {
     }
 }
 
+/// How often each value comes, by its text.
+fn counted<T: Ord>(
+    values: impl Iterator<Item = Option<T>>,
+    text: impl Fn(T) -> String,
+) -> BTreeMap<String, u64> {
+    let mut counts = BTreeMap::new();
+    values.for_each(|value| *counts.entry(value).or_default() += 1);
+    let shown = |(value, count): (Option<T>, u64)| (value.map_or(UNKNOWN.into(), &text), count);
+    counts.into_iter().map(shown).collect()
+}
+
 fn show(name: &str, value: u64) -> String {
     if name == "se" { format!("{}.{}", value / 10, value % 10) } else { value.to_string() }
 }
 
-/// Ratings go by their group of rules, search sizes by powers of two, and others in eight steps.
 fn bins(name: &str, counts: &BTreeMap<String, u64>) -> Vec<(String, u64)> {
+    let named = |word: &str| Some((word.to_owned(), *counts.get(word)?));
+    let mut bins: Vec<_> = match name {
+        "level" => Level::ALL.iter().filter_map(|level| named(level.name())).collect(),
+        "technique" => Technique::ALL.iter().filter_map(|it| named(it.name())).collect(),
+        _ => ranges(name, counts),
+    };
+    bins.extend(counts.get(UNKNOWN).map(|&count| ("unrated".into(), count)));
+    bins
+}
+
+/// Ratings go by their group of rules, search sizes by powers of two, and others in eight steps.
+fn ranges(name: &str, counts: &BTreeMap<String, u64>) -> Vec<(String, u64)> {
     let parsed = counts
         .iter()
         .filter_map(|(value, &count)| Some((value.replace('.', "").parse().ok()?, count)));
@@ -122,6 +147,5 @@ fn bins(name: &str, counts: &BTreeMap<String, u64>) -> Vec<(String, u64)> {
         let count = bin.iter().fold(0, |sum: u64, (_, count)| sum.saturating_add(*count));
         (if bin.len() == 1 { first } else { format!("{first}-{last}") }, count)
     };
-    let above = counts.get(UNKNOWN).map(|&count| ("above 4.4".into(), count));
-    values.chunk_by(|a, b| bin_of(a.0) == bin_of(b.0)).map(bin).chain(above).collect()
+    values.chunk_by(|a, b| bin_of(a.0) == bin_of(b.0)).map(bin).collect()
 }

@@ -18,8 +18,15 @@ pub struct Tally {
     /// `solutions`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reached_limit: Option<u64>,
+    /// The records whose rating is above `--se-limit`.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub unrated: u64,
     #[serde(default, skip_serializing_if = "Spread::is_empty")]
     pub spread: Spread,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 impl Tally {
@@ -33,6 +40,7 @@ impl Tally {
             |wanted| results.status.iter().filter(|&&status| status == wanted).count() as u64;
         let solved = count(Status::Solved);
         self.solved += solved;
+        self.unrated += results.unrated;
         self.guesses += results.guesses.iter().sum::<u64>();
         *self.reached_limit.get_or_insert(0) += results.reached_limit;
         if solved < results.status.len() as u64 {
@@ -55,6 +63,7 @@ impl Tally {
         self.guesses = self.guesses.saturating_add(other.guesses);
         self.reached_limit =
             self.reached_limit.map(|it| it.saturating_add(other.reached_limit.unwrap_or(0)));
+        self.unrated = self.unrated.saturating_add(other.unrated);
         self.spread.add(&other.spread);
     }
 }

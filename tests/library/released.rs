@@ -37,13 +37,14 @@ fn the_items_of_95bc65c() {
     is_option(&[Pattern::Rotational, Pattern::Mirror, Pattern::Diagonal]);
     is_option(&[Measure::Clues, Measure::Se, Measure::Depth, Measure::Search]);
     is_error::<GenerateError>();
+    type Results<T> = Vec<Result<T, Outcome>>;
     let _: fn(&[Puzzle]) -> Vec<Puzzle> = canon;
     let _: fn(&[Puzzle], &[Puzzle], Sameness) -> Vec<bool> = duplicates;
     let _: fn(&[Puzzle], u64, u64) -> Vec<Puzzle> = augment;
     let _: fn(&[Pair], u64, u64) -> Vec<Pair> = augment_pairs;
-    let _: fn(&[Puzzle], Option<u64>) -> Vec<Result<Puzzle, Outcome>> = minimize;
+    let _: fn(&[Puzzle], Option<u64>) -> Results<Puzzle> = minimize;
     let _: fn(&[Puzzle], u64) -> Lists = solutions;
-    let _: fn(&[Puzzle], &[Measure]) -> Vec<Result<Rating, Outcome>> = rate;
+    let _: fn(&[Puzzle], &[Measure]) -> Results<Rating> = rate;
 
     let generator = Generator::default()
         .clues(30..=32)

@@ -1,20 +1,24 @@
 //! Measures of difficulty that are the same for every engine and every symmetry of a puzzle.
 
-mod cells;
 mod depth;
-mod layers;
-mod marks;
-mod se;
+mod hardest;
 mod search;
 #[cfg(test)]
 mod tests;
 
 use super::canon::canon;
+use super::solve::SolveMode;
 use super::{Column, Operation, Puzzles, Results, Schema};
+use crate::logic::bulk::{PencilGrid, Singles};
+use crate::logic::{Level, Technique};
 use crate::puzzle::names::by_name;
 use crate::puzzle::{Digits, Outcome, Puzzle};
-use crate::solver::{Backend, Goal, Kernel, Simd, solve_each};
-use marks::{PencilGrid, Singles};
+use crate::solver::{Backend, Found, Goal, Kernel, Simd, solve_each};
+use hardest::hardest_step;
+pub use hardest::later_steps;
+
+/// In tenths. Ratings above it take tens of times longer.
+pub const DEFAULT_SE_LIMIT: u8 = 95;
 
 /// A way to rate a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,19 +26,24 @@ use marks::{PencilGrid, Singles};
 pub enum Measure {
     /// The number of clues
     Clues,
-    /// Sudoku Explainer's rating, up to 4.4
+    /// Sudoku Explainer's rating
     Se,
     /// The depth of trial and error that singles need
     Depth,
     /// The branch points in a whole search of the canonical form
     Search,
+    /// The named range of Explainer's rating
+    Level,
+    /// The technique of the hardest step
+    Technique,
 }
 
 by_name!(Measure);
 
 impl Measure {
     #[doc(hidden)]
-    pub const ALL: [Self; 4] = [Self::Clues, Self::Se, Self::Depth, Self::Search];
+    pub const ALL: [Self; 6] =
+        [Self::Clues, Self::Se, Self::Depth, Self::Search, Self::Level, Self::Technique];
 
     /// As the command spells it.
     pub fn name(self) -> &'static str {
@@ -43,6 +52,8 @@ impl Measure {
             Self::Se => "se",
             Self::Depth => "depth",
             Self::Search => "search",
+            Self::Level => "level",
+            Self::Technique => "technique",
         }
     }
 }
@@ -56,23 +67,35 @@ impl Measure {
 pub struct Rating {
     /// The number of clues.
     pub clues: u8,
-    /// Sudoku Explainer's rating in tenths, or `None` if it is not known, as above 4.4. A full grid
-    /// rates 0.
+    /// Sudoku Explainer's rating in tenths, or `None` if it is not known, as above the limit. A
+    /// full grid rates 0.
     pub se: Option<u8>,
     /// The depth of trial and error that singles need.
     pub depth: u8,
     /// The branch points in a whole search of the canonical form.
     pub search: u64,
+    /// The named range of Explainer's rating. It is known above the limit too.
+    pub level: Option<Level>,
+    /// The technique of the first step with the highest rating. A full grid has none.
+    pub technique: Option<Technique>,
 }
 
 impl Default for Rating {
     fn default() -> Self {
-        Self { clues: u8::MAX, se: None, depth: u8::MAX, search: u64::MAX }
+        Self {
+            clues: u8::MAX,
+            se: None,
+            depth: u8::MAX,
+            search: u64::MAX,
+            level: None,
+            technique: None,
+        }
     }
 }
 
 impl Rating {
-    /// A measure's value, if it is known. [`Measure::Se`] is in tenths.
+    /// A measure's value, if it is known. [`Measure::Se`] is in tenths, and a level or a technique is
+    /// its place in [`Level::ALL`] or [`Technique::ALL`].
     pub fn get(self, measure: Measure) -> Option<u64> {
         let known = |value: u8| (value != u8::MAX).then_some(value.into());
         match measure {
@@ -80,69 +103,155 @@ impl Rating {
             Measure::Se => self.se.map(u64::from),
             Measure::Depth => known(self.depth),
             Measure::Search => Some(self.search).filter(|&search| search != u64::MAX),
+            Measure::Level => self.level.map(|level| level as u64),
+            Measure::Technique => self.technique.map(|technique| technique as u64),
         }
     }
 }
 
-/// A column for each of these measures.
-pub struct Rate(pub Vec<Measure>);
+#[derive(Clone)]
+pub struct Rate {
+    /// Each gets a column.
+    pub measures: Vec<Measure>,
+    /// In tenths. Above it, `se` and `technique` are not worked out.
+    pub se_limit: u8,
+}
 
-impl Operation for Rate {
-    fn schema(&self) -> Schema {
-        let names = self.0.iter().map(|measure| measure.name()).collect();
-        Schema { names, can_fail: true, has_spread: true, ..Schema::default() }
+impl Rate {
+    /// Rates each puzzle. An error is [`Outcome::Multiple`] or [`Outcome::Unsolvable`].
+    pub fn each(&self, backend: Backend, puzzles: &[Puzzle]) -> Vec<Result<Rating, Outcome>> {
+        each_proper(backend, puzzles, |puzzle, solution| self.one(backend, puzzle, solution))
     }
 
-    fn apply(&self, backend: Backend, puzzles: Puzzles<'_>) -> Results {
-        let results = rate(backend, puzzles.grids(), &self.0);
+    /// The columns for some ratings.
+    pub fn columns(&self, results: &[Result<Rating, Outcome>]) -> Vec<Column> {
         let ratings = || results.iter().map(|result| result.unwrap_or_default());
         let column = |&measure: &Measure| match measure {
             Measure::Se => Column::Tenths(ratings().map(|rating| rating.se).collect()),
+            Measure::Level => {
+                Column::Words(ratings().map(|it| it.level.map(Level::name)).collect())
+            }
+            Measure::Technique => {
+                Column::Words(ratings().map(|it| it.technique.map(Technique::name)).collect())
+            }
             _ => Column::Numbers(ratings().map(|it| it.get(measure).unwrap_or(0)).collect()),
         };
-        Results::of_proper(&results, self.0.iter().map(column).collect())
+        self.measures.iter().map(column).collect()
+    }
+
+    fn wants(&self, measure: Measure) -> bool {
+        self.measures.contains(&measure)
+    }
+
+    /// The highest rating that has to be worked out, if any has.
+    fn needed_limit(&self) -> Option<u8> {
+        let needed = |measure: &Measure| match measure {
+            Measure::Se | Measure::Technique => Some(self.se_limit),
+            Measure::Level => Some(Level::Extreme.ratings().start() - 1),
+            _ => None,
+        };
+        self.measures.iter().filter_map(needed).max()
+    }
+
+    /// For a puzzle with one solution.
+    pub fn one(&self, backend: Backend, puzzle: &Puzzle, solution: &Digits) -> Rating {
+        let (se, technique) = match self.needed_limit() {
+            None => (None, None),
+            Some(_) if puzzle.is_full() => (Some(0), None),
+            Some(limit) => {
+                hardest_step(backend, puzzle, limit).map(|it| (it.rating, it.technique)).unzip()
+            }
+        };
+        let is_within_limit = se.is_some_and(|se| se <= self.se_limit);
+        let mut rating = backend.run_kernel(SearchKernel { puzzle, solution, rate: self, se });
+        if self.wants(Measure::Clues) {
+            rating.clues = puzzle.clues() as u8;
+        }
+        rating.se = se.filter(|_| is_within_limit && self.wants(Measure::Se));
+        rating.technique = technique.filter(|_| is_within_limit && self.wants(Measure::Technique));
+        rating.level = self.wants(Measure::Level).then(|| se.map_or(Level::Extreme, Level::of));
+        rating
     }
 }
 
-/// Rates each puzzle. An error is [`Outcome::Multiple`] or [`Outcome::Unsolvable`].
-pub fn rate(
+impl Operation for Rate {
+    fn schema(&self) -> Schema {
+        Schema {
+            names: self.measures.iter().map(|measure| measure.name()).collect(),
+            can_fail: true,
+            has_spread: true,
+            most_together: self
+                .needed_limit()
+                .map(|it| if it > DEFAULT_SE_LIMIT { 32 } else { 1024 }),
+            ..Schema::default()
+        }
+    }
+
+    fn apply(&self, backend: Backend, puzzles: Puzzles<'_>) -> Results {
+        let results = self.each(backend, puzzles.grids());
+        let is_limited = self.wants(Measure::Se) || self.wants(Measure::Technique);
+        let is_unrated = |(result, puzzle): &(&Result<Rating, _>, &Puzzle)| {
+            result.is_ok_and(|it| it.se.is_none() && it.technique.is_none() && !puzzle.is_full())
+        };
+        let unrated = results.iter().zip(puzzles.grids()).filter(|it| is_limited && is_unrated(it));
+        Results {
+            unrated: unrated.count() as u64,
+            ..Results::of_proper(&results, self.columns(&results))
+        }
+    }
+}
+
+/// Each puzzle's only solution, and then its ratings.
+pub struct SolveAndRate(pub Rate);
+
+impl Operation for SolveAndRate {
+    fn schema(&self) -> Schema {
+        let rating = self.0.schema();
+        let names = [SolveMode::Unique.schema().names, rating.names.clone()].concat();
+        Schema { names, has_spread: false, ..rating }
+    }
+
+    fn apply(&self, backend: Backend, puzzles: Puzzles<'_>) -> Results {
+        let (mut results, rated) =
+            (SolveMode::Unique.apply(backend, puzzles), self.0.apply(backend, puzzles));
+        results.columns.extend(rated.columns);
+        Results { unrated: rated.unrated, ..results }
+    }
+}
+
+/// What `work` makes of each puzzle that has one solution, and the outcome of each other.
+pub fn each_proper<T: Clone>(
     backend: Backend,
     puzzles: &[Puzzle],
-    measures: &[Measure],
-) -> Vec<Result<Rating, Outcome>> {
-    let mut ratings = vec![Err(Outcome::Unsolvable); puzzles.len()];
-    solve_each(backend, Goal::UNIQUE, puzzles, |index, found| {
-        ratings[index] = match found.outcome() {
-            Outcome::Solved(solution) => {
-                let puzzle = &puzzles[index];
-                Ok(backend.run_kernel(RatingKernel { puzzle, solution: &solution.0, measures }))
-            }
+    mut work: impl FnMut(&Puzzle, &Digits) -> T,
+) -> Vec<Result<T, Outcome>> {
+    let mut results = vec![Err(Outcome::Unsolvable); puzzles.len()];
+    // One copy of the engines serves every caller.
+    let sink: &mut dyn FnMut(usize, &Found) = &mut |index, found| {
+        results[index] = match found.outcome() {
+            Outcome::Solved(solution) => Ok(work(&puzzles[index], &solution.0)),
             other => Err(other),
         };
-    });
-    ratings
+    };
+    solve_each(backend, Goal::UNIQUE, puzzles, sink);
+    results
 }
 
-/// A puzzle with one solution, and what to find out about it.
-struct RatingKernel<'a> {
+/// Finds `depth` and `search`, if they are wanted.
+struct SearchKernel<'a> {
     puzzle: &'a Puzzle,
     solution: &'a Digits,
-    measures: &'a [Measure],
+    rate: &'a Rate,
+    se: Option<u8>,
 }
 
-impl Kernel for RatingKernel<'_> {
+impl Kernel for SearchKernel<'_> {
     type Output = Rating;
 
     fn run<T: Simd>(self, simd: T) -> Rating {
-        let Self { puzzle, solution, measures } = self;
-        let [clues, se, depth, search] = Measure::ALL.map(|measure| measures.contains(&measure));
+        let Self { puzzle, solution, rate, se } = self;
+        let (depth, search) = (rate.wants(Measure::Depth), rate.wants(Measure::Search));
         let mut rating = Rating::default();
-        if clues {
-            rating.clues = puzzle.clues() as u8;
-        }
-        if se {
-            rating.se = se::rating(simd, puzzle);
-        }
         // Both are 0 if singles suffice, as they do up to a rating of 1.5.
         if depth {
             rating.depth = 0;
@@ -151,12 +260,12 @@ impl Kernel for RatingKernel<'_> {
             rating.search = 0;
         }
         if (depth || search)
-            && rating.se.is_none_or(|se| se > 15)
+            && se.is_none_or(|se| se > 15)
             && let Some(marks) = stall_of_singles(simd, puzzle)
         {
             if depth {
                 // One trial can prove any step that is rated 2.3 or less.
-                rating.depth = match rating.se {
+                rating.depth = match se {
                     Some(..=23) => 1,
                     _ => depth::beyond_singles(simd, &marks, solution),
                 };

@@ -1,8 +1,8 @@
 //! The size of a plain backtracking search.
 
-use super::cells::each_bit;
-use super::layers::Layers;
-use super::marks::{PencilGrid, Singles};
+use crate::logic::bulk::Layers;
+use crate::logic::bulk::each_bit;
+use crate::logic::bulk::{PencilGrid, Singles};
 use crate::puzzle::Puzzle;
 use crate::solver::Simd;
 

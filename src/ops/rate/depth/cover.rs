@@ -1,8 +1,8 @@
 //! The open part of a puzzle as an exact-cover problem.
 
 use super::set::Set;
-use crate::ops::rate::cells::each_bit;
-use crate::ops::rate::layers::Layers;
+use crate::logic::bulk::Layers;
+use crate::logic::bulk::each_bit;
 use crate::puzzle::{CELLS, Digits, units_of};
 
 /// One for each cell, and for each digit in each unit.

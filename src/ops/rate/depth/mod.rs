@@ -10,7 +10,7 @@ mod trials;
 
 use std::collections::BinaryHeap;
 
-use super::marks::PencilGrid;
+use crate::logic::bulk::PencilGrid;
 use crate::puzzle::Digits;
 use crate::solver::Simd;
 use cover::{Cover, Groups};

@@ -7,7 +7,7 @@
 use super::cover::Groups;
 use super::set::Set;
 use super::sweep::{Fact, sweep};
-use crate::ops::rate::cells::each_bit;
+use crate::logic::bulk::each_bit;
 use crate::solver::{Simd, Vector};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -39,6 +39,19 @@ const DEPTH_TWO: [&str; 3] = [
 const LOKI: &str =
     "57....9..........8.1.........168..4......28.9..2.9416.....2.....6.9.82.4...41.6..";
 
+/// The reference knows the techniques up to this rating.
+const BASIC_LIMIT: u8 = 44;
+
+const NUMBERS: [Measure; 4] = [Measure::Clues, Measure::Se, Measure::Depth, Measure::Search];
+
+fn rate(
+    backend: Backend,
+    puzzles: &[Puzzle],
+    measures: &[Measure],
+) -> Vec<Result<Rating, Outcome>> {
+    Rate { measures: measures.to_vec(), se_limit: BASIC_LIMIT }.each(backend, puzzles)
+}
+
 fn parse(text: &str) -> Puzzle {
     text.parse().unwrap()
 }
@@ -72,6 +85,7 @@ fn by_definition(puzzle: &Puzzle) -> Result<Rating, Outcome> {
         se: Grid::new(puzzle).se(),
         depth: Grid::new(puzzle).depth(),
         search: Grid::new(&canon(puzzle)).branch_points(),
+        ..Rating::default()
     })
 }
 
@@ -83,7 +97,7 @@ fn checked(puzzles: &[Puzzle]) -> Vec<Result<Rating, Outcome>> {
     for (seed, backend) in (0..).zip(backends) {
         for (number, (puzzle, expected)) in (0..).zip(puzzles.iter().zip(&expected)) {
             let disguised = disguise(puzzle, seed, number);
-            let rated = rate(backend, &[disguised], &Measure::ALL);
+            let rated = rate(backend, &[disguised], &NUMBERS);
             assert_eq!(rated, [*expected], "{disguised} on {}", backend.name());
         }
     }
@@ -111,8 +125,9 @@ fn ratings_match_the_reference_at_every_density() {
     let ratings = checked(&every_density());
     assert!(ratings.contains(&Err(Outcome::Multiple)));
     assert!(ratings.contains(&Err(Outcome::Unsolvable)));
-    assert!(ratings.contains(&Ok(Rating { clues: 80, se: Some(10), depth: 0, search: 0 })));
-    assert!(ratings.contains(&Ok(Rating { clues: 81, se: Some(0), depth: 0, search: 0 })));
+    let solved = Rating { depth: 0, search: 0, ..Rating::default() };
+    assert!(ratings.contains(&Ok(Rating { clues: 80, se: Some(10), ..solved })));
+    assert!(ratings.contains(&Ok(Rating { clues: 81, se: Some(0), ..solved })));
 }
 
 #[test]
@@ -149,12 +164,12 @@ fn only_the_measures_asked_for_are_given() {
     let mut puzzles = BY_RATING.map(|(_, text)| parse(text)).to_vec();
     puzzles.insert(5, Puzzle::BLANK);
     let all: Vec<_> = puzzles.iter().map(by_definition).collect();
-    for measure in Measure::ALL {
+    for measure in NUMBERS {
         let part = |all: Rating| match measure {
             Measure::Clues => Rating { clues: all.clues, ..Rating::default() },
             Measure::Se => Rating { se: all.se, ..Rating::default() },
             Measure::Depth => Rating { depth: all.depth, ..Rating::default() },
-            Measure::Search => Rating { search: all.search, ..Rating::default() },
+            _ => Rating { search: all.search, ..Rating::default() },
         };
         let expected: Vec<_> = all.iter().map(|rating| rating.map(part)).collect();
         assert_eq!(rate(Backend::Backtrack, &puzzles, &[measure]), expected, "{}", measure.name());

@@ -1,4 +1,4 @@
-//! Sudoku Explainer's rating, up to 4.4. The rules and their ratings are Nicolas Juillerat's.
+//! The lowest rating whose rules solve a puzzle.
 //!
 //! Whatever a rule can deduce, it or lower rules can still deduce after any other progress: a
 //! hidden triple that loses a candidate stays one, or falls to a pair and singles. So the rules up
@@ -6,17 +6,16 @@
 //! solve it. That is why symmetries cannot change it, why all instances of a rule may be applied
 //! at once, and why the rules that are already paid for may be tried cheapest first.
 
-mod locked;
-mod subsets;
-mod wings;
+use std::cmp::Ordering;
 
 use super::cells::Cells;
 use super::layers::Layers;
 use super::marks::PencilGrid;
+use super::subsets::{Kind, Places, Size};
+use super::{locked, wings};
 use crate::puzzle::Puzzle;
 use crate::solver::Simd;
 use Rule::*;
-use subsets::{Kind, Places, Size};
 
 /// Each value is the rule's rating in tenths. Direct claiming (1.9) is absent because direct
 /// pointing, from the third box along, always places the same digit.
@@ -159,21 +158,35 @@ pub fn rating(simd: impl Simd, puzzle: &Puzzle) -> Option<u8> {
     if puzzle.is_full() {
         return Some(0);
     }
+    rise_from(simd, &mut PencilGrid::new(puzzle), LastCell)
+}
+
+/// Applies all the rules until none makes progress.
+pub fn exhaust(simd: impl Simd, marks: &mut PencilGrid) {
+    rise_from(simd, marks, XyzWing);
+}
+
+#[inline(never)]
+fn rise_from(simd: impl Simd, marks: &mut PencilGrid, first: Rule) -> Option<u8> {
     simd.enter(
         #[inline(always)]
-        || lowest_level_that_solves(simd, PencilGrid::new(puzzle)),
+        || lowest_level_that_solves(simd, marks, first),
     )
 }
 
 #[inline(always)]
-fn lowest_level_that_solves(simd: impl Simd, mut marks: PencilGrid) -> Option<u8> {
+fn lowest_level_that_solves(simd: impl Simd, marks: &mut PencilGrid, first: Rule) -> Option<u8> {
     let (mut allowed, mut places) = (0, None);
     for (newest, replaced) in LEVELS {
         allowed = replaced.iter().fold(allowed | newest.bit(), |set, rule| set - rule.bit());
-        let mut untried = newest.bit();
+        let mut untried = match (newest as u8).cmp(&(first as u8)) {
+            Ordering::Less => continue,
+            Ordering::Equal => allowed,
+            Ordering::Greater => newest.bit(),
+        };
         while untried != 0 {
             let rule = CHEAPEST_FIRST[untried.trailing_zeros() as usize];
-            let progress = match rule.deduce(simd, &marks, &mut places) {
+            let progress = match rule.deduce(simd, marks, &mut places) {
                 Deduction::Place(digits) => marks.place(&digits),
                 Deduction::Remove(candidates) => marks.remove(&candidates),
             };

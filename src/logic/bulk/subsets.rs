@@ -4,8 +4,8 @@
 //! have only as many options between them, no other item may take those. Each lane of a table is
 //! one such problem.
 
-use crate::ops::rate::cells::each_bit;
-use crate::ops::rate::layers::{LAYERS, Layers};
+use super::cells::each_bit;
+use super::layers::{LAYERS, Layers};
 use crate::puzzle::cell_in;
 use crate::solver::{Simd, Vector};
 

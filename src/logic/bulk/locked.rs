@@ -1,6 +1,6 @@
 //! Locked candidates, for one digit that may go in `cells`.
 
-use crate::ops::rate::cells::Cells;
+use super::cells::Cells;
 
 /// Where it cannot go because a box confines it to one line.
 #[inline(always)]

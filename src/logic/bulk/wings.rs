@@ -1,19 +1,9 @@
 //! XY-wings and XYZ-wings: a pivot cell that sees two pincers, `xz` and `yz`.
 
-use crate::ops::rate::cells::each_bit;
-use crate::ops::rate::layers::Layers;
-use crate::puzzle::{CELLS, cell_in, units_of};
-
-/// The other cells of each cell's units.
-static PEERS: [u128; CELLS] = {
-    let (mut peers, mut index) = ([0; CELLS], 0);
-    while index < CELLS * 27 {
-        let (cell, unit, place) = (index / 27, index % 27 / 9, index % 9);
-        peers[cell] |= 1 << cell_in(units_of(cell)[unit], place) & !(1 << cell);
-        index += 1;
-    }
-    peers
-};
+use super::cells::each_bit;
+use super::layers::Layers;
+use crate::logic::board::PEERS;
+use crate::puzzle::CELLS;
 
 /// What is removed by pivots `xy`: one pincer must be `z`.
 #[inline(always)]

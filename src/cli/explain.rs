@@ -1,0 +1,59 @@
+//! `lanedoku explain`.
+
+use anyhow::Result;
+
+use super::console::Console;
+use super::each;
+use super::options::format_among;
+use super::rate::SeLimit;
+use super::setup::Needs;
+use super::summary::{Wording, by_solutions};
+use crate::ops::explain::Explain;
+use crate::output::Format::{self, Jsonl, Text};
+
+/// Show each step of a solution, with its reason
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  lanedoku explain puzzle.txt
+  lanedoku explain half-played.txt --steps 1
+  lanedoku explain puzzles.csv --format jsonl -o steps.jsonl
+
+The first step is the easiest there is, so --steps 1 gives a hint. The highest step is the se of
+rate. r4c7 is the cell in row 4 and column 7.")]
+pub struct Arguments {
+    /// Show only the first N steps
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    steps: Option<u32>,
+
+    #[command(flatten)]
+    limit: SeLimit,
+
+    /// text is for a person, and jsonl for a program [default: text]
+    #[arg(short, long, value_name = "NAME", value_parser = format_among(&[Text, Jsonl]))]
+    format: Option<Format>,
+
+    #[command(flatten)]
+    each: each::Arguments,
+}
+
+pub const WORDING: Wording =
+    Wording { outcomes: |tally, _| by_solutions(tally, "explained"), ..Wording::plain("explain") };
+
+impl Arguments {
+    pub fn run(self, console: &mut Console) -> Result<()> {
+        let mut options = vec![self.limit.option()];
+        options.extend(self.steps.map(|steps| ("steps", steps.to_string())));
+        if self.format.is_none() {
+            self.each.writing().explain_name(Text.name(), console);
+        }
+        let needs = Needs { options, format: self.format.or(Some(Text)), ..Needs::default() };
+        let most_steps = self.steps.map_or(usize::MAX, |steps| steps as usize);
+        self.each.run(
+            Explain { se_limit: self.limit.se_limit, most_steps },
+            WORDING,
+            needs,
+            console,
+        )
+    }
+}

@@ -1,0 +1,235 @@
+//! Nishio and dynamic chains: arguments made of trials.
+//!
+//! A trial that fails refutes its assumption, and what all the trials of some cases find is true.
+
+use super::inner::{InnerSearch, Progress};
+use super::proof::Proofs;
+use super::trial::{Contradiction, Run, Trial, Workspace};
+use super::{Argument, Cases, Links, Prover, easiest, grade, most_nodes, text};
+use crate::logic::Technique;
+use crate::logic::board::{Board, CandidateSet, Group, LITERALS, Literal, count};
+use crate::logic::step::Step;
+
+/// What a trial may use. Each step up adds 0.5 to the rating, as far as [`Power::DYNAMIC`].
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Power(u8);
+
+impl Power {
+    /// The links of one digit.
+    pub const NISHIO: Self = Self(0);
+    pub const LINKS: Self = Self(1);
+    /// Locked candidates, pairs and X-wings too.
+    pub const PATTERNS: Self = Self(2);
+    /// Forcing chains too.
+    pub const CHAINS: Self = Self(3);
+    /// Cell and region forcing chains too.
+    pub const FORCING: Self = Self(4);
+    /// Patterns, and trials of its own. Those gain in power from here on, without end, so some
+    /// power solves any puzzle.
+    const DYNAMIC: Self = Self(5);
+
+    pub fn with_inner_trials() -> impl Iterator<Item = Self> {
+        (Self::DYNAMIC.0..=u8::MAX).map(Self)
+    }
+
+    pub fn of_inner_trials(self) -> Option<Self> {
+        self.0.checked_sub(Self::DYNAMIC.0).map(|excess| Self(Self::LINKS.0 + excess))
+    }
+
+    fn technique(self) -> Technique {
+        match self {
+            Self::NISHIO => Technique::Nishio,
+            Self::LINKS => Technique::DynamicChains,
+            Self::PATTERNS => Technique::DynamicChainsPlus,
+            _ => Technique::NestedChains,
+        }
+    }
+
+    pub fn base_rating(self) -> u8 {
+        self.technique().base_rating()
+            + 5 * self.min(Self::DYNAMIC).0.saturating_sub(Self::CHAINS.0)
+    }
+}
+
+pub struct Dynamic {
+    pub power: Power,
+    /// It spares the trials that cannot fail. Inside another trial there is none.
+    solution: Option<CandidateSet>,
+    /// The first `used` are for the present board, and `places` says which is for which assumption.
+    trials: Vec<Trial>,
+    used: usize,
+    places: [u16; LITERALS],
+    workspace: Box<Workspace>,
+    inner: InnerSearch,
+}
+
+impl Dynamic {
+    pub fn new(solution: Option<CandidateSet>) -> Self {
+        Self {
+            power: Power::LINKS,
+            solution,
+            trials: Vec::new(),
+            used: 0,
+            places: [0; _],
+            workspace: Workspace::new(),
+            inner: InnerSearch::new(),
+        }
+    }
+
+    fn start_on(&mut self, board: &Board) {
+        self.used = 0;
+        self.inner.prepare(board, self.power);
+    }
+
+    /// Runs a trial, and returns whether it failed.
+    fn try_out(&mut self, board: &Board, assumption: Literal) -> bool {
+        if self.used == self.trials.len() {
+            self.trials.push(Trial::new());
+        }
+        self.places[assumption.index()] = self.used as u16;
+        let (trial, power) = (&mut self.trials[self.used], self.power);
+        self.used += 1;
+        let links = if power == Power::NISHIO { Links::OneDigit } else { Links::All };
+        let mut run = Run::new(trial, &mut self.workspace, links, board);
+        let mut progress = Progress::default();
+        let mut to_the_end = || -> Result<(), Contradiction> {
+            run.assume(assumption)?;
+            while run.has_news() {
+                run.follow_links()?;
+                if power >= Power::PATTERNS {
+                    self.inner.take_steps(&mut run, power, &mut progress)?;
+                }
+            }
+            Ok(())
+        };
+        trial.has_failed = to_the_end().is_err();
+        trial.has_failed
+    }
+
+    fn place_of(&self, assumption: Literal) -> usize {
+        self.places[assumption.index()].into()
+    }
+
+    fn proofs<'a>(&'a mut self, board: &'a Board) -> Proofs<'a> {
+        Proofs::new(board, &mut self.trials, &mut self.inner)
+    }
+
+    /// The argument, if its trials prove it in at most `most` nodes.
+    fn argue(
+        &mut self,
+        board: &Board,
+        (cases, conclusion): (Cases, Literal),
+        most: usize,
+    ) -> Option<Argument> {
+        let ends = self.ends(board, cases, conclusion)?;
+        let nodes = self.proofs(board).nodes(&ends, most)?;
+        let grade = grade(self.power.technique(), self.power.base_rating(), nodes);
+        Some(Argument { cases, conclusion, nodes, grade })
+    }
+
+    /// The facts that an argument needs, each with the place of its trial.
+    fn ends(
+        &self,
+        board: &Board,
+        cases: Cases,
+        conclusion: Literal,
+    ) -> Option<Vec<(usize, Literal)>> {
+        if cases == Cases::Opposite {
+            let place = self.place_of(!conclusion);
+            let last = self.trials[place].contradiction()?;
+            return Some(vec![(place, last), (place, !last)]);
+        }
+        let places = cases.assumptions(board, conclusion).into_iter().map(|it| self.place_of(it));
+        places.map(|it| self.trials[it].knows(conclusion).then_some((it, conclusion))).collect()
+    }
+
+    /// Adds to `found` what the trials of these assumptions all conclude.
+    fn compare(&mut self, board: &Board, cases: Cases, places: &[usize], found: &mut Found) {
+        let (mut on, mut off) = (self.trials[places[0]].on, self.trials[places[0]].off);
+        for &place in &places[1..] {
+            on &= self.trials[place].on;
+            off &= self.trials[place].off;
+        }
+        if (on | off).is_empty() {
+            return;
+        }
+        for conclusion in on.iter().map(|it| it.on()).chain(off.iter().map(|it| it.off())) {
+            let least_in =
+                |&it: &usize| self.trials[it].least_nodes[conclusion.candidate().index()];
+            if places.iter().map(least_in).map(usize::from).sum::<usize>() <= found.most {
+                found.add(self.argue(board, (cases, conclusion), found.most));
+            }
+        }
+    }
+}
+
+/// The arguments that are of interest so far.
+struct Found {
+    arguments: Vec<Argument>,
+    base: u8,
+    paid: u8,
+    /// A longer one would not be.
+    most: usize,
+}
+
+impl Found {
+    fn add(&mut self, argument: Option<Argument>) {
+        if let Some(argument) = argument {
+            self.most = most_nodes(self.base, argument.grade.rating.max(self.paid));
+            self.arguments.push(argument);
+        }
+    }
+}
+
+impl Prover for Dynamic {
+    fn survey(&mut self, board: &Board, paid: u8) -> Vec<Argument> {
+        let base = self.power.base_rating();
+        let mut found = Found { arguments: Vec::new(), base, paid, most: usize::MAX };
+        let compares = self.power != Power::NISHIO && self.solution.is_some();
+        self.start_on(board);
+        let open = board.candidates();
+        for assumption in open.iter().flat_map(|candidate| [candidate.on(), candidate.off()]) {
+            let candidate = assumption.candidate();
+            let may_fail = self.solution.is_none_or(|it| it.has(candidate) != assumption.is_on());
+            if (compares || may_fail) && self.try_out(board, assumption) {
+                found.add(self.argue(board, (Cases::Opposite, !assumption), found.most));
+            }
+            if !compares {
+                self.used = 0;
+            }
+        }
+        if compares {
+            let mut places = Vec::new();
+            for group in Group::all().filter(|&group| board.mask(group) != 0) {
+                places.clear();
+                places.extend(board.members(group).map(|member| self.place_of(member.on())));
+                self.compare(board, Cases::Members(group), &places, &mut found);
+            }
+            for candidate in open.iter().filter(|it| count(board.digits(it.cell())) > 2) {
+                let places = [candidate.on(), candidate.off()].map(|it| self.place_of(it));
+                self.compare(board, Cases::Either(candidate.on()), &places, &mut found);
+            }
+        }
+        easiest(found.arguments, paid)
+    }
+
+    fn renew(&mut self, board: &Board, argument: Argument, paid: u8) -> Option<Argument> {
+        let Argument { cases, conclusion, .. } = argument;
+        let assumptions = cases.assumptions(board, conclusion);
+        if assumptions.is_empty() || !assumptions.iter().all(|it| board.has(it.candidate())) {
+            return None;
+        }
+        self.start_on(board);
+        for assumption in assumptions {
+            self.try_out(board, assumption);
+        }
+        self.argue(board, (cases, conclusion), most_nodes(self.power.base_rating(), paid))
+    }
+
+    fn step(&mut self, board: &Board, argument: Argument) -> Step {
+        let ends = self.ends(board, argument.cases, argument.conclusion).expect("it was renewed");
+        let chains = self.proofs(board).chains(&ends);
+        let reason = if argument.cases == Cases::Opposite { text::refutation } else { text::cases };
+        argument.step(board, chains, reason)
+    }
+}

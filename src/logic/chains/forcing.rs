@@ -1,0 +1,64 @@
+//! Cell and region forcing chains: each member of a group leads to the same conclusion.
+//!
+//! Read backwards, the opposite of the conclusion turns off the whole group. So one search from
+//! there finds the shortest chains for every group.
+
+use super::conflicts::Conflicts;
+use super::paths::Paths;
+use super::{Argument, Cases, Links, Prover, easiest, grade, text};
+use crate::logic::Technique;
+use crate::logic::board::{Board, Group, Literal};
+use crate::logic::step::Step;
+
+pub struct Forcing {
+    conflicts: Conflicts,
+    paths: Box<Paths>,
+}
+
+impl Forcing {
+    pub fn new() -> Self {
+        Self { conflicts: Conflicts::default(), paths: Paths::new() }
+    }
+}
+
+impl Prover for Forcing {
+    fn survey(&mut self, board: &Board, paid: u8) -> Vec<Argument> {
+        let open = board.candidates();
+        self.conflicts.read(board);
+        let false_ones = self.conflicts.ruled_out_by_groups(board, &open);
+        let true_ones = open.iter().filter(|it| ((*it.rivals() & open) - false_ones).is_empty());
+        let conclusions = true_ones.map(|it| it.on()).chain(false_ones.iter().map(|it| it.off()));
+        let arguments = conclusions.filter_map(|it| shortest(&mut self.paths, board, it));
+        easiest(arguments.collect(), paid)
+    }
+
+    fn renew(&mut self, board: &Board, argument: Argument, paid: u8) -> Option<Argument> {
+        shortest(&mut self.paths, board, argument.conclusion).filter(|it| it.grade.rating <= paid)
+    }
+
+    fn step(&mut self, board: &Board, argument: Argument) -> Step {
+        step(&self.paths, board, argument)
+    }
+}
+
+/// The argument with the fewest nodes. Its chains stay in `paths`.
+pub fn shortest(paths: &mut Paths, board: &Board, conclusion: Literal) -> Option<Argument> {
+    paths.explore(board, Links::All, !conclusion, None);
+    let nodes_for = |group| board.members(group).map(|it| paths.nodes_to(it.off())).sum();
+    let open = Group::all().filter(|&group| board.mask(group) != 0);
+    let emptied = open.filter_map(|group| Option::zip(nodes_for(group), Some(group)));
+    let (nodes, group) = emptied.min_by_key(|&(nodes, _)| nodes)?;
+    let technique = match group.unit() {
+        None => Technique::CellForcingChains,
+        Some(_) => Technique::RegionForcingChains,
+    };
+    let grade = grade(technique, technique.base_rating(), nodes);
+    Some(Argument { cases: Cases::Members(group), conclusion, nodes, grade })
+}
+
+/// For the argument that [`shortest`] has just given.
+pub fn step(paths: &Paths, board: &Board, argument: Argument) -> Step {
+    let assumptions = argument.cases.assumptions(board, argument.conclusion);
+    let chains = assumptions.into_iter().map(|assumption| paths.contrapositive(!assumption));
+    argument.step(board, chains.collect(), text::cases)
+}

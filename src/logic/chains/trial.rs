@@ -1,0 +1,225 @@
+//! All that follows from one assumption, when each elimination is kept for the links after it.
+//!
+//! How long a proof is depends on the order of search, so the order is Explainer's: what is on
+//! turns its rivals off at once, and what is off waits its turn to leave the board.
+
+use super::Links;
+use super::inner::{Inner, InnerStep};
+use crate::logic::board::{
+    Board, CANDIDATES, Candidate, CandidateSet, Group, Literal, count, lowest,
+};
+
+#[derive(Clone, Copy)]
+pub enum Cause {
+    Assumed,
+    /// This rival is on.
+    Rival(Candidate),
+    /// The group's other members are off.
+    LastIn(Group),
+    /// A place in [`Trial::inner`].
+    Inner(u16),
+}
+
+#[derive(Clone, Copy)]
+pub struct Fact {
+    pub literal: Literal,
+    pub cause: Cause,
+}
+
+pub struct Trial {
+    /// Each follows from earlier ones. After a contradiction, the last denies one of them.
+    pub facts: Vec<Fact>,
+    pub off: CandidateSet,
+    pub on: CandidateSet,
+    pub has_failed: bool,
+    /// For each candidate with a fact, a count of nodes that its proof has at least.
+    pub least_nodes: [u8; CANDIDATES],
+    pub inner: Vec<InnerStep>,
+}
+
+impl Trial {
+    pub fn new() -> Self {
+        Self {
+            facts: Vec::with_capacity(64),
+            off: CandidateSet::NONE,
+            on: CandidateSet::NONE,
+            has_failed: false,
+            least_nodes: [0; _],
+            inner: Vec::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn knows(&self, literal: Literal) -> bool {
+        if literal.is_on() { &self.on } else { &self.off }.has(literal.candidate())
+    }
+
+    /// The statement whose opposite is known too.
+    pub fn contradiction(&self) -> Option<Literal> {
+        self.facts.last().filter(|_| self.has_failed).map(|fact| fact.literal)
+    }
+
+    /// The board as the trial had it when it knew its first `moment` facts.
+    pub fn board_at(&self, start: &Board, moment: usize) -> Board {
+        let mut board = start.clone();
+        for fact in self.facts[..moment].iter().filter(|fact| !fact.literal.is_on()) {
+            board.remove(fact.literal.candidate());
+        }
+        board
+    }
+}
+
+/// The facts that a proof uses, with a bit for each. Late facts share bits with early ones.
+type Ancestry = u128;
+
+/// The memory that a trial needs only while it runs.
+pub struct Workspace {
+    ancestry: [Ancestry; CANDIDATES],
+    /// The groups that have come down to two or three members, in that order.
+    pub narrowed: Vec<Group>,
+}
+
+impl Workspace {
+    pub fn new() -> Box<Self> {
+        Box::new(Self { ancestry: [0; _], narrowed: Vec::new() })
+    }
+}
+
+/// A trial under way.
+pub struct Run<'a> {
+    pub trial: &'a mut Trial,
+    pub workspace: &'a mut Workspace,
+    links: Links,
+    start: &'a Board,
+    /// Without the candidates that have had their turn.
+    pub board: Board,
+    /// How many facts have had their turn.
+    done: usize,
+}
+
+/// A statement and its opposite are both known.
+pub struct Contradiction;
+
+impl<'a> Run<'a> {
+    pub fn new(
+        trial: &'a mut Trial,
+        workspace: &'a mut Workspace,
+        links: Links,
+        start: &'a Board,
+    ) -> Self {
+        trial.facts.clear();
+        trial.inner.clear();
+        (trial.off, trial.on) = (CandidateSet::NONE, CandidateSet::NONE);
+        workspace.narrowed.clear();
+        Self { trial, workspace, links, start, board: start.clone(), done: 0 }
+    }
+
+    pub fn assume(&mut self, literal: Literal) -> Result<(), Contradiction> {
+        if literal.is_on() {
+            self.turn_on(literal.candidate(), Cause::Assumed, 0)
+        } else {
+            self.turn_off(literal.candidate(), Cause::Assumed, 0, 1)
+        }
+    }
+
+    /// Follows links until nothing more is known.
+    pub fn follow_links(&mut self) -> Result<(), Contradiction> {
+        while let Some(&Fact { literal, .. }) = self.trial.facts.get(self.done) {
+            self.done += 1;
+            if !literal.is_on() {
+                self.take_off_the_board(literal.candidate())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds what a step removes.
+    pub fn take_step(
+        &mut self,
+        inner: Inner,
+        removals: impl IntoIterator<Item = Candidate>,
+    ) -> Result<(), Contradiction> {
+        let cause = Cause::Inner(self.trial.inner.len() as u16);
+        self.trial.inner.push(InnerStep::new(inner, self.done));
+        // The step itself rests on the assumption at least.
+        removals.into_iter().try_for_each(|removed| self.turn_off(removed, cause, 1, 2))
+    }
+
+    pub fn has_news(&self) -> bool {
+        self.done < self.trial.facts.len()
+    }
+
+    #[inline(always)]
+    fn groups(&self, candidate: Candidate) -> &'static [(Group, u16)] {
+        &candidate.groups()[usize::from(self.links == Links::OneDigit)..]
+    }
+
+    #[inline(always)]
+    fn take_off_the_board(&mut self, candidate: Candidate) -> Result<(), Contradiction> {
+        self.board.remove(candidate);
+        for &(group, _) in self.groups(candidate) {
+            let left = self.board.mask(group);
+            match count(left) {
+                1 if !self.trial.on.has(group.member(lowest(left))) => {
+                    let gone = group.members(self.start.mask(group) & !left);
+                    let ancestry =
+                        gone.fold(0, |all, it| all | self.workspace.ancestry[it.index()]);
+                    self.turn_on(group.member(lowest(left)), Cause::LastIn(group), ancestry)?;
+                }
+                2 | 3 => self.workspace.narrowed.push(group),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn turn_on(
+        &mut self,
+        candidate: Candidate,
+        cause: Cause,
+        parents: Ancestry,
+    ) -> Result<(), Contradiction> {
+        let (ancestry, nodes) = (parents | self.next_bit(), parents.count_ones() as u8 + 1);
+        self.trial.on.insert(candidate);
+        self.learn(Fact { literal: candidate.on(), cause }, nodes)?;
+        for &(group, bit) in self.groups(candidate) {
+            for rival in group.members(self.board.mask(group) & !bit) {
+                self.turn_off(rival, Cause::Rival(candidate), ancestry, nodes + 1)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn turn_off(
+        &mut self,
+        candidate: Candidate,
+        cause: Cause,
+        parents: Ancestry,
+        nodes: u8,
+    ) -> Result<(), Contradiction> {
+        if self.trial.off.has(candidate) {
+            return Ok(());
+        }
+        self.trial.off.insert(candidate);
+        self.workspace.ancestry[candidate.index()] = parents | self.next_bit();
+        self.learn(Fact { literal: candidate.off(), cause }, nodes)
+    }
+
+    #[inline(always)]
+    fn next_bit(&self) -> Ancestry {
+        1 << (self.trial.facts.len() % Ancestry::BITS as usize)
+    }
+
+    #[inline(always)]
+    fn learn(&mut self, fact: Fact, nodes: u8) -> Result<(), Contradiction> {
+        self.trial.facts.push(fact);
+        let least = &mut self.trial.least_nodes[fact.literal.candidate().index()];
+        let other = std::mem::replace(least, nodes);
+        if self.trial.knows(!fact.literal) {
+            self.trial.least_nodes[fact.literal.candidate().index()] = nodes.min(other);
+            return Err(Contradiction);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,73 @@
+//! The order in which techniques are tried. It is Explainer's: the first that makes progress is
+//! used, so a long chain can come before a technique with a lower rating.
+
+use super::Technique::{self, *};
+use super::board::Board;
+use super::chains::dynamic::Power;
+use super::patterns::{direct, exclusion, grave, locked, singles, subsets, unique_loops, wings};
+use super::step::Step;
+
+/// Finds a pattern's easiest instance.
+pub type Find = fn(&Board) -> Option<Step>;
+
+/// The techniques after hidden singles, up to a rating of 4.4. `bulk` applies the same ones.
+pub const BASIC: [Find; 14] = [
+    direct::pointing,
+    direct::hidden_pair,
+    singles::naked,
+    direct::hidden_triple,
+    locked::pointing,
+    locked::claiming,
+    subsets::naked::<2>,
+    subsets::fish::<2>,
+    subsets::hidden::<2>,
+    subsets::naked::<3>,
+    subsets::fish::<3>,
+    subsets::hidden::<3>,
+    wings::xy,
+    wings::xyz,
+];
+
+#[derive(Clone, Copy)]
+pub enum Search {
+    /// With the easiest technique that it can find.
+    Pattern(Technique, Find),
+    SimpleChains,
+    ForcingChains,
+    Trials(Power),
+}
+
+const ADVANCED: [Search; 14] = [
+    Search::Pattern(UniqueRectangle, unique_loops::find),
+    Search::Pattern(NakedQuad, subsets::naked::<4>),
+    Search::Pattern(Jellyfish, subsets::fish::<4>),
+    Search::Pattern(HiddenQuad, subsets::hidden::<4>),
+    Search::Pattern(BivalueUniversalGrave, grave::find),
+    Search::Pattern(AlignedPairExclusion, exclusion::pair),
+    Search::SimpleChains,
+    Search::Pattern(AlignedTripletExclusion, exclusion::triplet),
+    Search::Trials(Power::NISHIO),
+    Search::ForcingChains,
+    Search::Trials(Power::LINKS),
+    Search::Trials(Power::PATTERNS),
+    Search::Trials(Power::CHAINS),
+    Search::Trials(Power::FORCING),
+];
+
+/// The searches after the basic techniques.
+pub fn advanced() -> impl Iterator<Item = Search> {
+    ADVANCED.into_iter().chain(Power::with_inner_trials().map(Search::Trials))
+}
+
+impl Search {
+    /// Nothing that it finds rates lower, and nor does anything after it.
+    pub fn lowest_rating(self) -> u8 {
+        match self {
+            Self::Pattern(technique, _) => technique.base_rating(),
+            Self::SimpleChains => XCycle.base_rating(),
+            Self::ForcingChains => CellForcingChains.base_rating(),
+            // A chain with another inside is never among the shortest.
+            Self::Trials(power) => power.base_rating() + u8::from(power >= Power::CHAINS),
+        }
+    }
+}

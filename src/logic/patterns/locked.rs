@@ -1,0 +1,45 @@
+//! Locked candidates: a digit's places in one unit all lie in another, which needs it nowhere else.
+
+use std::ops::Range;
+
+use super::cover::Cover;
+use crate::logic::board::{BOXES, Board, Group, LINES, Unit, count, lowest, overlap};
+use crate::logic::step::Step;
+use crate::logic::{Technique, words};
+
+/// A box confines a digit to a line.
+pub fn pointing(board: &Board) -> Option<Step> {
+    Some(each_in(board, BOXES).next()?.step(board))
+}
+
+/// A line confines a digit to a box.
+pub fn claiming(board: &Board) -> Option<Step> {
+    Some(each_in(board, LINES).next()?.step(board))
+}
+
+pub fn each_in(board: &Board, units: Range<Unit>) -> impl Iterator<Item = Cover> {
+    units.flat_map(move |unit| (0..9).filter_map(move |it| at(board, Group::of_unit(unit, it))))
+}
+
+/// The instance that has this base, if it removes anything.
+#[inline]
+pub fn at(board: &Board, base: Group) -> Option<Cover> {
+    let (unit, places) = (base.unit()?, board.mask(base));
+    if !(2..=3).contains(&count(places)) {
+        return None;
+    }
+    let crossing = base.member(lowest(places)).groups().map(|(group, _)| group);
+    let cover = crossing.into_iter().find(|&cover| {
+        cover.unit().is_some_and(|other| {
+            (places & !overlap(unit, other) == 0) & (board.mask(cover) & !overlap(other, unit) != 0)
+        })
+    })?;
+    let technique = if BOXES.contains(&unit) { Technique::Pointing } else { Technique::Claiming };
+    Some(Cover::new(technique, reason, [(base, cover)]))
+}
+
+pub fn reason(step: &Step) -> String {
+    let (base, cover) = (words::unit(step.units[0]), words::unit(step.units[1]));
+    let (digit, cells) = (words::digits(step.digits, ""), words::cells(step.cells, "or"));
+    format!("In {base}, {digit} must be in {cells}, and that is the {digit} of {cover} too.")
+}
