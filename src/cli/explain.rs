@@ -42,7 +42,7 @@ pub const WORDING: Wording =
 
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
-        let mut options = vec![self.limit.option()];
+        let mut options = Vec::from_iter(self.limit.option());
         options.extend(self.steps.map(|steps| ("steps", steps.to_string())));
         if self.format.is_none() {
             self.each.writing().explain_name(Text.name(), console);

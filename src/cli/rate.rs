@@ -8,7 +8,7 @@ use super::each;
 use super::options::{TABLE_FORMATS, among, check_chart_name, format_among};
 use super::setup::Needs;
 use super::summary::{Wording, by_solutions};
-use crate::ops::rate::{Measure, Rate};
+use crate::ops::rate::{DEFAULT_SE_LIMIT, Measure, Rate};
 use crate::ops::series::Bounds;
 use crate::output::Format;
 use crate::text::plural;
@@ -77,8 +77,10 @@ fn parse_limit(text: &str) -> Result<u8, &'static str> {
 type Options = Vec<(&'static str, String)>;
 
 impl SeLimit {
-    pub fn option(&self) -> (&'static str, String) {
-        ("se-limit", format!("{}.{}", self.se_limit / 10, self.se_limit % 10))
+    /// Statistics without it have the default, so that they merge with those of earlier releases.
+    pub fn option(&self) -> Option<(&'static str, String)> {
+        let limit = format!("{}.{}", self.se_limit / 10, self.se_limit % 10);
+        (self.se_limit != DEFAULT_SE_LIMIT).then_some(("se-limit", limit))
     }
 
     /// The rating of the measures that `option` lists.
@@ -87,9 +89,7 @@ impl SeLimit {
         let is_repeated = |at: usize| names[..at].contains(&names[at]);
         ensure!(!(1..names.len()).any(is_repeated), "--{option} names a measure twice");
         let mut options = vec![(option, names.join(","))];
-        if measures.iter().any(|measure| matches!(measure, Measure::Se | Measure::Technique)) {
-            options.push(self.option());
-        }
+        options.extend(self.option());
         Ok((Rate { measures, se_limit: self.se_limit }, options))
     }
 }

@@ -7,7 +7,9 @@ use super::board::{Board, Candidate, CandidateSet};
 use super::bulk::{self, Layers, PencilGrid};
 use super::chains::dynamic::Dynamic;
 use super::chains::forcing::Forcing;
-use super::chains::{Prover, simple};
+use super::chains::Prover;
+use super::chains::paths::Paths;
+use super::chains::simple::Survey;
 use super::order::{self, Search};
 use super::step::{Grade, Step, removals};
 use super::{Technique, basic};
@@ -27,12 +29,17 @@ pub fn play(
     let truth = |(cell, &digit): (usize, &u8)| Candidate::new(cell, usize::from(digit) - 1);
     let solution = solution.iter().enumerate().map(truth).collect();
     let hardest = Grade::of(Technique::XyzWing);
-    let mut game = Game { backend, grid, board, solution, hardest, limit, steps };
+    let mut game = Game { backend, grid, board, solution, hardest, limit, steps, paths: Paths::new(), put_off: Vec::new() };
     let (mut forcing, mut dynamic) = (None, None);
     while !game.grid.open.is_empty() {
         let mut searches = order::advanced().take_while(|search| search.lowest_rating() <= limit);
-        searches.find(|&search| match search {
-            Search::Pattern(_, find) => game.use_pattern(find),
+        game.put_off.clear();
+        let has_moved = searches.any(|search| match search {
+            Search::Rare(technique, find) if technique.base_rating() <= game.hardest.rating => {
+                game.put_off.push(find);
+                false
+            }
+            Search::Pattern(_, find) | Search::Rare(_, find) => game.use_pattern(find),
             Search::SimpleChains => game.use_simple_chains(),
             Search::ForcingChains => game.argue(forcing.get_or_insert_with(Forcing::new)),
             Search::Trials(power) => {
@@ -40,8 +47,8 @@ pub fn play(
                 dynamic.power = power;
                 game.argue(dynamic)
             }
-        })?;
-        if game.hardest.rating > limit {
+        });
+        if !(has_moved || game.use_what_was_put_off()) || game.hardest.rating > limit {
             return None;
         }
     }
@@ -73,12 +80,18 @@ struct Game<'a> {
     hardest: Grade,
     limit: u8,
     steps: Option<&'a mut Vec<Step>>,
+    paths: Box<Paths>,
+    /// The searches that this round has passed over, unless the rating has to rise.
+    put_off: Vec<order::Find>,
 }
 
 impl Game<'_> {
-    /// Returns whether the grade is within the limit.
+    /// Returns whether to take a step of this grade. If not, the round is over all the same.
     fn pay(&mut self, grade: Grade) -> bool {
         if grade.rating > self.hardest.rating {
+            if self.use_what_was_put_off() {
+                return false;
+            }
             self.hardest = grade;
         }
         grade.rating <= self.limit
@@ -112,38 +125,41 @@ impl Game<'_> {
         true
     }
 
+    fn use_what_was_put_off(&mut self) -> bool {
+        let step = self.put_off.drain(..).find_map(|find| find(&self.board));
+        step.map(|step| self.take(step)).is_some()
+    }
+
     fn use_simple_chains(&mut self) -> bool {
-        let false_ones = self.board.candidates() - self.solution;
-        let chains = simple::survey(&self.board, &self.solution, &false_ones, self.hardest.rating);
-        let Some(easiest) = chains.iter().map(|chain| chain.grade).min_by_key(|it| it.rank())
-        else {
-            return false;
-        };
+        let found = Survey::run(&self.board, &self.solution, &mut self.paths, self.hardest.rating);
+        let grades = found.iter().map(|(chain, _)| chain.grade);
+        let Some(easiest) = grades.min_by_key(|grade| grade.rank()) else { return false };
         if self.pay(easiest) {
-            let removals = chains.iter().map(|chain| chain.removals(&self.board));
-            let removals = removals.fold(CandidateSet::NONE, |all, own| all | own);
-            match self.steps {
-                None => self.remove(removals.iter()),
-                Some(_) => self.remove_chain_by_chain(removals),
+            let removals = found.iter().fold(CandidateSet::NONE, |all, (_, own)| all | *own);
+            if self.steps.is_none() {
+                self.remove(removals.iter());
+            } else {
+                let steps = found.iter().map(|(chain, _)| chain.step(&self.board, &mut self.paths));
+                let steps = steps.collect();
+                self.take_each(steps, removals);
             }
         }
         true
     }
 
-    /// Ends in the same position as removing all at once, because a chain holds until singles
-    /// reach its conclusion.
-    fn remove_chain_by_chain(&mut self, wanted: CandidateSet) {
+    /// Takes the simple chains that are still needed to remove `removals`, easiest first. A chain
+    /// stays whole until singles reach its conclusion.
+    fn take_each(&mut self, mut steps: Vec<Step>, removals: CandidateSet) {
         loop {
-            let (board, wanted) = (&self.board, wanted & self.board.candidates());
-            let chains = simple::survey(board, &self.solution, &wanted, 0);
-            let leaves_no_single = |chain: &simple::Chain| {
-                !(chain.removals(board) & wanted).iter().any(|it| board.has_strong_link(it))
-            };
-            let best = chains.into_iter().min_by_key(|it| (it.grade.rank(), leaves_no_single(it)));
-            let Some(chain) = best else { return };
-            let mut step = chain.step(board);
-            step.remove.retain(|&candidate| wanted.has(candidate));
-            self.take(step);
+            let board = &self.board;
+            steps.retain_mut(|step| {
+                step.remove.retain(|&it| removals.has(it) && board.has(it));
+                step.place.map_or(!step.remove.is_empty(), |placed| board.has(placed))
+            });
+            let leaves_single = |step: &Step| step.removals(board).iter().any(|it| board.has_strong_link(it));
+            let order = |index: &usize| (steps[*index].grade.rank(), !leaves_single(&steps[*index]));
+            let Some(best) = (0..steps.len()).min_by_key(order) else { return };
+            self.take(steps.swap_remove(best));
         }
     }
 

@@ -32,6 +32,9 @@ pub const BASIC: [Find; 14] = [
 pub enum Search {
     /// With the easiest technique that it can find.
     Pattern(Technique, Find),
+    /// A pattern with one rating that seldom applies. Once that is paid for, it is looked for only
+    /// before the rating rises.
+    Rare(Technique, Find),
     SimpleChains,
     ForcingChains,
     Trials(Power),
@@ -39,13 +42,13 @@ pub enum Search {
 
 const ADVANCED: [Search; 14] = [
     Search::Pattern(UniqueRectangle, unique_loops::find),
-    Search::Pattern(NakedQuad, subsets::naked::<4>),
-    Search::Pattern(Jellyfish, subsets::fish::<4>),
-    Search::Pattern(HiddenQuad, subsets::hidden::<4>),
+    Search::Rare(NakedQuad, subsets::naked::<4>),
+    Search::Rare(Jellyfish, subsets::fish::<4>),
+    Search::Rare(HiddenQuad, subsets::hidden::<4>),
     Search::Pattern(BivalueUniversalGrave, grave::find),
-    Search::Pattern(AlignedPairExclusion, exclusion::pair),
+    Search::Rare(AlignedPairExclusion, exclusion::pair),
     Search::SimpleChains,
-    Search::Pattern(AlignedTripletExclusion, exclusion::triplet),
+    Search::Rare(AlignedTripletExclusion, exclusion::triplet),
     Search::Trials(Power::NISHIO),
     Search::ForcingChains,
     Search::Trials(Power::LINKS),
@@ -63,7 +66,7 @@ impl Search {
     /// Nothing that it finds rates lower, and nor does anything after it.
     pub fn lowest_rating(self) -> u8 {
         match self {
-            Self::Pattern(technique, _) => technique.base_rating(),
+            Self::Pattern(technique, _) | Self::Rare(technique, _) => technique.base_rating(),
             Self::SimpleChains => XCycle.base_rating(),
             Self::ForcingChains => CellForcingChains.base_rating(),
             // A chain with another inside is never among the shortest.

@@ -51,12 +51,12 @@ fn each_command_keeps_a_damaged_record_in_its_place() {
 }
 
 #[test]
-fn a_rating_above_the_scale_is_absent_in_every_format() {
+fn a_rating_above_the_limit_is_absent_in_every_format() {
     let hard = run("generate 1 --seed 1 --se 4.5..", "", 0);
-    assert_eq!(run("rate --by se", &hard, 0), "-\n");
-    assert!(run("rate --by se -f csv", &hard, 0).ends_with(",solved,\n"));
+    assert_eq!(run("rate --by se --se-limit 4.4", &hard, 0), "-\n");
+    assert!(run("rate --by se --se-limit 4.4 -f csv", &hard, 0).ends_with(",solved,\n"));
     assert!(
-        run("rate --by se -f jsonl", &hard, 0).ends_with("\"status\":\"solved\",\"se\":null}\n")
+        run("rate --by se --se-limit 4.4 -f jsonl", &hard, 0).ends_with("\"status\":\"solved\",\"se\":null}\n")
     );
 }
 

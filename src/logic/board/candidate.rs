@@ -108,6 +108,12 @@ impl CandidateSet {
         })
     }
 
+    pub fn to_vec(self) -> Vec<Candidate> {
+        let mut all = Vec::with_capacity(256);
+        self.iter().for_each(|candidate| all.push(candidate));
+        all
+    }
+
     #[inline(always)]
     fn zip(mut self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
         for (word, other) in self.0.iter_mut().zip(other.0) {

@@ -36,10 +36,9 @@ impl Group {
         Self((digit * UNIT_LANES + unit) as u16)
     }
 
-    /// The cells' groups, and then each digit's.
+    /// Every group, and the padding between them, which has no members on any board.
     pub fn all() -> impl Iterator<Item = Self> {
-        let of_digit = |digit| UNITS.map(move |unit| Self::of_unit(unit, digit));
-        (0..CELLS).map(Self::of_cell).chain((0..9).flat_map(of_digit))
+        (0..GROUPS as u16).map(Self)
     }
 
     /// Below [`GROUPS`].

@@ -143,6 +143,50 @@ impl Dynamic {
         places.map(|it| self.trials[it].knows(conclusion).then_some((it, conclusion))).collect()
     }
 
+    /// Tries only the assumptions that may fail.
+    fn seek_contradictions(&mut self, board: &Board, found: &mut Found) {
+        // What holds in the solution, or in a trial that survives, cannot.
+        let (open, solution) = (board.candidates(), self.solution);
+        let mut safe_on = solution.unwrap_or_default();
+        let mut safe_off = solution.map(|solution| open - solution).unwrap_or_default();
+        for candidate in open.to_vec() {
+            for assumption in [candidate.on(), candidate.off()] {
+                let safe = if assumption.is_on() { &safe_on } else { &safe_off };
+                if safe.has(candidate) {
+                    continue;
+                }
+                self.used = 0;
+                if self.try_out(board, assumption) {
+                    found.add(self.argue(board, (Cases::Opposite, !assumption), found.most));
+                } else {
+                    safe_on |= self.trials[0].on;
+                    safe_off |= self.trials[0].off;
+                }
+            }
+        }
+    }
+
+    /// Tries every assumption, and compares the trials of every set of cases.
+    fn try_everything(&mut self, board: &Board, found: &mut Found) {
+        let open = board.candidates().to_vec();
+        for assumption in open.iter().flat_map(|candidate| [candidate.on(), candidate.off()]) {
+            if self.try_out(board, assumption) {
+                found.add(self.argue(board, (Cases::Opposite, !assumption), found.most));
+            }
+        }
+        let mut places = Vec::new();
+        for group in Group::all().filter(|&group| board.mask(group) != 0) {
+            places.clear();
+            places.extend(board.members(group).map(|member| self.place_of(member.on())));
+            self.compare(board, Cases::Members(group), &places, found);
+        }
+        // In a cell of two, these cases are its members.
+        for candidate in open.iter().filter(|it| count(board.digits(it.cell())) > 2) {
+            let places = [candidate.on(), candidate.off()].map(|it| self.place_of(it));
+            self.compare(board, Cases::Either(candidate.on()), &places, found);
+        }
+    }
+
     /// Adds to `found` what the trials of these assumptions all conclude.
     fn compare(&mut self, board: &Board, cases: Cases, places: &[usize], found: &mut Found) {
         let (mut on, mut off) = (self.trials[places[0]].on, self.trials[places[0]].off);
@@ -185,30 +229,11 @@ impl Prover for Dynamic {
     fn survey(&mut self, board: &Board, paid: u8) -> Vec<Argument> {
         let base = self.power.base_rating();
         let mut found = Found { arguments: Vec::new(), base, paid, most: usize::MAX };
-        let compares = self.power != Power::NISHIO && self.solution.is_some();
         self.start_on(board);
-        let open = board.candidates();
-        for assumption in open.iter().flat_map(|candidate| [candidate.on(), candidate.off()]) {
-            let candidate = assumption.candidate();
-            let may_fail = self.solution.is_none_or(|it| it.has(candidate) != assumption.is_on());
-            if (compares || may_fail) && self.try_out(board, assumption) {
-                found.add(self.argue(board, (Cases::Opposite, !assumption), found.most));
-            }
-            if !compares {
-                self.used = 0;
-            }
-        }
-        if compares {
-            let mut places = Vec::new();
-            for group in Group::all().filter(|&group| board.mask(group) != 0) {
-                places.clear();
-                places.extend(board.members(group).map(|member| self.place_of(member.on())));
-                self.compare(board, Cases::Members(group), &places, &mut found);
-            }
-            for candidate in open.iter().filter(|it| count(board.digits(it.cell())) > 2) {
-                let places = [candidate.on(), candidate.off()].map(|it| self.place_of(it));
-                self.compare(board, Cases::Either(candidate.on()), &places, &mut found);
-            }
+        if self.power != Power::NISHIO && self.solution.is_some() {
+            self.try_everything(board, &mut found);
+        } else {
+            self.seek_contradictions(board, &mut found);
         }
         easiest(found.arguments, paid)
     }

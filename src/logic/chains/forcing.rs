@@ -7,7 +7,7 @@ use super::conflicts::Conflicts;
 use super::paths::Paths;
 use super::{Argument, Cases, Links, Prover, easiest, grade, text};
 use crate::logic::Technique;
-use crate::logic::board::{Board, Group, Literal};
+use crate::logic::board::{Board, GROUPS, Literal};
 use crate::logic::step::Step;
 
 pub struct Forcing {
@@ -44,10 +44,17 @@ impl Prover for Forcing {
 /// The argument with the fewest nodes. Its chains stay in `paths`.
 pub fn shortest(paths: &mut Paths, board: &Board, conclusion: Literal) -> Option<Argument> {
     paths.explore(board, Links::All, !conclusion, None);
-    let nodes_for = |group| board.members(group).map(|it| paths.nodes_to(it.off())).sum();
-    let open = Group::all().filter(|&group| board.mask(group) != 0);
-    let emptied = open.filter_map(|group| Option::zip(nodes_for(group), Some(group)));
-    let (nodes, group) = emptied.min_by_key(|&(nodes, _)| nodes)?;
+    let (mut left, mut totals, mut best) = (board.clone(), [0; GROUPS], None);
+    for (literal, nodes) in paths.reached().filter(|(literal, _)| !literal.is_on()) {
+        left.remove(literal.candidate());
+        for &(group, _) in literal.candidate().groups() {
+            totals[group.index()] += nodes;
+            if left.mask(group) == 0 && best.is_none_or(|(least, _)| totals[group.index()] < least) {
+                best = Some((totals[group.index()], group));
+            }
+        }
+    }
+    let (nodes, group) = best.map(|(nodes, group)| (usize::from(nodes), group))?;
     let technique = match group.unit() {
         None => Technique::CellForcingChains,
         Some(_) => Technique::RegionForcingChains,

@@ -7,9 +7,10 @@ mod conflicts;
 pub mod dynamic;
 pub mod forcing;
 mod inner;
-mod paths;
+pub mod paths;
 mod proof;
 pub mod simple;
+mod sweep;
 mod text;
 mod trial;
 

@@ -48,12 +48,13 @@ impl Paths {
         }
     }
 
-    pub fn nodes_to(&self, end: Literal) -> Option<usize> {
-        Some(usize::from(self.nodes[end.index()])).filter(|&nodes| nodes != 0)
+    /// Each statement that was reached, with the nodes of its chain.
+    pub fn reached(&self) -> impl Iterator<Item = (Literal, u16)> {
+        self.queue.iter().map(|&literal| (literal, self.nodes[literal.index()]))
     }
 
     /// The links from `end` back to the start, each with the statement that it leads back to.
-    pub fn links_back(&self, end: Literal) -> impl Iterator<Item = (Literal, Group)> {
+    fn links_back(&self, end: Literal) -> impl Iterator<Item = (Literal, Group)> {
         let first = self.previous[end.index()];
         let links = std::iter::successors(Some(first), |(it, _)| Some(self.previous[it.index()]));
         links.take(usize::from(self.nodes[end.index()]) - 1)

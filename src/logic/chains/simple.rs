@@ -2,26 +2,33 @@
 //!
 //! A chain from "`p` is off" to "`q` is on" shows that `p` or `q` is true.
 //! - If they are the same candidate, it is true.
-//! - If they share a unit and digit, the chain is a cycle, and the unit's other places are false.
 //! - Any rival of both is false. Explainer counts it as two more nodes.
-//!
-//! One end of a chain is in the solution, which has at most 64 open cells. So one word follows the
-//! chains from every such end at once, a bit for each.
+//! - If they are rivals, the chain is a cycle, which either holds or is all the other way round.
 
 use super::paths::Paths;
+use super::sweep::{Sources, Sweep};
 use super::{Links, grade, text};
 use crate::logic::Technique::{self, *};
-use crate::logic::board::{
-    Board, CANDIDATES, Candidate, CandidateSet, GROUPS, Group, Literal, ones,
-};
-use crate::logic::step::{Grade, Step, removals};
+use crate::logic::board::{Board, Candidate, CandidateSet, Literal, PEERS, ones};
+use crate::logic::bulk::each_bit;
+use crate::logic::step::{Grade, Node, Step, removals};
+use crate::logic::words;
 
-/// For each kind of links, the names of a cycle and of a forcing chain.
-const KINDS: [(Links, Technique, Option<Technique>); 3] = [
-    (Links::OneDigit, XCycle, Some(XChain)),
-    (Links::StrongInCells, YCycle, None),
-    (Links::All, MixedCycle, Some(ForcingChain)),
-];
+/// The techniques that one kind of links gives.
+#[derive(Clone, Copy)]
+struct Kind {
+    links: Links,
+    cycle: Technique,
+    forcing: Option<Technique>,
+}
+
+const ONE_DIGIT: Kind = Kind { links: Links::OneDigit, cycle: XCycle, forcing: Some(XChain) };
+const IN_CELLS: Kind = Kind { links: Links::StrongInCells, cycle: YCycle, forcing: None };
+const MIXED: Kind = Kind { links: Links::All, cycle: MixedCycle, forcing: Some(ForcingChain) };
+
+fn graded(technique: Technique, nodes: usize) -> Grade {
+    grade(technique, technique.base_rating(), nodes)
+}
 
 /// The ends of a chain.
 #[derive(Clone, Copy)]
@@ -33,217 +40,144 @@ pub struct Chain {
 }
 
 impl Chain {
-    fn is_cycle(self) -> bool {
-        self.start != !self.end
+    fn nodes(self, board: &Board, paths: &mut Paths) -> Vec<Node> {
+        paths.explore(board, self.links, !self.end, Some(!self.start));
+        paths.contrapositive(!self.start)
     }
 
-    pub fn removals(self, board: &Board) -> CandidateSet {
-        if self.is_cycle() {
-            between(board, self.start.candidate(), self.end.candidate()).collect()
+    pub fn step(self, board: &Board, paths: &mut Paths) -> Step {
+        let nodes = self.nodes(board, paths);
+        let step = if self.start == !self.end {
+            Step::new(self.grade, text::refutation).concluding(self.end)
         } else {
-            removals(board, self.end).collect()
-        }
+            Step { remove: seeing_both_ways(board, &nodes), ..Step::new(self.grade, text::cycle) }
+        };
+        Step { chains: vec![nodes], ..step }
     }
 
     /// The shortest forcing chain that removes `target`, which must have one.
     pub fn shortest_against(target: Candidate, board: &Board, paths: &mut Paths) -> Step {
-        paths.explore(board, Links::All, target.on(), Some(target.off()));
-        let chain = paths.contrapositive(target.off());
-        let grade = grade(ForcingChain, ForcingChain.base_rating(), chain.len());
-        Step { chains: vec![chain], ..Step::new(grade, text::refutation).concluding(target.off()) }
-    }
-
-    pub fn step(self, board: &Board) -> Step {
-        let mut paths = Paths::new();
-        paths.explore(board, self.links, !self.end, Some(!self.start));
-        let chain = paths.contrapositive(!self.start);
-        if !self.is_cycle() {
-            let step = Step::new(self.grade, text::refutation).concluding(self.end);
-            return Step { chains: vec![chain], ..step };
-        }
-        // Every weak link of a cycle is as good as the one that closes it.
-        let mut remove = self.removals(board);
-        for pair in chain.windows(2) {
-            if pair[0].literal.is_on() {
-                let [on, off] = [&pair[0], &pair[1]].map(|node| node.literal.candidate());
-                remove |= between(board, on, off).collect();
-            }
-        }
-        let remove = remove.iter().collect();
-        Step { remove, chains: vec![chain], ..Step::new(self.grade, text::cycle) }
+        let (links, start, end) = (Links::All, target.on(), target.off());
+        let step = Self { grade: Grade::of(ForcingChain), links, start, end }.step(board, paths);
+        Step { grade: graded(ForcingChain, step.chains[0].len()), ..step }
     }
 }
 
-/// The other members of the units' groups that have both `a` and `b`.
-fn between(board: &Board, a: Candidate, b: Candidate) -> impl Iterator<Item = Candidate> {
-    let shared = a.groups()[1..].iter().filter(move |(group, _)| group.has(b));
-    shared.flat_map(|&(group, _)| board.members(group)).filter(move |&it| it != a && it != b)
-}
-
-/// The chains that rate at most `paid` or, failing those, the ones that rate lowest. Only those
-/// count that remove something in `wanted`, and nothing else if they place a digit.
-pub fn survey(
-    board: &Board,
-    solution: &CandidateSet,
-    wanted: &CandidateSet,
-    paid: u8,
-) -> Vec<Chain> {
-    let mut survey = Survey::new(board, solution, wanted, paid);
-    let strong_links = board.strong_links();
-    for kind in KINDS {
-        survey.follow(&strong_links, kind);
+/// The candidates that see their digit both in a node of a cycle that is on and in one that is off.
+fn seeing_both_ways(board: &Board, cycle: &[Node]) -> Vec<Candidate> {
+    let mut seen = [[0; 2]; 9];
+    for literal in cycle.iter().map(|node| node.literal) {
+        let candidate = literal.candidate();
+        seen[candidate.digit()][usize::from(literal.is_on())] |= PEERS[candidate.cell()];
     }
-    let highest = survey.highest;
-    survey.chains.retain(|chain| chain.grade.rating <= highest);
-    survey.chains
+    let of_digit = |(digit, [off, on]): (usize, [u128; 2])| {
+        each_bit(off & on).map(move |cell| Candidate::new(cell, digit))
+    };
+    seen.into_iter().enumerate().flat_map(of_digit).filter(|&it| board.has(it)).collect()
 }
 
-/// A bit for each true candidate, standing for the assumption that it is off.
-type Sources = u64;
-
-/// The sources that turn on at least one member of a group, and at least two.
-#[derive(Clone, Copy, Default)]
-struct Lit {
-    once: Sources,
-    twice: Sources,
-}
-
-struct Survey<'a> {
+/// The chains that rate at most `paid` or, failing those, the ones that rate lowest.
+pub struct Survey<'a> {
     board: &'a Board,
-    wanted: &'a CandidateSet,
-    /// By the number of their bit.
-    sources: Vec<Candidate>,
-    /// For each group, the bit of its true member.
-    source_in: [Sources; GROUPS],
+    paths: &'a mut Paths,
     paid: u8,
     /// The highest rating that is still of interest.
     highest: u8,
-    chains: Vec<Chain>,
+    found: Vec<(Chain, CandidateSet)>,
+    /// The candidates of the Y-cycles that have been traced.
+    traced: CandidateSet,
 }
 
 impl<'a> Survey<'a> {
-    fn new(board: &'a Board, solution: &CandidateSet, wanted: &'a CandidateSet, paid: u8) -> Self {
-        let sources: Vec<_> = (board.candidates() & *solution).iter().collect();
-        let mut source_in = [0; GROUPS];
-        for (bit, source) in sources.iter().enumerate() {
-            source.groups().iter().for_each(|(group, _)| source_in[group.index()] = 1 << bit);
+    /// Each chain comes with candidates that it removes.
+    pub fn run(
+        board: &'a Board,
+        solution: &CandidateSet,
+        paths: &'a mut Paths,
+        paid: u8,
+    ) -> Vec<(Chain, CandidateSet)> {
+        let mut survey = Self { board, paths, paid, highest: u8::MAX, found: Vec::new(), traced: CandidateSet::NONE };
+        let mut sweep = Sweep::new(board, solution);
+        // Once mixed chains are paid for, they do nearly all that the others do.
+        let is_paid = paid >= MixedCycle.base_rating();
+        for kind in if is_paid { [MIXED, ONE_DIGIT, IN_CELLS] } else { [ONE_DIGIT, IN_CELLS, MIXED] } {
+            survey.follow(&mut sweep, kind);
+            if is_paid && survey.highest == paid {
+                break;
+            }
         }
-        Self { board, wanted, sources, source_in, paid, highest: u8::MAX, chains: Vec::new() }
-    }
-
-    /// The candidate's own bit, or none if it is false.
-    fn source_of(&self, candidate: Candidate) -> Sources {
-        let groups = candidate.groups();
-        groups.iter().fold(!0, |bit, (group, _)| bit & self.source_in[group.index()])
+        survey.found.retain(|(chain, _)| chain.grade.rating <= survey.highest);
+        survey.found
     }
 
     /// Makes all chains longer by one strong link at a time, while they could be of interest.
-    fn follow(
-        &mut self,
-        strong_links: &[Group],
-        (links, cycle, forcing): (Links, Technique, Option<Technique>),
-    ) {
-        let graded = |technique: Technique, nodes| grade(technique, technique.base_rating(), nodes);
-        if cycle.base_rating() > self.highest {
+    fn follow(&mut self, sweep: &mut Sweep<'_>, kind: Kind) {
+        let links = kind.links;
+        if kind.cycle.base_rating() > self.highest {
             return;
         }
-        // Each strong link in both directions: if the first is off, the second is on.
-        let mut arrows = Vec::with_capacity(2 * strong_links.len());
-        for &link in strong_links.iter().filter(|&&link| links.allow_strong(link)) {
-            let [a, b] = self.board.ends(link);
-            arrows.extend([(a, b), (b, a)]);
-        }
-        let mut targets = Vec::new();
-        if forcing.is_some() {
-            targets
-                .extend(self.wanted.iter().map(|target| (target, self.rivals_of(target, links))));
-        }
-        let (mut on, mut lit) = ([0; CANDIDATES], [Lit::default(); GROUPS]);
-        let mut reached: Vec<_> = arrows.iter().map(|&(a, b)| (b, self.source_of(a))).collect();
-        for nodes in (2..).step_by(2) {
-            if graded(cycle, nodes).rating > self.highest {
+        sweep.restart(links);
+        let mut closed = Vec::new();
+        // Anything shorter is locked candidates.
+        for nodes in (4..).step_by(2) {
+            if graded(kind.cycle, nodes).rating > self.highest || !sweep.lengthen(&mut closed) {
                 return;
             }
-            let mut is_growing = false;
-            for &(end, sources) in &reached {
-                let fresh = sources & !on[end.index()];
-                on[end.index()] |= fresh;
-                is_growing |= fresh != 0;
-                let mut near = 0;
-                for (group, _) in end.groups() {
-                    let lit = &mut lit[group.index()];
-                    (lit.twice, lit.once) = (lit.twice | lit.once & fresh, lit.once | fresh);
-                    near |= self.source_in[group.index()];
-                }
-                if fresh & near != 0 && nodes > 2 {
-                    let grades = (graded(cycle, nodes), forcing.map(|it| graded(it, nodes)));
-                    self.close(end, fresh & near, links, grades);
-                }
+            for (end, sources) in closed.drain(..) {
+                self.close(sweep, (end, sources), kind, nodes);
             }
-            if !is_growing {
-                return;
-            }
-            let off = |candidate: Candidate| {
-                let own = on[candidate.index()];
-                weak_groups(candidate, links).iter().fold(0, |off, (group, _)| {
-                    off | lit[group.index()].twice | lit[group.index()].once & !own
-                })
-            };
-            if let Some(grade) = forcing.map(|technique| graded(technique, nodes + 2)) {
-                targets.retain(|&(target, rivals)| {
-                    let is_false = off(target) & rivals != 0;
-                    if is_false {
-                        self.keep(Chain { grade, links, start: target.on(), end: target.off() });
-                    }
-                    !is_false
+            if let Some(grade) = kind.forcing.map(|technique| graded(technique, nodes + 2))
+                && grade.rating <= self.highest
+            {
+                sweep.each_newly_refuted(|target| {
+                    let chain = Chain { grade, links, start: target.on(), end: target.off() };
+                    self.keep(chain, [target]);
                 });
             }
-            for (reached, &(a, b)) in reached.iter_mut().zip(&arrows) {
-                *reached = (b, off(a));
-            }
         }
-    }
-
-    /// The sources that a false candidate has a weak link to.
-    fn rivals_of(&self, candidate: Candidate, links: Links) -> Sources {
-        let groups = weak_groups(candidate, links);
-        groups.iter().fold(0, |rivals, (group, _)| rivals | self.source_in[group.index()])
     }
 
     /// Keeps the chains to `end` from `sources`, which share a group with it.
     fn close(
         &mut self,
-        end: Candidate,
-        sources: Sources,
-        links: Links,
-        (cycle, forcing): (Grade, Option<Grade>),
+        sweep: &Sweep<'_>,
+        (end, sources): (Candidate, Sources),
+        Kind { links, cycle, forcing }: Kind,
+        nodes: usize,
     ) {
-        for bit in ones(sources) {
-            let source = self.sources[bit];
-            let is_wanted = |candidate| self.wanted.has(candidate);
-            let grade = if source == end {
-                forcing.filter(|_| removals(self.board, end.on()).all(is_wanted))
-            } else {
-                between(self.board, source, end).any(is_wanted).then_some(cycle)
+        let board = self.board;
+        for source in ones(sources).map(|bit| sweep.source(bit)) {
+            let chain = |technique| {
+                Chain { grade: graded(technique, nodes), links, start: source.off(), end: end.on() }
             };
-            if let Some(grade) = grade {
-                self.keep(Chain { grade, links, start: source.off(), end: end.on() });
+            if source == end {
+                forcing.into_iter().for_each(|it| self.keep(chain(it), removals(board, end.on())));
+            } else if source.digit() != end.digit() {
+                // The cycle is found at each of its weak links, and one in a cell removes nothing.
+            } else if cycle == YCycle && nodes > 6 && !(self.traced.has(source) && self.traced.has(end)) {
+                self.keep_y_cycle(chain(cycle));
+            } else {
+                let shared = end.groups().iter().filter(|(group, _)| group.has(source));
+                let members = shared.flat_map(|&(group, _)| board.members(group));
+                self.keep(chain(cycle), members.filter(|&it| it != source && it != end));
             }
         }
     }
 
-    fn keep(&mut self, chain: Chain) {
-        self.highest = self.highest.min(chain.grade.rating.max(self.paid));
-        self.chains.push(chain);
+    /// What sees two distant nodes would otherwise need a chain that is rated much higher.
+    fn keep_y_cycle(&mut self, chain: Chain) {
+        let nodes = chain.nodes(self.board, self.paths);
+        let members: Vec<_> = nodes.iter().map(|node| node.literal.candidate()).collect();
+        members.iter().for_each(|&member| self.traced.insert(member));
+        let (own, seeing) = (words::cells_of(&members), seeing_both_ways(self.board, &nodes));
+        self.keep(chain, seeing.into_iter().filter(|it| own >> it.cell() & 1 == 0));
     }
-}
 
-#[inline(always)]
-fn weak_groups(candidate: Candidate, links: Links) -> [(Group, u16); 4] {
-    let mut groups = *candidate.groups();
-    if links == Links::OneDigit {
-        // Taking the box twice in place of the cell keeps the loops free of branches.
-        groups[0] = groups[1];
+    fn keep(&mut self, chain: Chain, removals: impl IntoIterator<Item = Candidate>) {
+        let mut removals = removals.into_iter().peekable();
+        if removals.peek().is_some() {
+            self.highest = self.highest.min(chain.grade.rating.max(self.paid));
+            self.found.push((chain, removals.collect()));
+        }
     }
-    groups
 }

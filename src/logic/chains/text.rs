@@ -1,6 +1,6 @@
 //! Chains in words, a line for each cell that they fill.
 
-use crate::logic::board::Literal;
+use crate::logic::board::Candidate;
 use crate::logic::step::{Link, Node, Step};
 use crate::logic::words::{self, statement};
 
@@ -8,21 +8,33 @@ use crate::logic::words::{self, statement};
 pub fn refutation(step: &Step) -> String {
     let chain = &step.chains[0];
     let last = chain[chain.len() - 1].literal;
-    let earlier = if chain[0].literal == !last { "we supposed" } else { "we found" };
-    format!("{}\nBut {earlier} that {}.", lines(chain), statement(!last))
+    if chain[0].literal == !last {
+        format!("{}\nThat contradicts what we supposed.", lines(chain))
+    } else {
+        format!("{}\nBut we have also found that {}.", lines(chain), statement(!last))
+    }
 }
 
 pub fn cycle(step: &Step) -> String {
     let chain = &step.chains[0];
-    let (first, last) = (!chain[0].literal, chain[chain.len() - 1].literal);
+    let seen_from = |removed: Candidate, is_on: bool| {
+        let mut literals = chain.iter().map(|node| node.literal).filter(|it| it.is_on() == is_on);
+        literals.find(|it| removed.rivals().has(it.candidate()) && it.candidate().cell() != removed.cell())
+    };
+    let mut pairs = Vec::new();
+    for &removed in &step.remove {
+        let ends = [true, false].into_iter().filter_map(|is_on| seen_from(removed, is_on));
+        let cells = words::list(ends.map(|end| words::cell(end.candidate().cell())), "or");
+        let pair = format!("{cells} is {}", words::digit(removed.digit()));
+        if !pairs.contains(&pair) {
+            pairs.push(pair);
+        }
+    }
     format!(
-        "{}\nThat rules out {} again, so the chain is a loop. Either all of it holds, or all of it \
-         is the other way round. Both ways, wherever it passes a digit between two cells of a unit, \
-         such as {} and {}, one of the two has that digit.",
+        "{}\nThat leads back to the start, so these statements are all true or all false. Either \
+         way, {}.",
         lines(chain),
-        candidate(first),
-        words::cell(last.candidate().cell()),
-        words::cell(first.candidate().cell()),
+        pairs.join(", and ")
     )
 }
 
@@ -36,11 +48,6 @@ pub fn cases(step: &Step) -> String {
     };
     let chains: Vec<_> = step.chains.iter().map(|chain| lines(chain)).collect();
     format!("{choice}\n{}\nEvery case ends the same way.", chains.join("\n"))
-}
-
-fn candidate(literal: Literal) -> String {
-    let candidate = literal.candidate();
-    format!("{} in {}", words::digit(candidate.digit()), words::cell(candidate.cell()))
 }
 
 fn lines(chain: &[Node]) -> String {
@@ -61,6 +68,7 @@ fn lines(chain: &[Node]) -> String {
                 let (cell, digit) = (words::cell(filled.cell()), words::digit(filled.digit()));
                 let result = match group.unit() {
                     Some(unit) => format!("{} has its {digit} in {cell}", words::unit(unit)),
+                    None if node.from.len() == 1 && node.from != [0] => format!("it is {digit}"),
                     None => format!("{cell} is {digit}"),
                 };
                 match node.from[..] {

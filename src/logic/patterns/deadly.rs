@@ -156,7 +156,7 @@ pub fn reason(step: &Step) -> String {
         let digit = words::digits(words::digits_of(&step.extras), "");
         return match own.is_power_of_two() {
             true => escape,
-            false => format!("{escape} A cell that sees all of those sees a {digit}."),
+            false => format!("{escape} A cell that sees all of those sees the digit {digit}."),
         };
     };
     let sequel = if helpers == own {

@@ -5,8 +5,11 @@
 
 use super::deadly::{self, Extras};
 use crate::logic::Technique;
-use crate::logic::board::{Board, Candidate, Group, count};
+use crate::logic::board::{Board, Candidate, CellSet, Group, count};
 use crate::logic::step::{Grade, Step};
+
+/// No use is known for extras in more cells than a unit has.
+const MOST_CROWDED: u32 = 9;
 
 pub fn find(board: &Board) -> Option<Step> {
     let (open, extras) = extras_of_grave(board)?;
@@ -17,11 +20,14 @@ pub fn find(board: &Board) -> Option<Step> {
 }
 
 /// The open cells, and the candidates without which the board would be a grave.
-fn extras_of_grave(board: &Board) -> Option<(u128, Vec<Candidate>)> {
+fn extras_of_grave(board: &Board) -> Option<(CellSet, Vec<Candidate>)> {
     let is_as_in_a_grave = |board: &Board, group| matches!(count(board.mask(group)), 0 | 2);
     let [open, _, crowded] = board.more_than();
+    if crowded.count_ones() > MOST_CROWDED {
+        return None;
+    }
     let mut extras = Vec::new();
-    for group in Group::all().skip_while(|group| group.unit().is_none()) {
+    for group in Group::all().filter(|group| group.unit().is_some()) {
         if !is_as_in_a_grave(board, group) {
             let mut suspects = board.members(group).filter(|it| crowded >> it.cell() & 1 != 0);
             if let (suspect, None) = (suspects.next()?, suspects.next()) {

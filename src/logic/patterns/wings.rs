@@ -55,7 +55,7 @@ fn reason(step: &Step) -> String {
     let holders =
         words::cells_of(&step.helpers) | if step.digits & z != 0 { step.cells } else { 0 };
     format!(
-        "{pivot} is {}. {}A cell that sees {} therefore sees a {}.",
+        "{pivot} is {}. {}A cell that sees {} therefore sees the digit {}.",
         words::digits(step.digits, "or"),
         cases.collect::<String>(),
         words::cells(holders, "and"),

@@ -1,8 +1,6 @@
 //! The steps by which a person would solve a puzzle.
 
 mod explanation;
-#[cfg(test)]
-mod tests;
 mod trace;
 
 use super::rate::{DEFAULT_SE_LIMIT, each_proper, later_steps};
