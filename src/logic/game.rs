@@ -5,9 +5,9 @@
 
 use super::board::{Board, Candidate, CandidateSet};
 use super::bulk::{self, Layers, PencilGrid};
+use super::chains::Prover;
 use super::chains::dynamic::Dynamic;
 use super::chains::forcing::Forcing;
-use super::chains::Prover;
 use super::chains::paths::Paths;
 use super::chains::simple::Survey;
 use super::order::{self, Search};
@@ -29,7 +29,17 @@ pub fn play(
     let truth = |(cell, &digit): (usize, &u8)| Candidate::new(cell, usize::from(digit) - 1);
     let solution = solution.iter().enumerate().map(truth).collect();
     let hardest = Grade::of(Technique::XyzWing);
-    let mut game = Game { backend, grid, board, solution, hardest, limit, steps, paths: Paths::new(), put_off: Vec::new() };
+    let mut game = Game {
+        backend,
+        grid,
+        board,
+        solution,
+        hardest,
+        limit,
+        steps,
+        paths: Paths::new(),
+        put_off: Vec::new(),
+    };
     let (mut forcing, mut dynamic) = (None, None);
     while !game.grid.open.is_empty() {
         let mut searches = order::advanced().take_while(|search| search.lowest_rating() <= limit);
@@ -156,8 +166,10 @@ impl Game<'_> {
                 step.remove.retain(|&it| removals.has(it) && board.has(it));
                 step.place.map_or(!step.remove.is_empty(), |placed| board.has(placed))
             });
-            let leaves_single = |step: &Step| step.removals(board).iter().any(|it| board.has_strong_link(it));
-            let order = |index: &usize| (steps[*index].grade.rank(), !leaves_single(&steps[*index]));
+            let leaves_single =
+                |step: &Step| step.removals(board).iter().any(|it| board.has_strong_link(it));
+            let order =
+                |index: &usize| (steps[*index].grade.rank(), !leaves_single(&steps[*index]));
             let Some(best) = (0..steps.len()).min_by_key(order) else { return };
             self.take(steps.swap_remove(best));
         }

@@ -4,6 +4,7 @@ use super::lesson::write_lesson;
 use super::value::{Value, write_box, write_fields, write_list, write_object};
 use crate::input::{Framing, Origin};
 use crate::logic::Level;
+use crate::ops::explain::STEPS;
 use crate::ops::{Column, Results, Schema};
 use crate::puzzle::check::clash;
 use crate::puzzle::claim::Status;
@@ -97,7 +98,8 @@ impl Renderer {
     #[inline]
     fn value<'a>(&self, row: ResultRow<'a>, column: usize) -> Value<'a> {
         let (Ok((results, _, at)), None) = (row.result, self.failure(row)) else {
-            return Value::Null;
+            let is_list = self.schema.names[column] == STEPS;
+            return if is_list { Value::Steps(&[]) } else { Value::Null };
         };
         match &results.columns[column] {
             Column::Grids(grids) => Value::Grid(&grids[at]),
@@ -182,8 +184,8 @@ impl Renderer {
     /// For a result that is a rating and its steps.
     fn write_text(&self, out: &mut Vec<u8>, row: ResultRow<'_>) {
         out.extend_from_slice(format!("Line {}: ", row.line).as_bytes());
-        match (row.puzzle, self.value(row, 0), self.value(row, 1)) {
-            (Value::Grid(puzzle), se, Value::Steps(steps)) => {
+        match (self.failure(row), row.puzzle, self.value(row, 0), self.value(row, 1)) {
+            (None, Value::Grid(puzzle), se, Value::Steps(steps)) => {
                 let rating = match se {
                     Value::Tenths(tenths) => [se, Value::Word(Level::of(tenths).name())],
                     _ => [Value::Word("above"), Value::Word("--se-limit")],

@@ -81,17 +81,37 @@ fn forms_and_ratings_match_their_labels_under_any_symmetry() {
         let forms = plain_and_disguised("canon", puzzles);
         assert!(forms.iter().all(|forms| row.contains(&sha256(forms))), "{}", row[0]);
     }
-    let on_scale =
-        |se: &str| if se.parse::<f64>().unwrap() > 4.4 { "-".into() } else { se.to_owned() };
-    let expected: String = labels("typical")
-        .iter()
-        .map(|it| format!("{}\t{}\t{}\n", on_scale(&it[0]), it[1], it[2]))
-        .collect();
-    let ratings = plain_and_disguised(
-        "rate --by se,depth,search",
-        fs::read_to_string(corpus("typical.txt")).unwrap(),
-    );
+    let typical = labels("typical");
+    let expected: String = typical.iter().map(|it| it[1..].join("\t") + "\n").collect();
+    let puzzles = fs::read_to_string(corpus("typical.txt")).unwrap();
+    let ratings = plain_and_disguised("rate --by depth,search", puzzles.clone());
     assert!(ratings.iter().all(|ratings| *ratings == expected));
+
+    let tenths = |text: &str| text.replace('.', "").parse::<u8>().unwrap();
+    // Each pair is a label and our rating.
+    let rated = |puzzles: String, labels: Vec<&String>| -> Vec<(u8, u8)> {
+        let [plain, disguised] = plain_and_disguised("rate --by se --se-limit 12", puzzles);
+        assert!(plain == disguised && plain.lines().count() == labels.len());
+        labels.into_iter().map(|it| tenths(it)).zip(plain.lines().map(tenths)).collect()
+    };
+    let typical = rated(puzzles, typical.iter().map(|it| &it[0]).collect());
+    assert!(typical.iter().all(|&(label, ours)| label == ours || label.min(ours) > 44));
+    let hardest = labels("se-hard");
+    let puzzles = hardest.iter().map(|it| it[0].clone() + "\n").collect();
+    let hardest = rated(puzzles, hardest.iter().map(|it| &it[1]).collect());
+    for (pairs, range, floors) in [
+        (&typical, 45..=119, [98.0, 98.0, 99.8]),
+        (&hardest, 89..=103, [70.0, 92.0, 98.0]),
+        (&hardest, 106..=119, [30.0, 80.0, 97.0]),
+    ] {
+        let pairs: Vec<_> = pairs.iter().filter(|(label, _)| range.contains(label)).collect();
+        let shares = [0, 1, 2].map(|gap| {
+            let within = pairs.iter().filter(|(label, ours)| label.abs_diff(*ours) <= gap);
+            100.0 * within.count() as f64 / pairs.len() as f64
+        });
+        writeln!(std::io::stderr(), "labels {range:?}: {shares:.2?}% within 0, 0.1, 0.2").unwrap();
+        assert!(shares.iter().zip(floors).all(|(&share, floor)| share >= floor));
+    }
     let hard = labels("hard");
     let expected: String = hard.iter().map(|it| it[1..].join("\t") + "\n").collect();
     let ratings = plain_and_disguised(

@@ -56,7 +56,8 @@ fn a_rating_above_the_limit_is_absent_in_every_format() {
     assert_eq!(run("rate --by se --se-limit 4.4", &hard, 0), "-\n");
     assert!(run("rate --by se --se-limit 4.4 -f csv", &hard, 0).ends_with(",solved,\n"));
     assert!(
-        run("rate --by se --se-limit 4.4 -f jsonl", &hard, 0).ends_with("\"status\":\"solved\",\"se\":null}\n")
+        run("rate --by se --se-limit 4.4 -f jsonl", &hard, 0)
+            .ends_with("\"status\":\"solved\",\"se\":null}\n")
     );
 }
 

@@ -12,6 +12,7 @@ fn the_examples_in_the_manual_run() {
         "docs/solving.md",
         "docs/test-suites.md",
         "docs/data-sets.md",
+        "docs/difficulty.md",
         "docs/scoring.md",
         "docs/benchmarking.md",
         "docs/clusters.md",

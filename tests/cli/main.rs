@@ -7,6 +7,7 @@ mod bench;
 mod compression;
 mod corpora;
 mod data_sets;
+mod difficulty;
 mod docs;
 mod formats;
 mod generate;

@@ -1,6 +1,7 @@
 //! The library, as a user's crate sees it.
 
 mod data_sets;
+mod explaining;
 #[cfg(feature = "files")]
 mod files;
 mod released;

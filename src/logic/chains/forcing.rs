@@ -49,7 +49,8 @@ pub fn shortest(paths: &mut Paths, board: &Board, conclusion: Literal) -> Option
         left.remove(literal.candidate());
         for &(group, _) in literal.candidate().groups() {
             totals[group.index()] += nodes;
-            if left.mask(group) == 0 && best.is_none_or(|(least, _)| totals[group.index()] < least) {
+            if left.mask(group) == 0 && best.is_none_or(|(least, _)| totals[group.index()] < least)
+            {
                 best = Some((totals[group.index()], group));
             }
         }

@@ -96,11 +96,20 @@ impl<'a> Survey<'a> {
         paths: &'a mut Paths,
         paid: u8,
     ) -> Vec<(Chain, CandidateSet)> {
-        let mut survey = Self { board, paths, paid, highest: u8::MAX, found: Vec::new(), traced: CandidateSet::NONE };
+        let mut survey = Self {
+            board,
+            paths,
+            paid,
+            highest: u8::MAX,
+            found: Vec::new(),
+            traced: CandidateSet::NONE,
+        };
         let mut sweep = Sweep::new(board, solution);
         // Once mixed chains are paid for, they do nearly all that the others do.
         let is_paid = paid >= MixedCycle.base_rating();
-        for kind in if is_paid { [MIXED, ONE_DIGIT, IN_CELLS] } else { [ONE_DIGIT, IN_CELLS, MIXED] } {
+        for kind in
+            if is_paid { [MIXED, ONE_DIGIT, IN_CELLS] } else { [ONE_DIGIT, IN_CELLS, MIXED] }
+        {
             survey.follow(&mut sweep, kind);
             if is_paid && survey.highest == paid {
                 break;
@@ -147,14 +156,20 @@ impl<'a> Survey<'a> {
     ) {
         let board = self.board;
         for source in ones(sources).map(|bit| sweep.source(bit)) {
-            let chain = |technique| {
-                Chain { grade: graded(technique, nodes), links, start: source.off(), end: end.on() }
+            let chain = |technique| Chain {
+                grade: graded(technique, nodes),
+                links,
+                start: source.off(),
+                end: end.on(),
             };
             if source == end {
                 forcing.into_iter().for_each(|it| self.keep(chain(it), removals(board, end.on())));
             } else if source.digit() != end.digit() {
                 // The cycle is found at each of its weak links, and one in a cell removes nothing.
-            } else if cycle == YCycle && nodes > 6 && !(self.traced.has(source) && self.traced.has(end)) {
+            } else if cycle == YCycle
+                && nodes > 6
+                && !(self.traced.has(source) && self.traced.has(end))
+            {
                 self.keep_y_cycle(chain(cycle));
             } else {
                 let shared = end.groups().iter().filter(|(group, _)| group.has(source));

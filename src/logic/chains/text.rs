@@ -19,7 +19,9 @@ pub fn cycle(step: &Step) -> String {
     let chain = &step.chains[0];
     let seen_from = |removed: Candidate, is_on: bool| {
         let mut literals = chain.iter().map(|node| node.literal).filter(|it| it.is_on() == is_on);
-        literals.find(|it| removed.rivals().has(it.candidate()) && it.candidate().cell() != removed.cell())
+        literals.find(|it| {
+            removed.rivals().has(it.candidate()) && it.candidate().cell() != removed.cell()
+        })
     };
     let mut pairs = Vec::new();
     for &removed in &step.remove {

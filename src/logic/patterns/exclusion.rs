@@ -45,9 +45,8 @@ pub fn pair(board: &Board) -> Option<Step> {
         for b in each_bit(later_partners(a, open, small & PEERS[a])) {
             let victims = small & PEERS[a] & PEERS[b];
             let all = fillings(board, a, b);
-            let left = each_bit(victims).fold(all, |left, victim| {
-                left & !EMPTYING[usize::from(board.digits(victim))]
-            });
+            let left = each_bit(victims)
+                .fold(all, |left, victim| left & !EMPTYING[usize::from(board.digits(victim))]);
             if left == all {
                 continue;
             }
@@ -164,7 +163,8 @@ fn step(board: &Board, technique: Technique, base: &[(usize, u16)], victims: Cel
 }
 
 fn reason(step: &Step) -> String {
-    let (base, victims) = (words::cells(step.cells, "and"), words::marked_cells(&step.helpers, "or"));
+    let (base, victims) =
+        (words::cells(step.cells, "and"), words::marked_cells(&step.helpers, "or"));
     let choices = words::list(step.remove.iter().map(|it| words::statement(it.on())), "or");
     format!(
         "Look at {base} together. If {choices}, then every way to fill the rest of them repeats a \

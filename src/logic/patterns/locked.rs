@@ -41,5 +41,7 @@ pub fn at(board: &Board, base: Group) -> Option<Cover> {
 pub fn reason(step: &Step) -> String {
     let (base, cover) = (words::unit(step.units[0]), words::unit(step.units[1]));
     let (digit, cells) = (words::digits(step.digits, ""), words::cells(step.cells, "or"));
-    format!("In {base}, {digit} must be in {cells}, which leaves no {digit} for the rest of {cover}.")
+    format!(
+        "In {base}, {digit} must be in {cells}, which leaves no {digit} for the rest of {cover}."
+    )
 }

@@ -13,6 +13,9 @@ use crate::solver::Backend;
 pub use explanation::{Explanation, Node, Step, Unit};
 pub use trace::trace;
 
+/// The name of the column of steps.
+pub const STEPS: &str = "steps";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Explain {
     /// The steps end before the first that is rated higher, or after this many.
@@ -52,7 +55,7 @@ impl Explain {
 impl Operation for Explain {
     fn schema(&self) -> Schema {
         Schema {
-            names: vec!["se", "steps"],
+            names: vec!["se", STEPS],
             can_fail: true,
             has_long_rows: true,
             most_together: Some(if self.se_limit > DEFAULT_SE_LIMIT { 4 } else { 32 }),
