@@ -1,6 +1,7 @@
 //! The puzzles that solvers are timed on, and the checking of their answers.
 
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
@@ -22,12 +23,13 @@ pub struct Arena<'a> {
     pub has_improper: bool,
     pub input: PathBuf,
     pub output: PathBuf,
+    directory: &'a Path,
     text: Vec<u8>,
     rules: Rules,
 }
 
 impl<'a> Arena<'a> {
-    pub fn new(puzzles: &'a [Puzzle], directory: &Path, is_strict: bool) -> Self {
+    pub fn new(puzzles: &'a [Puzzle], directory: &'a Path, is_strict: bool) -> Self {
         let mut text = Vec::new();
         puzzles.iter().for_each(|puzzle| Format::Line.write_grid(&mut text, Ok(puzzle)));
         let is_improper =
@@ -37,6 +39,7 @@ impl<'a> Arena<'a> {
             has_improper: is_improper.contains(&true),
             input: directory.join("puzzles.txt"),
             output: directory.join("answers.txt"),
+            directory,
             text,
             rules: Rules { is_strict, ..Rules::default() },
         }
@@ -100,12 +103,15 @@ impl<'a> Arena<'a> {
         }
     }
 
-    /// How far an unfinished output got, in words.
-    pub fn progress(&self) -> String {
-        let (all, mut answers) = (self.puzzles.len(), self.answers().ok());
-        let written =
-            std::iter::from_fn(|| answers.as_mut()?.next_answer().ok()?).take(all).count();
-        let next = self.puzzles.get(written).map(|next| format!("; the next puzzle is\n{next}"));
-        format!("it wrote {written} of {all} answers{}", next.unwrap_or_default())
+    /// How many of the puzzles have an answer in the output, right or wrong.
+    pub fn answered(&self) -> usize {
+        let mut answers = self.answers().ok();
+        let each = std::iter::from_fn(|| answers.as_mut()?.next_answer().ok()?);
+        each.take(self.puzzles.len()).count()
+    }
+
+    /// The same files for some of the puzzles.
+    pub fn part(&self, range: Range<usize>) -> Self {
+        Self::new(&self.puzzles[range], self.directory, self.rules.is_strict)
     }
 }

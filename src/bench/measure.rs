@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 
 use super::arena::Arena;
 use super::command::{self, Finished, Peer};
+use super::culprit::{self, Ending, Finding};
 use super::report::{Corpus, Timings};
 use crate::ops::parallel::solve_all;
 use crate::ops::solve::SolveMode;
@@ -116,25 +117,71 @@ impl Contest {
     }
 
     fn time_command(&self, words: &[OsString], arena: &Arena<'_>) -> Result<Turn> {
-        let Finished { seconds, status, complaints } =
-            command::run(words, &arena.input, &arena.output, self.timeout)?;
-        let turn = |lenient| Turn { command: seconds, solver: None, lenient };
-        let last_words = complaints.last().map(|line| format!(": {line}")).unwrap_or_default();
-        let mut lines = vec![match status {
-            Some(status) if status.success() => return arena.check_output().map(turn),
-            Some(status) => format!("crashed or failed ({status}){last_words}"),
-            None => format!("timed out after {} s", self.timeout.as_secs_f64()),
-        }];
-        // Solvers, ours among them, may exit with 1 when a puzzle has no unique solution.
-        if status.is_some_and(|status| status.code() == Some(1)) && arena.has_improper {
-            match arena.check_output() {
-                Ok(lenient) => return Ok(turn(lenient)),
-                Err(wrong) => lines.push(format!("{wrong:#}")),
-            }
-        }
-        lines.push(arena.progress());
-        lines.extend(complaints.iter().map(|line| format!("stderr: {line}")));
+        let finished = command::run(words, &arena.input, &arena.output, self.timeout)?;
+        let Some(failure) = self.failure_of(&finished, arena) else {
+            let lenient = arena.check_output()?;
+            return Ok(Turn { command: finished.seconds, solver: None, lenient });
+        };
+        let answered = arena.answered();
+        let mut lines =
+            vec![failure, format!("it wrote {answered} of {} answers", arena.puzzles.len())];
+        lines.push(
+            self.blame(words, arena, answered)
+                .unwrap_or_else(|error| format!("cannot look for the puzzle at fault: {error:#}")),
+        );
+        lines.extend(finished.complaints.iter().map(|line| format!("stderr: {line}")));
         bail!("{}", lines.join("\n"))
+    }
+
+    /// How a command failed, unless it ran to its end.
+    fn failure_of(&self, finished: &Finished, arena: &Arena<'_>) -> Option<String> {
+        let Some(status) = finished.status else {
+            return Some(format!("timed out after {} s", self.timeout.as_secs_f64()));
+        };
+        // Solvers, ours among them, may exit with 1 when a puzzle has no unique solution.
+        let has_verdicts = || {
+            status.code() == Some(1)
+                && arena.has_improper
+                && arena.answered() == arena.puzzles.len()
+        };
+        if status.success() || has_verdicts() {
+            return None;
+        }
+        let last_words = finished.complaints.last().map(|line| format!(": {line}"));
+        Some(format!("crashed or failed ({status}){}", last_words.unwrap_or_default()))
+    }
+
+    /// Says which puzzle makes a command hang or crash.
+    fn blame(&self, words: &[OsString], arena: &Arena<'_>, answered: usize) -> Result<String> {
+        let run = |range, limit| {
+            let part = arena.part(range);
+            part.lay_out()?;
+            let finished = command::run(words, &part.input, &part.output, limit)?;
+            let time = Duration::from_secs_f64(finished.seconds);
+            Ok(self.failure_of(&finished, &part).map_or(Ending::Finished(time), Ending::Failed))
+        };
+        Ok(match culprit::search(arena.puzzles.len(), answered, self.timeout, run)? {
+            Finding::Culprit(at, how) => {
+                format!(
+                    "puzzle {} is at fault: given only that, it {how}\n{}",
+                    at + 1,
+                    arena.puzzles[at]
+                )
+            }
+            Finding::FailsOnAll([one, other]) => format!(
+                "it may fail on any input: it does on puzzle {} alone, and on puzzle {}",
+                one + 1,
+                other + 1
+            ),
+            Finding::NoCulprit => {
+                "no one puzzle is at fault: it gets through them all in smaller parts".into()
+            }
+            Finding::OutOfTime(cleared) => {
+                format!(
+                    "it may just be slow: no puzzle is at fault among the {cleared} that there was time to try"
+                )
+            }
+        })
     }
 
     fn time_solver(&self, workers: Workers, arena: &Arena<'_>) -> Result<f64> {

@@ -3,6 +3,7 @@
 mod arena;
 mod chart;
 mod command;
+mod culprit;
 mod measure;
 mod report;
 mod table;

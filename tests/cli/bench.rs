@@ -97,16 +97,31 @@ fn a_failure_shows_what_to_act_on() {
         "{wrong}"
     );
     let crashed = table(&format!("echo {solution}; seq 100000 >&2; kill -SEGV $$"));
-    assert!(crashed.contains(&format!(
-        "it wrote 1 of 5 answers; the next puzzle is\n    {}",
-        line("easy", 1)
-    )));
+    assert!(crashed.contains("it wrote 1 of 5 answers\n    it may fail on any input"), "{crashed}");
     assert!(crashed.ends_with("stderr: 99999\n    stderr: 100000\n"), "{crashed}");
     let noisy = table("yes noise >&2");
     assert!(
         noisy.contains("timed out after 1 s\n    it wrote 0 of 5") && noisy.len() < 2000,
         "{noisy}"
     );
+}
+
+#[cfg(unix)]
+#[test]
+fn the_puzzle_at_fault_is_found_though_the_solver_buffers() {
+    let (sandbox, culprit) = (with_puzzles(), line("easy", 136));
+    for (fault, words) in [("sleep 60", "timed out after 1 s"), ("exit 3", "crashed or failed")] {
+        let solver = format!("grep -qF {culprit} \"$1\" && {fault}; cat \"$1\"");
+        let command = "bench easy.txt --runs 1 --timeout 1 --peer 'bad=sh peer.sh {input}'";
+        let table = sandbox.write("peer.sh", solver).run(command).exits(1);
+        let blame = format!("puzzle 137 is at fault: given only that, it {words}");
+        assert!(table.contains("it wrote 0 of 1000") && table.contains(&blame), "{table}");
+        assert!(table.contains(&culprit), "{table}");
+    }
+    let solver = "[ $(wc -l < \"$1\") -le 300 ]";
+    let command = "bench easy.txt --runs 1 --peer 'small=sh peer.sh {input}'";
+    let table = sandbox.write("peer.sh", solver).run(command).exits(1);
+    assert!(table.contains("no one puzzle is at fault"), "{table}");
 }
 
 #[cfg(unix)]
