@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::ops;
-use crate::ops::dedup::{Key, Seen};
+use crate::ops::dedup::{Key, Seen, solutions_to_compare};
 use crate::ops::parallel::in_pieces;
 use crate::puzzle::{Outcome, Puzzle};
 use crate::solver::Backend;
@@ -28,6 +28,20 @@ pub enum Sameness {
     Equivalent,
     /// They have the same cells.
     Exact,
+    /// The solution of one is a symmetry of the other's. A puzzle without exactly one solution is
+    /// compared as under [`Self::Equivalent`].
+    ///
+    /// ```
+    /// use lanedoku::{Generator, Sameness, duplicates};
+    ///
+    /// // One seed gives the same solutions whatever the options.
+    /// let sparse = Generator::default().clues(30..=30).make(1, 0..2)?;
+    /// let dense = Generator::default().clues(36..=36).make(1, 0..2)?;
+    /// assert_eq!(duplicates(&sparse, &dense, Sameness::Equivalent), [false; 2]);
+    /// assert_eq!(duplicates(&sparse, &dense, Sameness::EquivalentSolution), [true; 2]);
+    /// # Ok::<(), lanedoku::GenerateError>(())
+    /// ```
+    EquivalentSolution,
 }
 
 /// For each puzzle, whether it repeats an earlier one or one in `against`.
@@ -77,7 +91,11 @@ impl DuplicateFinder {
     /// For each puzzle that is a repeat, the number from 0 of its first twin among all so far.
     pub fn add(&mut self, puzzles: &[Puzzle]) -> Vec<Option<u64>> {
         let is_exact = self.sameness == Sameness::Exact;
-        let keys = in_pieces(puzzles, |piece| Key::of_each(piece, is_exact));
+        let keys = in_pieces(puzzles, |piece| {
+            let solutions = (self.sameness == Sameness::EquivalentSolution)
+                .then(|| solutions_to_compare(Backend::fastest(), piece, |_| None));
+            Key::of_each(piece, solutions.as_deref(), is_exact)
+        });
         let twins = self.seen.sift(&keys, self.added..);
         self.added += keys.len() as u64;
         twins.into_iter().map(|twin| Some(twin?.place)).collect()

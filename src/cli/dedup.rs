@@ -7,10 +7,12 @@ use anyhow::Result;
 use super::console::{Console, pace};
 use super::options::sources;
 use super::setup::{Needs, Setup};
-use crate::input::Source;
+use crate::input::{Role, Source};
 use crate::output::RowWriter;
-use crate::run::deduping::{Counts, Deduplicator, Keying, Sifted, Wishes};
+use crate::run::deduping::{Counts, Deduplicator, Keyed, Keying, Sifted, Wishes};
 use crate::text::plural;
+
+const COMPARED_BY_CLUES: &str = "some puzzles have no unique solution, nor a right one in their row, and were compared by their clues";
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Keep {
@@ -20,12 +22,20 @@ enum Keep {
     Repeats,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum By {
+    /// The clues
+    Puzzle,
+    /// The solution, which puzzles with other clues may share
+    Solution,
+}
+
 /// Drop puzzles that repeat an earlier one, even in disguise
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   lanedoku dedup all.csv -o distinct.csv
-  lanedoku dedup test.csv --against train.csv --check --pairs leaks.tsv
+  lanedoku dedup test.csv --against train.csv --by solution --check --pairs leaks.tsv
 
 It writes the header and the original rows. An invalid row is kept.")]
 pub struct Arguments {
@@ -36,6 +46,10 @@ pub struct Arguments {
     /// Also drop what is in this file; may be repeated
     #[arg(long, value_name = "FILE")]
     against: Vec<Source>,
+
+    /// What to compare
+    #[arg(long, value_name = "WHAT", default_value = "puzzle")]
+    by: By,
 
     /// Match only the same cells, and not symmetries
     #[arg(long)]
@@ -59,7 +73,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
-        let Self { files, against, exact, keep, pairs, check, setup } = self;
+        let Self { files, against, by, exact, keep, pairs, check, setup } = self;
         let references = against.len();
         let sources = sources([against, sources(files)?].concat())?;
         let mut deduplicator = Deduplicator::new(Wishes {
@@ -68,17 +82,26 @@ impl Arguments {
             keeps_repeats: (!check).then_some(keep == Keep::Repeats),
             lists_pairs: pairs.is_some(),
         });
-        let options = vec![("exact", exact.to_string()), ("against", references.to_string())];
+        let job = Keying { is_exact: exact, is_by_solution: by == By::Solution };
+        let mut options = vec![("exact", exact.to_string()), ("against", references.to_string())];
+        let mut reading = setup.reading.options();
+        if job.is_by_solution {
+            options.push(("by", "solution".into()));
+            reading.request.role = Role::Pairs;
+        }
         // With no rows to write, the pairs may go to standard output.
         let pairs_are_output = check && pairs.as_ref().is_some_and(|name| name == "-");
         let other_output = pairs.as_deref().filter(|_| !pairs_are_output);
         let needs = Needs { options, other_output, ..Needs::default() };
-        let (mut session, inputs) =
-            setup.start("dedup", sources, setup.reading.options(), needs, console)?;
-        let (job, inputs) = (Keying { is_exact: exact }, inputs.with_references(references));
+        let (mut session, inputs) = setup.start("dedup", sources, reading, needs, console)?;
+        let inputs = inputs.with_references(references);
 
         let mut writer = RowWriter::new(true);
-        session.details.times = session.workers.run(job, inputs, |(report, batch, keys)| {
+        session.details.times = session.workers.run(job, inputs, |keyed| {
+            let Keyed { report, batch, keys, lacks_solution } = keyed;
+            if lacks_solution {
+                console.advise(COMPARED_BY_CLUES.into());
+            }
             let Sifted { rows, pairs } = deduplicator.sift(&report, &batch, &keys);
             let has_repeats = deduplicator.counts.repeats() > 0;
             console.has_failed_record |= report.diagnosed > 0 || (check && has_repeats);

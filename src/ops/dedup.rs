@@ -6,6 +6,8 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::canon::canon_each;
 use crate::puzzle::Puzzle;
+use crate::puzzle::check::{keeps_clues, obeys_rules};
+use crate::solver::{Backend, Goal, solve_each};
 
 /// The 128-bit XXH3 of the 81 digits. Among a billion puzzles, the chance that any two share one by
 /// accident is about 1 in 10^21.
@@ -17,21 +19,44 @@ pub fn digest(puzzle: &Puzzle) -> u128 {
 /// What a puzzle is known by.
 #[derive(Clone, Copy)]
 pub struct Key {
-    /// The digest of its canonical form or, to match only the same cells, of those.
+    /// The digest of the grid that it is compared by, or of that grid's canonical form.
     pub form: u128,
     /// As in [`Twin`].
     pub cells: u64,
 }
 
 impl Key {
-    pub fn of_each(puzzles: &[Puzzle], is_exact: bool) -> Vec<Self> {
-        let forms = if is_exact { Vec::new() } else { canon_each(puzzles) };
+    /// Each puzzle is compared by itself, or else by its grid among `solutions`.
+    pub fn of_each(puzzles: &[Puzzle], solutions: Option<&[Puzzle]>, is_exact: bool) -> Vec<Self> {
+        let forms = (!is_exact).then(|| canon_each(solutions.unwrap_or(puzzles)));
+        let compared = forms.as_deref().or(solutions);
         let key = |(at, puzzle)| {
             let own = digest(puzzle);
-            Self { form: forms.get(at).map_or(own, digest), cells: own as u64 }
+            Self { form: compared.map_or(own, |grids| digest(&grids[at])), cells: own as u64 }
         };
         puzzles.iter().enumerate().map(key).collect()
     }
+}
+
+/// For each puzzle its only solution; failing that, the one that is `given` for its index if that
+/// is right; and failing that, the puzzle itself.
+///
+/// Solving takes far less time than the canonical form of a full grid, so none is taken on trust.
+pub fn solutions_to_compare<'a>(
+    backend: Backend,
+    puzzles: &[Puzzle],
+    given: impl Fn(usize) -> Option<&'a Puzzle>,
+) -> Vec<Puzzle> {
+    let mut grids = puzzles.to_vec();
+    solve_each(backend, Goal::UNIQUE, puzzles, |index, found| {
+        let is_right = |grid: &&Puzzle| keeps_clues(&puzzles[index], grid) && obeys_rules(grid);
+        if found.solutions == 1 {
+            grids[index] = Puzzle(found.first);
+        } else if let Some(grid) = given(index).filter(is_right) {
+            grids[index] = *grid;
+        }
+    });
+    grids
 }
 
 /// The first record that had some key.

@@ -6,28 +6,51 @@ use serde::Serialize;
 use super::pipeline::{Job, Worker};
 use super::report::{Report, refuse_marks};
 use crate::input::Chunk;
-use crate::ops::dedup::{Key, Seen};
+use crate::ops::dedup::{Key, Seen, solutions_to_compare};
 use crate::output::OriginalRows;
+use crate::puzzle::Puzzle;
+use crate::puzzle::check::obeys_rules;
 use crate::record::{Batch, Content};
+use crate::solver::Backend;
 
 /// A place is an input's number above this many bits for a line.
 const LINE_BITS: u32 = 44;
 
 pub struct Keying {
     pub is_exact: bool,
+    pub is_by_solution: bool,
+}
+
+pub struct Keyed {
+    pub report: Report,
+    pub batch: Batch,
+    pub keys: Vec<Key>,
+    /// Whether some puzzle stands in for a solution that it lacks.
+    pub lacks_solution: bool,
 }
 
 impl Job for Keying {
     type Part = Chunk;
-    type Done = (Report, Batch, Vec<Key>);
+    type Done = Keyed;
 
     fn run(&self, chunk: Chunk, worker: &Worker<'_, Self::Done>) -> Result<()> {
         let progress = chunk.progress;
         let (origin, batch) = worker.clocks.reading.time(|| chunk.parse());
         refuse_marks(&origin)?;
-        let keys = worker.clocks.solving.time(|| Key::of_each(&batch.puzzles, self.is_exact));
-        worker.emit((Report::new(&origin, &batch, progress), batch, keys))
+        let (keys, lacks_solution) = worker.clocks.solving.time(|| {
+            let solutions = self.is_by_solution.then(|| solutions_of(worker.backend, &batch));
+            let lacks_solution = !solutions.iter().flatten().all(obeys_rules);
+            (Key::of_each(&batch.puzzles, solutions.as_deref(), self.is_exact), lacks_solution)
+        });
+        let report = Report::new(&origin, &batch, progress);
+        worker.emit(Keyed { report, batch, keys, lacks_solution })
     }
+}
+
+fn solutions_of(backend: Backend, batch: &Batch) -> Vec<Puzzle> {
+    let sound = batch.records().zip(&batch.claims).filter(|((_, puzzle), _)| puzzle.is_some());
+    let given: Vec<_> = sound.map(|(_, claim)| claim.grid()).collect();
+    solutions_to_compare(backend, &batch.puzzles, |index| *given.get(index)?)
 }
 
 #[derive(Clone, Copy, Default, Serialize)]

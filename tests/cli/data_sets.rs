@@ -106,6 +106,37 @@ fn dedup_keeps_rows_and_names_twins() {
 }
 
 #[test]
+fn dedup_by_solution_finds_the_leak_between_two_sets_of_one_seed() {
+    let sandbox = Sandbox::new();
+    sandbox.run("generate 20 --seed 1 --clues 30 -o test.txt").exits(0);
+    sandbox.run("generate 15 --seed 1 --clues 36 -f csv -o train.csv").exits(0);
+    sandbox.run("augment train.csv --times 1 --seed 1 -o moved.csv").exits(0);
+    let kept = |options| {
+        sandbox.run(&format!("dedup test.txt --against {options}")).exits(0).lines().count()
+    };
+    assert_eq!(kept("train.csv"), 20);
+    assert_eq!(kept("moved.csv --by solution"), 5);
+    assert_eq!(kept("train.csv --by solution --exact"), 5);
+    assert_eq!(kept("moved.csv --by solution --exact"), 20);
+}
+
+#[test]
+fn dedup_by_solution_uses_a_rows_own_only_where_it_is_right_and_needed() {
+    let (puzzle, solution) = (line("minimal", 0), line("minimal.answers", 0));
+    let (ambiguous, other) = (format!("{:.<81}", &solution[..20]), line("minimal.answers", 1));
+    let rows = [
+        format!("{puzzle},{other}\n"),
+        format!("{},{other}\n", line("minimal", 1)),
+        format!("{ambiguous},{other}\n"),
+        format!("{ambiguous},{solution}\n"),
+        format!("{ambiguous},\n"),
+    ];
+    let ran = Sandbox::new().pipe("dedup --by solution --check --pairs -", rows.concat());
+    assert!(ran.stderr.contains("were compared by their clues"), "{}", ran.stderr);
+    assert_eq!(ran.exits(1), "<stdin>:4\t<stdin>:1\n<stdin>:5\t<stdin>:3\n");
+}
+
+#[test]
 fn augment_keeps_every_files_spelling_and_solutions() {
     let folder = in_repository("tests/inputs");
     let cases = std::fs::read_to_string(folder.join("cases.tsv")).unwrap();
