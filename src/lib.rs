@@ -22,7 +22,7 @@
 //! | `count`, `solutions` | [`count`], [`count_batch`], [`solutions`] |
 //! | Those, on pencil marks | [`PencilMarks`] |
 //! | `verify` | [`Verifier`] |
-//! | `generate` | [`generate`], [`Generator`] |
+//! | `generate` | [`generate`], [`Generator`], [`suite`] |
 //! | `dedup`, `canon` | [`duplicates`], [`DuplicateFinder`], [`canon`] |
 //! | `rate`, `explain` | [`rate`], [`explain`], [`trace`], [`Explainer`] |
 //! | `augment`, `minimize` | [`augment`], [`augment_pairs`], [`symmetries`], [`minimize`] |
@@ -76,7 +76,7 @@ pub use api::data_sets::{DuplicateFinder, Sameness, canon, duplicates, minimize}
 pub use api::explaining::{Explainer, explain, rate, trace};
 #[cfg(feature = "files")]
 pub use api::files;
-pub use api::generating::{Derived, GenerateError, Generator, generate};
+pub use api::generating::{Derived, GenerateError, Generator, generate, suite};
 pub use api::solving::{
     count, count_batch, solutions, solve, solve_batch, solve_batch_with, solve_with,
 };
@@ -87,6 +87,7 @@ pub use ops::generate::{Kind, Pattern};
 pub use ops::parallel::on_this_thread;
 pub use ops::rate::{Measure, Rating};
 pub use ops::solve::SolveMode;
+pub use ops::suite::TestCase;
 pub use ops::verify::{Judgement, Reason};
 pub use puzzle::names::ParseNameError;
 pub use puzzle::{Outcome, ParsePuzzleError, PencilMarks, Puzzle, Solution};

@@ -18,6 +18,7 @@ __all__ = [
     "Loaded",
     "Solved",
     "Status",
+    "Suite",
     "Traced",
     "Verified",
     "augment",
@@ -32,14 +33,15 @@ __all__ = [
     "solutions",
     "solve",
     "solve_board",
+    "suite",
     "trace",
     "verify",
 ]
 
 if TYPE_CHECKING:
-    from ._data_sets import augment, canon, duplicates, generate, load, minimize
+    from ._data_sets import augment, canon, duplicates, generate, load, minimize, suite
     from ._difficulty import TECHNIQUES, explain, rate, trace
-    from ._results import Loaded, Solved, Status, Traced, Verified
+    from ._results import Loaded, Solved, Status, Suite, Traced, Verified
     from ._solving import count, solutions, solve, solve_board, verify
 else:
     # These are imported on first use, so that the command starts without NumPy.

@@ -22,7 +22,8 @@ from ._arguments import (
     whole,
 )
 from ._batch import Batch, Puzzles
-from ._results import Loaded
+from ._results import Loaded, Suite
+from ._solving import solve
 
 
 def load(
@@ -67,6 +68,7 @@ def generate(
     kind: str | Sequence[str] = "unique",
     symmetry: Literal["rotational", "mirror", "diagonal"] | None = None,
     from_: Puzzles | None = None,
+    climb: bool = False,
     threads: int | None = None,
 ) -> NDArray[np.uint8]:
     """Makes an (n, 81) array of puzzles, by default minimal ones with one solution.
@@ -78,6 +80,9 @@ def generate(
     puzzles so rated. `kind` is "unique", "multiple", "unsolvable" or "clash", or a list of those
     to take turns. `symmetry` gives the clues a pattern. `from_` is a batch to make random
     symmetries of instead, with clues added to reach `clues`.
+
+    What is too rare to draw, such as 17 clues or depth 2, is found by a search among neighbouring
+    puzzles. `climb` forces that search, which then starts from `from_` and gives only new puzzles.
     """
     n, kinds = whole("n", n), names(kind)
     if from_ is not None and (kinds != ["unique"] or symmetry is not None):
@@ -92,11 +97,20 @@ def generate(
         "ratings": [(measure, pair) for measure, pair in ratings.items() if pair],
         "kinds": kinds,
         "symmetry": symmetry,
+        "climb": climb,
     }
     source = None if from_ is None else Batch("from_", from_, allows_damage=False)
     puzzles = np.empty((n, 81), np.uint8)
     _native.generate(n, seed_or_drawn(seed), options, source, thread_count(threads), puzzles)
     return puzzles
+
+
+def suite(n: int, seed: int | None = None, *, threads: int | None = None) -> Suite:
+    """Makes `n` of the cases that break solvers. Any 25 in a row hold every kind."""
+    puzzles = np.empty((whole("n", n), 81), np.uint8)
+    tests = _native.suite(len(puzzles), seed_or_drawn(seed), thread_count(threads), puzzles)
+    solutions, status = solve(puzzles, threads=threads)
+    return Suite(puzzles, solutions, status, tests)
 
 
 def canon(puzzles: Puzzles, *, errors: Errors = "raise", threads: int | None = None) -> Any:
@@ -129,18 +143,22 @@ def duplicates(
     against: Puzzles | None = None,
     exact: bool = False,
     *,
+    by: Literal["puzzle", "solution"] = "puzzle",
     errors: Errors = "raise",
     threads: int | None = None,
 ) -> Any:
     """Says for each puzzle whether it is a symmetry of an earlier one, or of one in `against`.
 
-    With `exact`, only the same cells match. Returns a boolean array that is true for the rows that
+    With `exact`, only the same cells match. `by="solution"` compares solutions instead, for the
+    puzzles that have exactly one. Returns a boolean array that is true for the rows that
     `lanedoku dedup` drops, which a damaged puzzle never is.
     """
+    if by not in ("puzzle", "solution"):
+        raise ValueError(f"by must be one of 'puzzle', 'solution', not {by!r}")
     batch = Batch("puzzles", puzzles, allows_damage(errors))
     others = None if against is None else Batch("against", against, batch.allows_damage)
     repeats = np.empty(batch.length, np.bool_)
-    _native.duplicates(batch, others, exact, thread_count(threads), repeats)
+    _native.duplicates(batch, others, exact, by == "solution", thread_count(threads), repeats)
     return batch.result(repeats)
 
 

@@ -22,6 +22,7 @@ __all__ = [
     "solutions",
     "solve",
     "solve_board",
+    "suite",
     "trace",
     "verify",
 ]
@@ -39,7 +40,12 @@ def canon(batch: Batch, threads: int | None, out: _Grids) -> None: ...
 def count(batch: Batch, limit: int, threads: int | None, out: _Integers) -> None: ...
 def difficulty_names() -> tuple[list[str], list[str]]: ...
 def duplicates(
-    batch: Batch, against: Batch | None, exact: bool, threads: int | None, out: NDArray[np.bool_]
+    batch: Batch,
+    against: Batch | None,
+    exact: bool,
+    by_solution: bool,
+    threads: int | None,
+    out: NDArray[np.bool_],
 ) -> None: ...
 def explain(
     batch: Batch,
@@ -73,6 +79,7 @@ def solve(
     batch: Batch, solution: str, threads: int | None, status: _Bytes, out: _Grids
 ) -> None: ...
 def solve_board(board: Sequence[Sequence[str]]) -> list[list[str]]: ...
+def suite(count: int, seed: int, threads: int | None, out: _Grids) -> list[str]: ...
 def trace(
     batch: Batch, threads: int | None, cells: NDArray[np.int8], techniques: NDArray[np.int8]
 ) -> None: ...

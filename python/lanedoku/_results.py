@@ -62,3 +62,16 @@ class Loaded(NamedTuple):
     """The file's own solutions, unchecked, with zeros for a record that has none."""
     status: NDArray[np.uint8]
     """`Status.INVALID` for a damaged record, whose puzzle is zeros, and 0 for the others."""
+
+
+class Suite(NamedTuple):
+    """The result of `suite`."""
+
+    puzzles: NDArray[np.uint8]
+    """An (N, 81) array."""
+    solutions: NDArray[np.uint8]
+    """With zeros for a puzzle without exactly one."""
+    status: NDArray[np.uint8]
+    """Each puzzle's `Status`."""
+    tests: list[str]
+    """A few words on what each puzzle is for."""

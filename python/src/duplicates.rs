@@ -1,6 +1,6 @@
 //! `duplicates`.
 
-use lanedoku::{DuplicateFinder, Sameness};
+use lanedoku::{DuplicateFinder, Puzzle, Sameness};
 use numpy::PyReadwriteArray1;
 use pyo3::prelude::*;
 
@@ -10,19 +10,27 @@ use crate::rows::Batch;
 use crate::schedule::{Effort, Threads};
 use crate::sink::put;
 
+/// A puzzle without exactly one solution stands for itself.
+fn solved(puzzles: &[Puzzle]) -> Vec<Puzzle> {
+    let outcomes = lanedoku::solve_batch(puzzles).into_iter().zip(puzzles);
+    outcomes.map(|(outcome, &puzzle)| outcome.solution().map_or(puzzle, Puzzle::from)).collect()
+}
+
 #[pyfunction]
 pub fn duplicates(
     py: Python<'_>,
     batch: Batch<'_>,
     against: Option<Batch<'_>>,
     exact: bool,
+    by_solution: bool,
     threads: Threads,
     mut out: PyReadwriteArray1<'_, bool>,
 ) -> PyResult<()> {
     // The workers find the forms, so what is left is to compare cells.
     let mut finder = DuplicateFinder::new(Sameness::Exact);
     let forms = move |piece: &Piece| {
-        if exact { piece.grids.clone() } else { lanedoku::canon(&piece.grids) }
+        let grids = if by_solution { solved(&piece.grids) } else { piece.grids.clone() };
+        if exact { grids } else { lanedoku::canon(&grids) }
     };
     let effort = if exact { Effort::LIGHT } else { Effort::MODERATE };
     let mut sift = |batch: &Batch<'_>, mut out: Option<&mut [bool]>| {

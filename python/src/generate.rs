@@ -1,6 +1,8 @@
 //! `generate`.
 
 use std::ops::{Bound, Range};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use lanedoku::{Derived, GenerateError, Generator, Measure, on_this_thread};
 use pyo3::exceptions::PyValueError;
@@ -29,6 +31,7 @@ pub struct Options {
     ratings: Vec<(String, Ends)>,
     kinds: Vec<String>,
     symmetry: Option<String>,
+    climb: bool,
 }
 
 fn refusal(error: GenerateError) -> PyErr {
@@ -53,7 +56,7 @@ impl Options {
         for (name, ends) in &self.ratings {
             generator = generator.rated(named::<Measure>("a measure", name)?, range(*ends));
         }
-        Ok(generator)
+        Ok(if self.climb { generator.climb() } else { generator })
     }
 
     fn effort(&self) -> Effort {
@@ -102,12 +105,16 @@ pub fn generate(
     threads: Threads,
     mut out: Grids<'_>,
 ) -> PyResult<()> {
-    let generator = options.generator()?;
-    let (derived, effort) = match &source {
-        Some(source) => {
-            (Some(derive(py, &generator, source.rows()?, count, threads)?), Effort::MODERATE)
-        }
-        None => (None, options.effort()),
+    let stop = Arc::new(AtomicBool::new(false));
+    let generator = options.generator()?.until(Arc::clone(&stop));
+    let wanted = if options.climb { usize::MAX } else { count };
+    let derive = |source: &Batch<'_>| derive(py, &generator, source.rows()?, wanted, threads);
+    let derived = source.as_ref().map(derive).transpose()?;
+    // Work is shared out in steps of so many puzzles, so that no climb is made twice.
+    let (step, effort) = match generator.haul() {
+        _ if derived.is_some() && !options.climb => (1, Effort::MODERATE),
+        Some(haul) => (haul as usize, Effort::unbounded(1)),
+        None => (1, options.effort()),
     };
     let make = move |numbers: Range<u64>| match &derived {
         Some(derived) => derived.make(seed, numbers),
@@ -116,8 +123,13 @@ pub fn generate(
     // Wrong options are refused even if no puzzle is asked for.
     on_this_thread(|| make(0..0)).map_err(refusal)?;
     let mut sink = out.sink(b'.')?;
-    let read = |numbers: Range<usize>| Ok(numbers.start as u64..numbers.end as u64);
-    in_pieces(py, 0..count, (effort, threads), read, make, |start, made| {
-        sink.put(start, made.map_err(refusal)?.into_iter().map(Some))
-    })
+    let read =
+        |steps: Range<usize>| Ok((steps.start * step) as u64..count.min(steps.end * step) as u64);
+    let steps = 0..count.div_ceil(step);
+    let ending = in_pieces(py, steps, (effort, threads), read, make, |start, made| {
+        sink.put(start * step, made.map_err(refusal)?.into_iter().map(Some))
+    });
+    // After Ctrl-C, a climb could go on for hours.
+    stop.store(true, Ordering::Relaxed);
+    ending
 }

@@ -21,6 +21,7 @@ mod duplicates;
 mod generate;
 mod load;
 mod single;
+mod suite;
 mod verify;
 
 #[pyo3::pymodule]
@@ -35,6 +36,7 @@ mod _native {
         load::load,
         operations::{canon, count, minimize, solve},
         single::{solutions, solve_board},
+        suite::suite,
         verify::verify,
     };
 

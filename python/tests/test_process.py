@@ -73,6 +73,8 @@ def test_other_threads_run_meanwhile():
         "canon(many(10**7), threads=1)",
         "minimize(many(10**6), threads=1)",
         "generate(10**5, clues=21, se=4.4, threads=1)",
+        "generate(10, depth=3, climb=True)",
+        "suite(10**5)",
         "load('silent')",
     ],
 )

@@ -14,6 +14,9 @@ RELEASE = REPOSITORY / "tests" / "released" / "95bc65c"
 INPUTS = RELEASE.parent / "inputs"
 CALLS = [json.loads(line) for line in (RELEASE / "python.jsonl").read_text().splitlines()]
 
+# A refusal is no promise that the job will never be done.
+NOW_IN_REACH = {"generate(1, 9, clues=19)"}
+
 BATCH_OPTIONS = "errors='raise', threads=None"
 SIGNATURES = {
     "augment": f"puzzles, solutions=None, times=1, seed=None, *, {BATCH_OPTIONS}",
@@ -113,5 +116,9 @@ def test_every_function_has_a_pinned_call():
 
 @pytest.mark.parametrize("released", CALLS, ids=lambda released: released["call"])
 def test_a_call_gives_what_it_did(released):
+    if released["call"] in NOW_IN_REACH:
+        assert released["result"] == {"raises": "ValueError"}
+        assert "raises" not in outcome(released["call"])
+        return
     # As text, so that 1, 1.0 and True differ, and so does the order of keys.
     assert json.dumps(outcome(released["call"])) == json.dumps(released["result"])

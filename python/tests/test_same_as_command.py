@@ -119,13 +119,14 @@ def test_minimize(seed, threads):
 
 @any_threads
 @pytest.mark.parametrize("exact", [False, True])
-def test_duplicates(exact, threads, tmp_path):
+@pytest.mark.parametrize("by", ["puzzle", "solution"])
+def test_duplicates(by, exact, threads, tmp_path):
     puzzles = PUZZLES + lanedoku.augment(PUZZLES[:300], seed=1) + PUZZLES[::7]
-    puzzles += [PUZZLES[0][:80]] * 2
+    puzzles += [PUZZLES[0][:80]] * 2 + SOLUTIONS[:50] + MIXED[:30] * 2
     against = lanedoku.augment(PUZZLES[500:600], seed=2) + PUZZLES[900:]
     (tmp_path / "test.txt").write_text("\n".join(against))
-    options = ["--against", tmp_path / "test.txt", *["--exact"] * exact]
-    repeats = lanedoku.duplicates(puzzles, against, exact, errors="status", threads=threads)
+    options = ["--against", tmp_path / "test.txt", "--by", by, *["--exact"] * exact]
+    repeats = lanedoku.duplicates(puzzles, against, exact, by=by, errors="status", threads=threads)
     assert np.array(puzzles)[~repeats].tolist() == run("dedup", *options, lines=puzzles).split()
 
 
@@ -182,11 +183,21 @@ def test_no_seed_gives_new_results():
         ({"from_": PUZZLES[:70]}, "--from -"),
         ({"from_": PUZZLES[:70], "clues": (25, 40)}, "--from - --clues 25..40"),
         ({"from_": PUZZLES[:70], "depth": 0}, "--from - --depth 0"),
+        ({"clues": (18, 19)}, "--clues 18..19"),
+        ({"clues": 20, "climb": True}, "--clues 20 --climb"),
+        ({"from_": PUZZLES[:70], "clues": 21, "climb": True}, "--from - --clues 21 --climb"),
     ],
 )
 def test_generate(options, flags, threads):
     expected = run("generate", 200, "--seed", 3, *flags.split(), lines=PUZZLES[:70]).split()
     assert texts_of(lanedoku.generate(200, 3, threads=threads, **options)) == expected
+
+
+def test_suite():
+    expected, suite = table("generate", 530, "--suite", "--seed", 3), lanedoku.suite(530, 3)
+    assert (texts_of(suite.puzzles), suite.tests) == (expected["puzzle"], expected["tests"])
+    assert words(suite.status) == expected["status"]
+    assert np.array_equal(suite.solutions, array_of(expected["solution"]))
 
 
 def assert_same_marks(result, expected):

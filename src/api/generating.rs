@@ -1,12 +1,16 @@
 //! Making puzzles.
 
 use std::ops::{Bound, Range, RangeBounds};
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
-use crate::ops::generate::{Design, Kind, Pattern, minimal};
-use crate::ops::parallel::{for_ranges, in_pieces, joined};
+use crate::ops::climb::{Climber, Starts};
+use crate::ops::difficulty::Bounds;
+use crate::ops::generate::{Kind, Pattern, minimal};
+use crate::ops::parallel::{aligned, for_ranges, in_pieces, joined, map_each};
 use crate::ops::rate::Measure;
-use crate::ops::series::{Bounds, Series, Unmet};
+use crate::ops::series::{Series, Unmet};
+use crate::ops::suite::{self, TestCase};
 use crate::puzzle::Puzzle;
 use crate::solver::Backend;
 
@@ -27,6 +31,20 @@ pub fn generate(seed: u64) -> impl Iterator<Item = Puzzle> + Send {
     runs.flat_map(move |numbers| minimal(Backend::fastest(), seed, numbers))
 }
 
+/// The cases with these numbers in the suite of `lanedoku generate --suite`: the grids that break
+/// solvers. Any 25 in a row hold every kind.
+///
+/// ```
+/// for case in lanedoku::suite(1, 0..25) {
+///     println!("{} {:?}: {}", case.puzzle, lanedoku::solve(&case.puzzle), case.tests);
+/// }
+/// ```
+#[must_use]
+pub fn suite(seed: u64, numbers: Range<u64>) -> Vec<TestCase> {
+    let blocks = aligned(numbers, suite::BLOCK).collect();
+    joined(map_each(blocks, |block| suite::suite(Backend::fastest(), seed, block)))
+}
+
 /// The options of `lanedoku generate`. The default gives what [`generate`](crate::generate) does.
 ///
 /// ```
@@ -38,7 +56,10 @@ pub fn generate(seed: u64) -> impl Iterator<Item = Puzzle> + Send {
 /// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
-pub struct Generator(Series);
+pub struct Generator {
+    series: Series,
+    stop: Arc<AtomicBool>,
+}
 
 /// Why a [`Generator`] cannot make what was asked for.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -61,49 +82,93 @@ fn bounds(range: &impl RangeBounds<u64>) -> Bounds {
     Bounds { low, high }
 }
 
-/// What `make` gives for each piece of `numbers`, joined in order.
+/// What `make` gives for each piece of `numbers`, joined in order. No piece cuts a `haul` in two.
 fn in_runs(
     numbers: Range<u64>,
+    haul: Option<u64>,
     make: impl Fn(Range<u64>) -> Result<Vec<Puzzle>, Unmet> + Sync + Send,
 ) -> Result<Vec<Puzzle>, GenerateError> {
-    let number = |index: usize| numbers.start + index as u64;
     let failure = OnceLock::new();
-    let runs = for_ranges(numbers.clone().count(), |run| {
+    let make = |run| {
         // A refusal takes seconds, so later runs do not wait for one of their own.
         if failure.get().is_some() {
             return Vec::new();
         }
-        make(number(run.start)..number(run.end)).unwrap_or_else(|unmet| {
+        make(run).unwrap_or_else(|unmet| {
             failure.get_or_init(|| unmet);
             Vec::new()
         })
-    });
+    };
+    let number = |index: usize| numbers.start + index as u64;
+    let runs = match haul {
+        Some(haul) => map_each(aligned(numbers.clone(), haul).collect(), make),
+        None => for_ranges(numbers.clone().count(), |run| make(number(run.start)..number(run.end))),
+    };
     failure.into_inner().map_or_else(|| Ok(joined(runs)), |unmet| Err(GenerateError(unmet)))
 }
 
 impl Generator {
-    /// Spreads the numbers of clues evenly over a range.
+    /// Spreads the numbers of clues evenly over a range. Puzzles with 17 to 19 are climbed to.
     pub fn clues(mut self, range: impl RangeBounds<u64>) -> Self {
-        self.0.set_clues(bounds(&range));
+        self.series.set_clues(bounds(&range));
         self
     }
 
     /// Makes these kinds in turn.
-    pub fn kinds(self, kinds: &[Kind]) -> Self {
-        Self(Series { design: Design { kinds: kinds.to_vec(), ..self.0.design }, ..self.0 })
+    pub fn kinds(mut self, kinds: &[Kind]) -> Self {
+        self.series.design.kinds = kinds.to_vec();
+        self
     }
 
     /// Gives the clues a pattern.
     pub fn pattern(mut self, pattern: Pattern) -> Self {
-        self.0.design.pattern = Some(pattern);
+        self.series.design.pattern = Some(pattern);
         self
     }
 
     /// Keeps only puzzles with a measure in this range. [`Measure::Se`] is in tenths, and
     /// `45..` is all above 4.4.
     pub fn rated(mut self, measure: Measure, range: impl RangeBounds<u64>) -> Self {
-        self.0.difficulty.push((measure, bounds(&range)));
+        self.series.difficulty.ranges.push((measure, bounds(&range)));
         self
+    }
+
+    /// Searches among neighbouring puzzles even for what could be drawn at random, and with no
+    /// limit for depth 3 or a rating from 10.0. [`Self::derived_from`] then climbs from its puzzles.
+    ///
+    /// ```
+    /// let sparse = lanedoku::Generator::default().clues(20..=20).climb().make(1, 0..5)?;
+    /// assert!(sparse.iter().all(|puzzle| puzzle.clues() == 20));
+    /// # Ok::<(), lanedoku::GenerateError>(())
+    /// ```
+    pub fn climb(mut self) -> Self {
+        self.series.must_climb = true;
+        self
+    }
+
+    /// Makes every climb fail soon after another thread sets `flag`.
+    ///
+    /// ```
+    /// use std::sync::{Arc, atomic::AtomicBool};
+    ///
+    /// let stop = Arc::new(AtomicBool::new(true));
+    /// assert!(lanedoku::Generator::default().clues(17..=17).until(stop).make(1, 0..1).is_err());
+    /// ```
+    pub fn until(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.stop = flag;
+        self
+    }
+
+    /// If these options climb, how many consecutive puzzles are found together. To make a series in
+    /// parts without climbing twice, cut it at multiples of this.
+    ///
+    /// ```
+    /// assert_eq!(lanedoku::Generator::default().clues(18..=18).haul(), Some(50));
+    /// assert_eq!(lanedoku::Generator::default().haul(), None);
+    /// ```
+    #[must_use]
+    pub fn haul(&self) -> Option<u64> {
+        self.series.haul()
     }
 
     /// The puzzles with these numbers in a seed's series.
@@ -112,12 +177,27 @@ impl Generator {
     ///
     /// If the options cannot be met in reasonable time.
     pub fn make(&self, seed: u64, numbers: Range<u64>) -> Result<Vec<Puzzle>, GenerateError> {
-        self.0.check(false).map_err(GenerateError)?;
-        in_runs(numbers, |run| self.0.make(Backend::fastest(), seed, run))
+        self.series.check(false).map_err(GenerateError)?;
+        self.make_from(None, seed, numbers)
+    }
+
+    fn make_from(
+        &self,
+        starts: Option<&Starts>,
+        seed: u64,
+        numbers: Range<u64>,
+    ) -> Result<Vec<Puzzle>, GenerateError> {
+        in_runs(numbers, self.haul(), |run| {
+            let watch = &|_, _| !self.stop.load(Ordering::Relaxed);
+            self.series.make(Climber { backend: Backend::fastest(), starts, watch }, seed, run)
+        })
     }
 
     /// Prepares to derive puzzles from these, as `lanedoku generate --from` does. A rating chooses
     /// among them, and a range of clues adds clues. Kinds and patterns do not apply.
+    ///
+    /// After [`Self::climb`], the series climbs from these puzzles instead, to ones whose solutions
+    /// are equivalent to none of theirs.
     ///
     /// ```
     /// let originals: Vec<_> = lanedoku::generate(1).take(3).collect();
@@ -130,23 +210,29 @@ impl Generator {
     ///
     /// If the options do not go together.
     pub fn derived_from(&self, puzzles: &[Puzzle]) -> Result<Derived, GenerateError> {
-        self.0.check(true).map_err(GenerateError)?;
-        let originals = in_pieces(puzzles, |piece| self.0.suitable(Backend::fastest(), piece));
-        Ok(Derived { series: self.0.clone(), originals })
+        self.series.check(true).map_err(GenerateError)?;
+        let backend = Backend::fastest();
+        let originals = if self.series.must_climb {
+            Starts::among(backend, puzzles)
+        } else {
+            Starts::unsolved(in_pieces(puzzles, |piece| self.series.suitable(backend, piece)))
+        };
+        Ok(Derived { generator: self.clone(), originals })
     }
 }
 
-/// A series that goes round some given puzzles, with a random symmetry of each in turn.
+/// A series that goes round some given puzzles, with a random symmetry of each in turn, or
+/// that climbs from them.
 #[derive(Clone, Debug)]
 pub struct Derived {
-    series: Series,
-    originals: Vec<Puzzle>,
+    generator: Generator,
+    originals: Starts,
 }
 
 impl Derived {
     /// Those of the given puzzles that suit the options.
     pub fn originals(&self) -> &[Puzzle] {
-        &self.originals
+        &self.originals.puzzles
     }
 
     /// Adds the originals of another from the same generator, for puzzles that come in batches.
@@ -155,22 +241,29 @@ impl Derived {
     ///
     /// If the other has different options.
     pub fn append(&mut self, other: Self) {
-        assert_eq!(self.series, other.series, "both must come from one generator");
-        self.originals.extend(other.originals);
+        assert_eq!(
+            self.generator.series, other.generator.series,
+            "both must come from one generator"
+        );
+        self.originals.append(other.originals);
     }
 
     /// The puzzles with these numbers in a seed's series.
     ///
     /// # Errors
     ///
-    /// If there is no original.
+    /// If there is no original, or a climb fails.
     pub fn make(&self, seed: u64, numbers: Range<u64>) -> Result<Vec<Puzzle>, GenerateError> {
-        if self.originals.is_empty() {
+        if self.originals().is_empty() {
             let why = "no puzzle of that kind was given; widen the range, or try other puzzles";
             return Err(GenerateError(Unmet::Request(why)));
         }
-        in_runs(numbers, |run| {
-            Ok(self.series.derive(Backend::fastest(), seed, run, &self.originals, 0))
+        let series = &self.generator.series;
+        if series.must_climb {
+            return self.generator.make_from(Some(&self.originals), seed, numbers);
+        }
+        in_runs(numbers, None, |run| {
+            Ok(series.derive(Backend::fastest(), seed, run, self.originals(), 0))
         })
     }
 }

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 use anyhow::Result;
@@ -77,6 +78,18 @@ impl Console {
                 ));
             }
             bar.inc(progress);
+        }
+    }
+
+    /// A function with which workers add to the puzzles that the bar shows as tried and found.
+    pub fn search_meter(&self) -> impl Fn(u64, u64) + Send + Sync + use<> {
+        let (bar, totals) = (self.bar.clone(), [0, 0].map(AtomicU64::new));
+        move |tried, found| {
+            let add = |at: usize, more| totals[at].fetch_add(more, Ordering::Relaxed) + more;
+            if let Some(bar) = &bar {
+                let (tried, found) = (HumanCount(add(0, tried)), HumanCount(add(1, found)));
+                bar.set_message(format!("{found} found, {tried} tried,"));
+            }
         }
     }
 

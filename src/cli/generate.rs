@@ -1,27 +1,35 @@
 //! `lanedoku generate`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::console::Console;
+use super::load;
 use super::options::{Computing, Reading, Writing, among, format_among, seed_or_drawn};
 use crate::input::Source;
+use crate::ops::climb::Starts;
+use crate::ops::difficulty::{Bounds, Difficulty};
 use crate::ops::generate::{Design, Kind, Pattern};
+use crate::ops::parallel::aligned;
 use crate::ops::rate::Measure;
-use crate::ops::series::{Bounds, Series};
+use crate::ops::series::Series;
+use crate::ops::suite;
 use crate::output::Format::{self, Case, Csv, Grid, Jsonl, Line, List, Npy};
 use crate::output::{Output, commit, refuse_overlap};
-use crate::run::Report;
 use crate::run::generating::{Generating, runs};
 use crate::run::originals::Originals;
+use crate::run::suite::MakingSuite;
+use crate::run::{Report, Workers};
 use crate::text::plural;
 
 /// Make reproducible puzzles; by default minimal ones with one solution
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  lanedoku generate 1000 --seed 1 --format csv -o suite.csv
+  lanedoku generate 1000 --seed 1 --format csv -o puzzles.csv
   lanedoku generate 1000 --seed 1 --clues 24..36 --se ..2.3 --symmetry rotational
   lanedoku generate 1000000 --seed 1 --from hard.txt -o many.txt
+  lanedoku generate 10 --seed 1 --clues 17
+  lanedoku generate 500 --seed 1 --suite --format csv -o suite.csv
 
 A range is A..B with both ends included, A.., ..B or one value.
 Puzzle number i depends only on the seed, the options and i.")]
@@ -62,6 +70,14 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["kind", "symmetry"])]
     from: Option<Source>,
 
+    /// Search among neighbours even where sampling would do; with --from, from that file's puzzles
+    #[arg(long, conflicts_with_all = ["kind", "symmetry"])]
+    climb: bool,
+
+    /// Make the cases that break solvers, in turns; csv, jsonl and case say what each one tests
+    #[arg(long, conflicts_with_all = ["clues", "se", "depth", "search", "kind", "symmetry", "from", "climb"])]
+    suite: bool,
+
     /// How to write each puzzle; csv, jsonl and case add its answer [default: line]
     #[arg(short, long, value_name = "NAME", value_parser = format_among(&[Line, Csv, Jsonl, Grid, List, Npy, Case]))]
     format: Option<Format>,
@@ -96,12 +112,11 @@ impl Arguments {
     fn series(&self) -> Result<Series> {
         let measures =
             [(Measure::Se, self.se), (Measure::Depth, self.depth), (Measure::Search, self.search)];
+        let ranges = measures.into_iter().filter_map(|(measure, bounds)| Some((measure, bounds?)));
         let mut series = Series {
             design: Design { kinds: self.kind.clone(), clues: None, pattern: self.symmetry },
-            difficulty: measures
-                .into_iter()
-                .filter_map(|(measure, bounds)| Some((measure, bounds?)))
-                .collect(),
+            difficulty: Difficulty { ranges: ranges.collect() },
+            must_climb: self.climb,
         };
         self.clues.into_iter().for_each(|clues| series.set_clues(clues));
         series.check(self.from.is_some())?;
@@ -109,37 +124,42 @@ impl Arguments {
     }
 
     pub fn run(self, console: &mut Console) -> Result<()> {
-        let (workers, series, format) =
-            (self.computing.workers()?, self.series()?, self.format.unwrap_or(Line));
+        let (workers, series) = (self.computing.workers()?, self.series()?);
         refuse_overlap(self.from.as_slice(), [&*self.writing.output])?;
-        let open = |source| {
-            Originals::open(source, self.reading.options(), series.clone(), workers, self.count)
+        let (mut originals, starts) = match &self.from {
+            None => (None, None),
+            Some(source) if self.climb => (None, Some(self.starts(source, workers, console)?)),
+            Some(source) => (Some(self.originals(source, &series, workers, console)?), None),
         };
-        let mut originals = self.from.as_ref().map(open).transpose()?;
+        let format = self.format.unwrap_or(Line);
         let mut output = Output::create(&self.writing.output)?;
         match self.format {
             Some(Npy) => output.begin_array()?,
             None => self.writing.explain_name(format.name(), console),
             _ => {}
         }
-        if let Some(Originals { origin: Some(origin), passed_over, .. }) = &originals {
-            console.report(&Report::empty(origin))?;
-            if *passed_over > 0 && self.clues.is_some() {
-                console.advise("puzzles with too many clues, or without exactly one solution, were passed over".into());
-            }
-        }
-        let job = Generating { series, seed: seed_or_drawn(self.seed, console), format };
-        let mut heading = Some(job.renderer().heading());
-        let parts = runs(self.count, workers.threads).map(move |numbers| {
-            let window = originals.as_mut().map(|it| it.window(&numbers)).transpose()?;
-            Ok((numbers, window))
-        });
+        let seed = seed_or_drawn(self.seed, console);
         console.begin(self.writing.quiet, Some(&self.writing.output), Some(self.count));
-        workers.run(job, parts, |(bytes, puzzles)| {
+        let watch = Box::new(console.search_meter());
+        let mut write = |heading: &mut Vec<u8>, (bytes, puzzles): (Vec<u8>, u64)| {
             console.advance(puzzles, puzzles);
-            output.write(&heading.take().unwrap_or_default())?;
+            output.write(&std::mem::take(heading))?;
             output.write(&bytes)
-        })?;
+        };
+        if self.suite {
+            let job = MakingSuite { seed, format };
+            let (mut heading, parts) = (job.heading(), aligned(0..self.count, suite::BLOCK));
+            workers.run(job, parts.map(Ok), |done| write(&mut heading, done))?;
+        } else {
+            let haul = series.haul().filter(|_| originals.is_none());
+            let parts = runs(self.count, workers.threads, haul).map(move |numbers| {
+                let window = originals.as_mut().map(|it| it.window(&numbers)).transpose()?;
+                Ok((numbers, window))
+            });
+            let job = Generating { series, seed, format, starts, watch };
+            let mut heading = job.renderer().heading();
+            workers.run(job, parts, |done| write(&mut heading, done))?;
+        }
         commit([output])?;
         console.summarise(format!(
             "{} made\n{}",
@@ -147,5 +167,36 @@ impl Arguments {
             console.pace(workers)
         ));
         Ok(())
+    }
+
+    fn originals(
+        &self,
+        source: &Source,
+        series: &Series,
+        workers: Workers,
+        console: &mut Console,
+    ) -> Result<Originals> {
+        let options = self.reading.options();
+        let originals = Originals::open(source, options, series.clone(), workers, self.count)?;
+        if let Some(origin) = &originals.origin {
+            console.report(&Report::empty(origin))?;
+        }
+        if originals.passed_over > 0 && self.clues.is_some() {
+            console.advise(
+                "puzzles with too many clues, or without exactly one solution, were passed over"
+                    .into(),
+            );
+        }
+        Ok(originals)
+    }
+
+    fn starts(&self, source: &Source, workers: Workers, console: &mut Console) -> Result<Starts> {
+        let puzzles = load::puzzles(source, self.reading.options(), u64::MAX, console)?;
+        let starts = workers.pool()?.install(|| Starts::among(workers.backend, &puzzles));
+        ensure!(!starts.puzzles.is_empty(), "{source}: found no puzzle with exactly one solution");
+        if starts.puzzles.len() < puzzles.len() {
+            console.advise("puzzles without exactly one solution were passed over".into());
+        }
+        Ok(starts)
     }
 }

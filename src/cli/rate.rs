@@ -8,8 +8,8 @@ use super::each;
 use super::options::{TABLE_FORMATS, among, check_chart_name, format_among};
 use super::setup::Needs;
 use super::summary::{Wording, by_solutions};
+use crate::ops::difficulty::Bounds;
 use crate::ops::rate::{DEFAULT_SE_LIMIT, Measure, Rate};
-use crate::ops::series::Bounds;
 use crate::output::Format;
 use crate::text::plural;
 

@@ -5,7 +5,7 @@ use std::array::from_fn;
 use super::generate::Thinning;
 use super::{Column, Operation, Puzzles, Results, Schema};
 use crate::puzzle::random::SplitMix;
-use crate::puzzle::{CELLS, Outcome, Puzzle};
+use crate::puzzle::{CELLS, Digits, Outcome, Puzzle, Solution};
 use crate::solver::{Backend, Found, Goal, Next, Query, Tasks, complete};
 
 pub struct Minimize {
@@ -37,13 +37,21 @@ pub fn minimize(
     for puzzles in puzzles.chunks(BATCH) {
         let stages = puzzles.iter().map(|_| Stage::Solving).collect();
         let batch = complete(backend, Goal::ANY, Minimizing { puzzles, seed, stages });
-        results.extend(batch.stages.iter().map(|stage| match stage {
-            Stage::Solving => unreachable!("every puzzle is solved first"),
-            Stage::Thinning(thinning) => Ok(*thinning.puzzle()),
-            Stage::Improper(outcome) => Err(*outcome),
-        }));
+        results.extend(batch.stages.into_iter().map(Stage::result));
     }
     results
+}
+
+/// [`minimize`] for a few puzzles that are known to have only these solutions.
+pub fn minimize_solved(
+    backend: Backend,
+    solved: &[(Puzzle, Solution)],
+    seed: u64,
+) -> impl Iterator<Item = Puzzle> + use<> {
+    let seed = Some(seed);
+    let stages = solved.iter().map(|(puzzle, it)| Stage::thinning(puzzle, it.0, seed)).collect();
+    let batch = complete(backend, Goal::ANY, Minimizing { puzzles: &[], seed, stages });
+    batch.stages.into_iter().flat_map(Stage::result)
 }
 
 /// Enough to keep the lanes full, and few enough to stay in the cache.
@@ -63,7 +71,24 @@ enum Stage {
     Improper(Outcome),
 }
 
+impl Stage {
+    fn thinning(puzzle: &Puzzle, solution: Digits, seed: Option<u64>) -> Self {
+        let mut thinning = Thinning::new(puzzle, solution, order_of(puzzle, seed), None);
+        thinning.thin_uniquely_to(None);
+        Self::Thinning(thinning)
+    }
+
+    fn result(self) -> Result<Puzzle, Outcome> {
+        match self {
+            Self::Solving => unreachable!("every puzzle is solved first"),
+            Self::Thinning(thinning) => Ok(*thinning.puzzle()),
+            Self::Improper(outcome) => Err(outcome),
+        }
+    }
+}
+
 struct Minimizing<'a> {
+    /// Needed only for those that are still to be solved.
     puzzles: &'a [Puzzle],
     seed: Option<u64>,
     stages: Vec<Stage>,
@@ -71,7 +96,7 @@ struct Minimizing<'a> {
 
 impl Tasks for Minimizing<'_> {
     fn count(&self) -> usize {
-        self.puzzles.len()
+        self.stages.len()
     }
 
     fn query(&self, task: usize) -> Option<Query<'_>> {
@@ -83,14 +108,11 @@ impl Tasks for Minimizing<'_> {
     }
 
     fn learn(&mut self, task: usize, found: &Found) -> Next {
-        let (puzzle, stage) = (&self.puzzles[task], &mut self.stages[task]);
+        let stage = &mut self.stages[task];
         if let Stage::Thinning(thinning) = stage {
             thinning.learn(found);
         } else if found.solutions == 1 {
-            let mut thinning =
-                Thinning::new(puzzle, found.first, order_of(puzzle, self.seed), None);
-            thinning.thin_uniquely_to(None);
-            *stage = Stage::Thinning(thinning);
+            *stage = Stage::thinning(&self.puzzles[task], found.first, self.seed);
         } else {
             *stage = Stage::Improper(found.outcome());
         }
@@ -102,7 +124,6 @@ impl Tasks for Minimizing<'_> {
 mod tests {
     use super::*;
     use crate::ops::generate::add_clues;
-    use crate::puzzle::Solution;
     use crate::puzzle::random::Random;
     use crate::{count, generate, solve};
 

@@ -2,7 +2,9 @@
 
 pub mod augment;
 pub mod canon;
+pub mod climb;
 pub mod dedup;
+pub mod difficulty;
 pub mod explain;
 pub mod generate;
 pub mod minimize;
@@ -12,6 +14,7 @@ pub mod rate;
 pub mod series;
 pub mod solutions;
 pub mod solve;
+pub mod suite;
 pub mod verify;
 
 pub use operation::{Column, Operation, Puzzles, Results, Schema};

@@ -57,7 +57,17 @@ fn cut(count: usize, threads: usize, wanted: usize) -> impl Iterator<Item = Rang
     (0..pieces).map(move |piece| start(piece)..start(piece + 1))
 }
 
-fn map_each<T: Send, U: Send>(pieces: Vec<T>, work: impl Fn(T) -> U + Sync + Send) -> Vec<U> {
+/// Cuts a range at each multiple of `length`.
+pub fn aligned(mut range: Range<u64>, length: u64) -> impl Iterator<Item = Range<u64>> + Send {
+    std::iter::from_fn(move || {
+        let start = range.start;
+        range.start = start.saturating_add(length - start % length).min(range.end);
+        (start < range.end).then_some(start..range.start)
+    })
+}
+
+/// What `work` makes of each piece, in order.
+pub fn map_each<T: Send, U: Send>(pieces: Vec<T>, work: impl Fn(T) -> U + Sync + Send) -> Vec<U> {
     if threads() == 1 {
         pieces.into_iter().map(work).collect()
     } else {

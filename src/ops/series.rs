@@ -1,33 +1,15 @@
-//! A series of generated puzzles: new or derived from others, and of a chosen difficulty.
+//! A series of generated puzzles: drawn, climbed to or derived from others, of a chosen difficulty.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::climb::{Aim, Climber, Rarity};
+use super::difficulty::{Bounds, Difficulty, HIGHEST_SE};
 use super::generate::{Clues, Design, Kind, OutOfReach, add_clues, disguise};
-use super::rate::{Measure, Rate, Rating};
+use super::parallel::aligned;
+use super::rate::Measure;
 use crate::puzzle::{CELLS, Puzzle, Solution};
 use crate::solver::{Backend, Goal, solve_each};
-
-/// The highest rating that is worked out, in tenths. Any above it counts as one more.
-const HIGHEST_SE: u64 = 44;
-
-/// A range with both ends included. Either may be open.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Bounds {
-    pub low: Option<u64>,
-    pub high: Option<u64>,
-}
-
-impl Bounds {
-    /// A rating in tenths, if it is a whole number of them.
-    pub fn tenths(rating: f64) -> Option<u64> {
-        let tenths = (rating * 10.0).round();
-        (tenths >= 0.0 && (tenths - rating * 10.0).abs() < 1e-4).then_some(tenths as u64)
-    }
-
-    fn contains(self, value: u64) -> bool {
-        self.low.is_none_or(|low| low <= value) && self.high.is_none_or(|high| value <= high)
-    }
-}
 
 /// Why a series cannot be made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -38,11 +20,16 @@ pub enum Unmet {
     Request(&'static str),
 }
 
+fn refuse(holds: bool, why: &'static str) -> Result<(), Unmet> {
+    if holds { Err(Unmet::Request(why)) } else { Ok(()) }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Series {
     pub design: Design,
-    /// The range that each of these measures must lie in. `se` is in tenths.
-    pub difficulty: Vec<(Measure, Bounds)>,
+    pub difficulty: Difficulty,
+    /// Whether to climb even to what could be drawn, and from any given puzzles.
+    pub must_climb: bool,
 }
 
 impl Series {
@@ -51,33 +38,47 @@ impl Series {
         self.design.clues = Some(Clues { fewest, most });
     }
 
-    /// Refuses what is known to be out of reach. `is_derived` says that puzzles come from others.
-    pub fn check(&self, is_derived: bool) -> Result<(), Unmet> {
-        let refuse = |holds: bool, why| if holds { Err(Unmet::Request(why)) } else { Ok(()) };
-        let is_rated = !self.difficulty.is_empty();
-        for &(measure, Bounds { low, high }) in &self.difficulty {
+    /// Refuses what is known to be out of reach. `has_originals` says that puzzles come from others.
+    pub fn check(&self, has_originals: bool) -> Result<(), Unmet> {
+        for &(measure, bounds) in &self.difficulty.ranges {
+            refuse(bounds.is_empty(), "a range is empty; put its lower end first")?;
             refuse(
-                low.zip(high).is_some_and(|(low, high)| low > high),
-                "a range is empty; put its lower end first",
-            )?;
-            refuse(
-                measure == Measure::Se && (low > Some(HIGHEST_SE + 1) || high > Some(HIGHEST_SE)),
+                measure == Measure::Se
+                    && (bounds.low > Some(HIGHEST_SE + 1) || bounds.high > Some(HIGHEST_SE)),
                 "that se is out of reach: ratings above 4.4 are not told apart; ask for 4.5 and up with no upper end, and narrow it by depth or search",
             )?;
         }
+        let is_unique = self.design.kinds == [Kind::Unique];
         refuse(
-            is_rated && self.design.kinds != [Kind::Unique],
+            !self.difficulty.is_any() && !is_unique,
             "only puzzles with one solution have a difficulty; leave out the other kinds",
         )?;
+        let is_plain = is_unique && self.design.pattern.is_none();
+        refuse(self.must_climb && !is_plain, "a climb takes no kind or pattern")?;
         refuse(
-            is_derived && (self.design.kinds != [Kind::Unique] || self.design.pattern.is_some()),
+            has_originals && !is_plain,
             "puzzles that come from others take no kind or pattern",
         )?;
-        let Some(Clues { fewest, most }) = self.design.clues.filter(|_| is_derived) else {
-            return if is_derived { Ok(()) } else { Ok(self.design.check()?) };
-        };
+        if has_originals && !self.must_climb { self.check_derived() } else { self.check_new() }
+    }
+
+    fn check_new(&self) -> Result<(), Unmet> {
+        self.design.check()?;
+        let rarity = Rarity::of(&self.difficulty);
         refuse(
-            is_rated,
+            rarity == Rarity::Unknown,
+            "that difficulty is out of reach: no puzzle is known beyond depth 3 or se 11.9",
+        )?;
+        refuse(
+            rarity == Rarity::Record && !self.must_climb,
+            "that difficulty is out of reach of a short search; ask for a climb, which may take hours, and best start it from a file of hard puzzles",
+        )
+    }
+
+    fn check_derived(&self) -> Result<(), Unmet> {
+        let Some(Clues { fewest, most }) = self.design.clues else { return Ok(()) };
+        refuse(
+            !self.difficulty.is_any(),
             "adding clues changes a puzzle's difficulty; add them first, and choose by difficulty in a second run",
         )?;
         refuse(
@@ -86,31 +87,61 @@ impl Series {
         )
     }
 
-    fn has_difficulty(&self, backend: Backend, puzzles: &[Puzzle]) -> Vec<bool> {
-        let measures: Vec<_> = self.difficulty.iter().map(|&(measure, _)| measure).collect();
-        let fits = |rating: Rating| {
-            self.difficulty.iter().all(|&(measure, bounds)| {
-                bounds.contains(rating.get(measure).unwrap_or(HIGHEST_SE + 1))
-            })
-        };
-        let rate = Rate { measures, se_limit: HIGHEST_SE as u8 };
-        rate.each(backend, puzzles).into_iter().map(|it| it.is_ok_and(fits)).collect()
+    /// The aim for a puzzle with one solution and so many clues, if it is to be climbed to.
+    fn aim(&self, clues: Option<usize>) -> Option<Aim> {
+        let aim = Aim { clues, difficulty: self.difficulty.clone() };
+        let can_climb = self.design.pattern.is_none() && self.design.kinds.contains(&Kind::Unique);
+        (can_climb && (self.must_climb || aim.is_beyond_sampling())).then_some(aim)
+    }
+
+    /// If the series climbs, how many consecutive numbers make a *haul*. Those in a haul that have
+    /// the same aim come from one climb.
+    pub fn haul(&self) -> Option<u64> {
+        Some(self.aim(self.design.fewest_clues())?.haul())
     }
 
     /// The new puzzles with these numbers.
     pub fn make(
         &self,
-        backend: Backend,
+        climber: Climber<'_>,
         seed: u64,
         numbers: Range<u64>,
     ) -> Result<Vec<Puzzle>, Unmet> {
-        let keep = |puzzles: &[Puzzle]| self.has_difficulty(backend, puzzles);
-        Ok(self.design.make(
-            backend,
-            seed,
-            numbers,
-            (!self.difficulty.is_empty()).then_some(&keep),
-        )?)
+        let mut climbed = BTreeMap::new();
+        if let Some(haul) = self.haul() {
+            for part in aligned(numbers.clone(), haul) {
+                climbed.extend(self.climb(climber, seed, part.start / haul * haul..part.end)?);
+            }
+        }
+        let keep = |puzzles: &[Puzzle]| self.difficulty.admits(climber.backend, puzzles);
+        let others = numbers.clone().filter(|number| !climbed.contains_key(number));
+        let keep = (!self.difficulty.is_any()).then_some(&keep as _);
+        let mut drawn = self.design.make(climber.backend, seed, others, keep)?.into_iter();
+        Ok(numbers.filter_map(|number| climbed.remove(&number).or_else(|| drawn.next())).collect())
+    }
+
+    /// The puzzles that are climbed to among the first numbers of a haul, with their numbers.
+    fn climb(
+        &self,
+        climber: Climber<'_>,
+        seed: u64,
+        numbers: Range<u64>,
+    ) -> Result<Vec<(u64, Puzzle)>, OutOfReach> {
+        let mut by_clues: BTreeMap<_, Vec<u64>> = BTreeMap::new();
+        for number in numbers {
+            let recipe = self.design.recipe(number);
+            if recipe.kind == Kind::Unique {
+                by_clues.entry(recipe.clues).or_default().push(number);
+            }
+        }
+        let mut puzzles = Vec::new();
+        for (clues, numbers) in by_clues {
+            let Some(aim) = self.aim(clues) else { continue };
+            let finds = climber.climb(&aim, seed, numbers[0], numbers.len())?;
+            let numbered = numbers.into_iter().zip(finds);
+            puzzles.extend(numbered.map(|(number, find)| (number, disguise(&find, seed, number))));
+        }
+        Ok(puzzles)
     }
 
     /// Those of the puzzles that others may be derived from.
@@ -121,8 +152,8 @@ impl Series {
                 keeps[index] =
                     found.solutions == 1 && puzzles[index].clues() <= most.unwrap_or(CELLS);
             });
-        } else if !self.difficulty.is_empty() {
-            keeps = self.has_difficulty(backend, puzzles);
+        } else if !self.difficulty.is_any() {
+            keeps = self.difficulty.admits(backend, puzzles);
         }
         puzzles.iter().zip(keeps).filter_map(|(puzzle, keep)| keep.then_some(*puzzle)).collect()
     }

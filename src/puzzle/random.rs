@@ -31,6 +31,11 @@ impl Random {
         ((u64::from(self.0.next_u32()) * bound as u64) >> 32) as usize
     }
 
+    /// Any 64 bits, to start other randomness from.
+    pub fn seed(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
     pub fn choose<T: Copy>(&mut self, items: &[T]) -> Option<T> {
         items.get(self.below(items.len())).copied()
     }

@@ -6,6 +6,8 @@ use anyhow::Result;
 
 use super::originals::Window;
 use super::pipeline::{Job, Worker};
+use crate::ops::climb::{Climber, Starts};
+use crate::ops::parallel::aligned;
 use crate::ops::series::Series;
 use crate::ops::solve::SolveMode;
 use crate::ops::{Operation, Puzzles};
@@ -16,17 +18,22 @@ pub struct Generating {
     pub series: Series,
     pub seed: u64,
     pub format: Format,
+    /// The puzzles to climb from, if any were given.
+    pub starts: Option<Starts>,
+    /// Hears how many puzzles the climbs have just tried and found.
+    pub watch: Box<dyn Fn(u64, u64) + Send + Sync>,
 }
 
 /// Puzzles' numbers, and their originals if they are derived.
 pub type Order = (Range<u64>, Option<Window>);
 
-/// Cuts `0..count` into runs that keep every thread busy.
-pub fn runs(count: u64, threads: usize) -> impl Iterator<Item = Range<u64>> + Send {
-    let length = (count / (threads as u64 * 4)).clamp(1, 1024);
-    (0..count)
-        .step_by(length as usize)
-        .map(move |start| start..count.min(start.saturating_add(length)))
+/// Cuts `0..count` into runs that keep every thread busy, or else into hauls of this length.
+pub fn runs(
+    count: u64,
+    threads: usize,
+    haul: Option<u64>,
+) -> impl Iterator<Item = Range<u64>> + Send {
+    aligned(0..count, haul.unwrap_or((count / (threads as u64 * 4)).clamp(1, 1024)))
 }
 
 impl Generating {
@@ -42,7 +49,15 @@ impl Job for Generating {
 
     fn run(&self, (numbers, window): Order, worker: &Worker<'_, Self::Done>) -> Result<()> {
         let puzzles = match window {
-            None => self.series.make(worker.backend, self.seed, numbers.clone())?,
+            None => {
+                let watch = &|tried, found| {
+                    (self.watch)(tried, found);
+                    true
+                };
+                let climber =
+                    Climber { backend: worker.backend, starts: self.starts.as_ref(), watch };
+                self.series.make(climber, self.seed, numbers.clone())?
+            }
             Some(Window { originals, first }) => {
                 self.series.derive(worker.backend, self.seed, numbers.clone(), &originals, first)
             }

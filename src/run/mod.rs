@@ -10,6 +10,7 @@ mod report;
 pub mod schedule;
 pub mod spread;
 pub mod statistics;
+pub mod suite;
 mod tally;
 pub mod verifying;
 

@@ -120,3 +120,13 @@ fn forms_and_ratings_match_their_labels_under_any_symmetry() {
     );
     assert!(ratings.iter().all(|ratings| *ratings == expected));
 }
+
+#[test]
+#[ignore = "needs LANEDOKU_CORPORA"]
+fn every_puzzle_of_17_clues_is_a_known_one() {
+    let sandbox = Sandbox::new();
+    sandbox.run("generate 30 --seed 1 --clues 17 -o made.txt").exits(0);
+    let mut command = sandbox.command("dedup made.txt --against");
+    let ran = Ran::from(command.arg(corpus("17-clue.txt")).output().unwrap());
+    assert!(ran.stderr.contains("30 in --against"), "{}", ran.stderr);
+}

@@ -67,9 +67,45 @@ fn csv_and_jsonl_are_what_solve_would_write() {
 #[test]
 fn requests_that_cannot_be_met_are_refused() {
     let sandbox = Sandbox::new();
-    for options in ["--clues 16", "--clues 19", "--clues 82", "--kind multiple --clues 78"] {
+    for options in ["--clues 16", "--depth 4 --climb", "--clues 82", "--kind multiple --clues 78"] {
         sandbox.run(&format!("generate 1 {options}")).refuses("out of reach");
     }
     sandbox.run("generate 5 --from -").refuses("no puzzle");
     sandbox.pipe("generate 5 --from -", one_of_each().join("\n")).refuses("<stdin>:4: invalid");
+}
+
+#[test]
+fn a_climb_from_a_file_writes_only_new_puzzles() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.txt", data("sample") + &line("ambiguous", 0));
+    let ran = sandbox.run("generate 60 --seed 1 --climb --from in.txt --clues 22 -o new.txt");
+    assert!(ran.stderr.contains("were passed over"), "{}", ran.stderr);
+    assert_eq!(sandbox.run("rate new.txt --by clues").exits(0), "22\n".repeat(60));
+    let kept = sandbox.run("dedup in.txt --against new.txt --by solution").exits(0);
+    assert_eq!(kept, sandbox.read("in.txt") + "\n");
+    let climb = "generate 1 --climb --from -";
+    sandbox.pipe(climb, line("ambiguous", 0)).refuses("no puzzle with exactly one solution");
+    sandbox.pipe(climb, one_of_each().join("\n")).refuses("<stdin>:4: invalid");
+}
+
+#[test]
+fn a_suite_says_the_same_in_every_format() {
+    let sandbox = Sandbox::new();
+    let suite = |format| sandbox.run(&format!("generate 25 --suite --seed 2 -f {format}")).exits(0);
+    let [csv, objects, cases] = ["csv", "jsonl", "case"].map(suite);
+    let solved = sandbox.pipe("solve -f csv", &csv).stdout;
+    let rows = Vec::from_iter(csv.lines().map(|row| row.rsplit_once(',').unwrap()));
+    assert!(rows.iter().map(|(answer, _)| *answer).eq(solved.lines()), "{csv}");
+    assert_eq!((rows.len(), rows[0].1), (26, "tests"));
+    sandbox.pipe("verify --strict --unique", &csv).exits(0);
+    for (lines, answer) in [(objects, "solution"), (cases, "expected")] {
+        assert_eq!(lines.lines().count(), 25);
+        for (line, (row, tests)) in lines.lines().zip(&rows[1..]) {
+            let object: serde_json::Value = serde_json::from_str(line).unwrap();
+            assert!(row.ends_with(object["status"].as_str().unwrap()), "{line}");
+            assert_eq!(object[answer].is_null(), object["status"] != "solved", "{line}");
+            assert_eq!(object["tests"], *tests);
+        }
+    }
+    sandbox.run("generate 25 --suite --clues 30").refuses("cannot be used with");
 }

@@ -12,6 +12,9 @@ use crate::support::*;
 const VARYING: [&str; 7] =
     ["lanedoku", "guesses", "wall_seconds", "puzzles_per_second", "threads", "engine", "details"];
 
+/// Requests that a release refused as out of its reach, and that are now met.
+const NOW_IN_REACH: [&str; 1] = ["generate 1 --clues 19"];
+
 fn output_of(arguments: &str) -> Output {
     let folder = in_repository("tests/released/inputs");
     Sandbox::new().command(arguments).current_dir(folder).output().unwrap()
@@ -47,6 +50,10 @@ fn every_command_and_format_prints_what_it_did() {
         let arguments = released["arguments"].as_str().unwrap();
         let output = output_of(arguments);
         let (digest, ran) = (sha256(&output.stdout), Ran::from(output));
+        if NOW_IN_REACH.contains(&arguments) {
+            assert_eq!((released["status"].as_i64(), ran.code), (Some(2), Some(0)), "{arguments}");
+            continue;
+        }
         assert_eq!(released["status"], ran.code.unwrap(), "{arguments}: {}", ran.stderr);
         // Long or binary output is kept as a digest.
         match released["stdout"].as_str() {

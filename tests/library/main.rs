@@ -1,13 +1,16 @@
 //! The library, as a user's crate sees it.
 
+mod climbing;
 mod data_sets;
 mod explaining;
 #[cfg(feature = "files")]
 mod files;
+mod plain;
 mod released;
 #[cfg(feature = "serde")]
 mod serialize;
 mod solving;
+mod suite;
 
 use lanedoku::{Puzzle, Solution};
 

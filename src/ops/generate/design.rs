@@ -13,7 +13,8 @@ use crate::solver::Backend;
 /// Drafts made together: enough to keep the lanes full, and few enough to stay in the cache.
 const BATCH: usize = 1024;
 
-/// A range of clue counts with both ends included. An open end goes as far as can be reached.
+/// A range of clue counts with both ends included. An open end goes as far as sampling
+/// reaches or, if the other end lies beyond that, as far as climbing does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Clues {
     pub fewest: Option<usize>,
@@ -21,12 +22,14 @@ pub struct Clues {
 }
 
 impl Clues {
-    #[cfg(test)]
     pub fn exactly(clues: usize) -> Self {
         Self { fewest: Some(clues), most: Some(clues) }
     }
 
-    fn closed_by(self, reach: &RangeInclusive<usize>) -> RangeInclusive<usize> {
+    fn closed_for(self, kind: Kind, pattern: Option<Pattern>) -> RangeInclusive<usize> {
+        let sampled = kind.sampled_clues(pattern);
+        let is_sampled = self.most.is_none_or(|most| most >= *sampled.start());
+        let reach = if is_sampled { sampled } else { kind.reachable_clues(pattern) };
         self.fewest.unwrap_or(*reach.start())..=self.most.unwrap_or(*reach.end())
     }
 }
@@ -56,7 +59,7 @@ impl Design {
         let Some(clues) = self.clues else { return Ok(()) };
         for &kind in &self.kinds {
             let reach = kind.reachable_clues(self.pattern);
-            let (fewest, most) = clues.closed_by(&reach).into_inner();
+            let (fewest, most) = clues.closed_for(kind, self.pattern).into_inner();
             if let Some(clues) = [fewest, most].into_iter().find(|end| !reach.contains(end)) {
                 let recipe = Recipe { kind, clues: None, pattern: self.pattern };
                 return Err(OutOfReach::Clues { clues, recipe, reach });
@@ -68,20 +71,20 @@ impl Design {
         Ok(())
     }
 
-    /// The puzzles with these numbers. Each depends only on the plan, `seed`, `keep` and its number.
+    /// Draws the puzzles with these rising numbers, none of which may need a climb. Each depends
+    /// only on the design, `seed`, `keep` and its number.
     pub fn make(
         &self,
         backend: Backend,
         seed: u64,
-        numbers: Range<u64>,
+        numbers: impl Iterator<Item = u64>,
         keep: Option<Keep<'_>>,
     ) -> Result<Vec<Puzzle>, OutOfReach> {
         self.check()?;
         let mut sieve = keep.map(|keep| Sieve::new(backend, seed, keep));
-        let mut puzzles = Vec::new();
-        for start in numbers.clone().step_by(BATCH) {
-            let batch =
-                (start..numbers.end).take(BATCH).map(|number| (number, self.recipe(number)));
+        let (mut puzzles, mut numbers) = (Vec::new(), numbers.peekable());
+        while numbers.peek().is_some() {
+            let batch = numbers.by_ref().take(BATCH).map(|number| (number, self.recipe(number)));
             puzzles.extend(match &mut sieve {
                 Some(sieve) => sieve.make(batch)?,
                 None => make_unfiltered(backend, seed, batch),
@@ -90,13 +93,18 @@ impl Design {
         Ok(puzzles)
     }
 
+    /// The fewest clues of any puzzle with one solution, if a range is given.
+    pub fn fewest_clues(&self) -> Option<usize> {
+        Some(*self.clues?.closed_for(Kind::Unique, self.pattern).start())
+    }
+
     /// The kinds start at evenly spaced counts, so that a short series also covers the range.
-    fn recipe(&self, number: u64) -> Recipe {
+    pub fn recipe(&self, number: u64) -> Recipe {
         let kinds = self.kinds.len() as u64;
         let (round, turn) = (number / kinds, number % kinds);
         let kind = self.kinds[turn as usize];
         let clues = self.clues.map(|clues| {
-            let (fewest, most) = clues.closed_by(&kind.reachable_clues(self.pattern)).into_inner();
+            let (fewest, most) = clues.closed_for(kind, self.pattern).into_inner();
             let counts = (most - fewest + 1) as u64;
             fewest + ((round % counts + turn * counts / kinds) % counts) as usize
         });

@@ -18,5 +18,5 @@ pub use {
     derive::{add_clues, disguise},
     design::{Clues, Design, minimal},
     reach::OutOfReach,
-    recipe::{Kind, Pattern},
+    recipe::{FEWEST_CLUES, FEWEST_SAMPLED_CLUES, Kind, Pattern},
 };

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::recipe::Recipe;
+use super::recipe::{FEWEST_CLUES, Kind, Recipe};
+use crate::puzzle::CELLS;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum OutOfReach {
@@ -11,10 +12,14 @@ pub enum OutOfReach {
     #[error("the range of clues {fewest}..{most} is empty; put the lower count first")]
     EmptyRange { fewest: usize, most: usize },
     #[error(
-        "a clue count of {clues} is out of reach: {recipe} can be made with {} to {} clues; \
-         for others, start from a file of such puzzles",
+        "a clue count of {clues} is out of reach: {recipe} can be made with {} to {} clues{}",
         reach.start(),
-        reach.end()
+        reach.end(),
+        if recipe.kind == Kind::Unique && !(FEWEST_CLUES..=CELLS).contains(clues) {
+            "; no puzzle with another count has exactly one solution"
+        } else {
+            "; for others, start from a file of such puzzles"
+        }
     )]
     Clues { clues: usize, recipe: Recipe, reach: RangeInclusive<usize> },
     #[error(
@@ -22,4 +27,11 @@ pub enum OutOfReach {
          widen its range, change the number of clues, or start from a file of such puzzles"
     )]
     Filter { recipe: Recipe, judged: u64 },
+    #[error(
+        "that aim is out of reach: a trial climb found no such puzzle; \
+         widen its ranges, or climb from a file of puzzles that are near it"
+    )]
+    Climb,
+    #[error("the climb was stopped")]
+    Stopped,
 }

@@ -6,6 +6,12 @@ use std::ops::RangeInclusive;
 use crate::puzzle::CELLS;
 use crate::puzzle::names::by_name;
 
+/// No puzzle with fewer clues has one solution, as McGuire, Tugemann and Civario proved.
+pub const FEWEST_CLUES: usize = 17;
+
+/// Puzzles with fewer clues must be climbed to.
+pub const FEWEST_SAMPLED_CLUES: usize = 20;
+
 /// What sort of puzzle to make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -36,11 +42,11 @@ impl Kind {
         }
     }
 
-    /// The numbers of clues that can be made in reasonable time. Removing clues at random reaches
+    /// The numbers of clues that can be drawn in reasonable time. Removing clues at random reaches
     /// 20 about once in 20,000 grids, and 19 about once in two million. With a pattern it reaches
     /// 22 once in 3,000 to 11,000 grids, and 21 at best once in 70,000.
-    pub(crate) fn reachable_clues(self, pattern: Option<Pattern>) -> RangeInclusive<usize> {
-        let fewest = if pattern.is_some() { 22 } else { 20 };
+    pub(super) fn sampled_clues(self, pattern: Option<Pattern>) -> RangeInclusive<usize> {
+        let fewest = if pattern.is_some() { 22 } else { FEWEST_SAMPLED_CLUES };
         match (self, pattern) {
             (Self::Unique, _) => fewest..=81,
             (Self::Multiple, None) => 0..=77,
@@ -49,6 +55,14 @@ impl Kind {
             (Self::Unsolvable, Some(_)) => fewest + 2..=73,
             (Self::Clash, None) => 2..=81,
             (Self::Clash, Some(_)) => 3..=81,
+        }
+    }
+
+    /// Those, and the ones that can be climbed to.
+    pub(super) fn reachable_clues(self, pattern: Option<Pattern>) -> RangeInclusive<usize> {
+        match (self, pattern) {
+            (Self::Unique, None) => FEWEST_CLUES..=CELLS,
+            _ => self.sampled_clues(pattern),
         }
     }
 }

@@ -60,7 +60,7 @@ fn one_in(odds: u128) -> impl Fn(&[Puzzle]) -> Vec<bool> {
 #[test]
 fn each_kind_has_its_verdict_its_pattern_and_its_number_of_clues() {
     for (kind, pattern) in Kind::ALL.into_iter().flat_map(|kind| PATTERNS.map(|p| (kind, p))) {
-        let (fewest, most) = kind.reachable_clues(pattern).into_inner();
+        let (fewest, most) = kind.sampled_clues(pattern).into_inner();
         // The lowest counts of a proper puzzle take too long for a quick test.
         let fewest = if fewest >= 17 { fewest + 4 } else { fewest };
         for wanted in [None, Some(fewest), Some(fewest + 1), Some(30), Some(most - 1), Some(most)] {
@@ -134,8 +134,8 @@ fn plans_out_of_reach_are_refused() {
             Design { kinds: kinds.into(), clues: Some(Clues { fewest, most }), pattern: None };
         design.make(Backend::fastest(), 1, 0..1, None).expect_err("out of reach").to_string()
     };
-    assert!(refusal(&[Kind::Unique], Some(19), Some(30)).contains("20 to 81"));
-    assert!(refusal(&[Kind::Unique], None, Some(17)).contains("of 17 is out of reach"));
+    assert!(refusal(&[Kind::Unique], Some(16), Some(30)).contains("17 to 81"));
+    assert!(refusal(&[Kind::Unique], None, Some(16)).contains("of 16 is out of reach"));
     assert!(refusal(&[Kind::Unique, Kind::Multiple], Some(78), None).contains("0 to 77"));
     assert!(refusal(&[Kind::Unique], Some(40), Some(30)).contains("empty"));
     assert!(refusal(&[], None, None).contains("no kind"));

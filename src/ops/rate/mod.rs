@@ -14,6 +14,7 @@ use crate::logic::{Level, Technique};
 use crate::puzzle::names::by_name;
 use crate::puzzle::{Digits, Outcome, Puzzle};
 use crate::solver::{Backend, Found, Goal, Kernel, Simd, solve_each};
+pub use depth::{Resistance, resistance};
 use hardest::hardest_step;
 pub use hardest::later_steps;
 

@@ -4,6 +4,7 @@
 //! affects only the time taken.
 
 mod cover;
+mod resistance;
 mod set;
 mod sweep;
 mod trials;
@@ -14,6 +15,7 @@ use crate::logic::bulk::PencilGrid;
 use crate::puzzle::Digits;
 use crate::solver::Simd;
 use cover::{Cover, Groups};
+pub use resistance::{Resistance, resistance};
 use set::Set;
 use trials::{Trials, Verdict};
 

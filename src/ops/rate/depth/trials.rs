@@ -140,9 +140,56 @@ impl<T: Simd> Trials<T> {
         )
     }
 
+    /// Runs every trial to its end, and only then rules out those that failed. Returns how many did.
+    pub fn round(&mut self, groups: &Groups) -> u32 {
+        self.simd.enter(
+            #[inline(always)]
+            || {
+                let mut failures = Vec::with_capacity(self.blocks.len());
+                for index in 0..self.blocks.len() {
+                    let block = &self.blocks[index];
+                    let (doubtful, mut failed) =
+                        (block.alive.without(block.safe), self.simd.splat(0));
+                    let mut gaining = doubtful;
+                    while !self.is_empty(gaining) {
+                        (failed, gaining) = self.sweep(index, groups);
+                        gaining = gaining.and_without(doubtful, failed);
+                    }
+                    failures.push(failed);
+                }
+                let mut count = 0;
+                for (index, failed) in failures.into_iter().enumerate() {
+                    count += Self::words(&failed).map(u64::count_ones).sum::<u32>();
+                    self.fail(index, failed);
+                }
+                count
+            },
+        )
+    }
+
+    /// After a round with no failure, how often the trial of one suspect rules out another.
+    pub fn conflicts(&self) -> u32 {
+        let count = |(candidate, _): (usize, u32)| -> u32 {
+            let objections = |block: &Block<T::Vector>| {
+                let doubters = block.facts[candidate].off.and_without(block.alive, block.safe);
+                Self::words(&doubters).map(u64::count_ones).sum::<u32>()
+            };
+            self.blocks.iter().map(objections).sum()
+        };
+        self.suspects().into_iter().map(count).sum()
+    }
+
     /// Sweeps one block, and returns whether any of its live trials changed.
     #[inline(always)]
     fn advance(&mut self, index: usize, groups: &Groups) -> bool {
+        let (failed, learnt) = self.sweep(index, groups);
+        self.fail(index, failed);
+        !self.is_empty(failed | learnt)
+    }
+
+    /// Sweeps one block. Returns those of its live trials that have failed, and those that learnt.
+    #[inline(always)]
+    fn sweep(&mut self, index: usize, groups: &Groups) -> (T::Vector, T::Vector) {
         let block = &mut self.blocks[index];
         sweep(self.simd, &mut block.facts, groups);
         let (mut failed, mut learnt) = (self.simd.splat(0), self.simd.splat(0));
@@ -151,9 +198,7 @@ impl<T: Simd> Trials<T> {
             learnt = learnt | (fact.on | fact.off).without(*known);
             *known = fact.on | fact.off;
         }
-        let (changed, failed) = ((failed | learnt) & block.alive, failed & block.alive);
-        self.fail(index, failed);
-        !self.is_empty(changed)
+        (failed & block.alive, learnt & block.alive)
     }
 
     /// The candidates that have not been ruled out.

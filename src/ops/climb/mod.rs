@@ -1,0 +1,168 @@
+//! Climbs to puzzles that are too rare to be drawn at random.
+//!
+//! An *ascent* starts from a few puzzles. It takes the highest that it has not tried, and adds the
+//! minimal puzzles among their neighbours. A *climb* is a run of ascents, each begun when the last
+//! has stalled. It keeps the puzzles that meet its aim, one for each solution up to symmetry.
+//!
+//! Seeds rest on every choice here, so none may depend on time or on the engine. *Effort* stands in
+//! for time: solving one neighbour is one unit, about a third of a microsecond.
+
+mod aim;
+mod ascent;
+mod moves;
+mod starts;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+
+use super::generate::{OutOfReach, minimal};
+use crate::puzzle::random::Random;
+use crate::puzzle::{Puzzle, Solution};
+use crate::solver::Backend;
+pub use aim::{Aim, Rarity};
+use ascent::Ascent;
+pub use starts::Starts;
+use starts::form_of;
+
+/// How many puzzles an ascent starts from.
+const STARTS: u64 = 50;
+
+/// The effort without a find that sets off a trial, and the effort that a trial may take.
+const PATIENCE: u64 = 3_000_000;
+const TRIAL: u64 = 6_000_000;
+
+/// Hears how many puzzles a climb has tried and found since the last call, and says whether to go on.
+pub type Watch<'a> = &'a dyn Fn(u64, u64) -> bool;
+
+/// What the climbs of a series have in common.
+#[derive(Clone, Copy)]
+pub struct Climber<'a> {
+    pub backend: Backend,
+    /// Without any, ascents start from random puzzles.
+    pub starts: Option<&'a Starts>,
+    pub watch: Watch<'a>,
+}
+
+impl Climber<'_> {
+    /// The first `wanted` finds of the climb with this seed and number.
+    pub fn climb(
+        self,
+        aim: &Aim,
+        seed: u64,
+        number: u64,
+        wanted: usize,
+    ) -> Result<Vec<Puzzle>, OutOfReach> {
+        let mut climb = Climb::new(self, aim, seed, number, wanted);
+        if !climb.go_on(PATIENCE)? {
+            self.put_on_trial(aim)?;
+            climb.go_on(u64::MAX)?;
+        }
+        Ok(climb.finds)
+    }
+
+    /// No limit on each climb could both end promptly and never fail in a long series. So an aim is
+    /// judged by one climb that is the same for every seed. If that passes, there is no limit.
+    fn put_on_trial(self, aim: &Aim) -> Result<(), OutOfReach> {
+        let (aim, watch) = (aim.short_of_records(), |tried, _| (self.watch)(tried, 0));
+        let mut trial = Climb::new(Climber { watch: &watch, ..self }, &aim, 0, 0, 1);
+        if trial.go_on(TRIAL)? { Ok(()) } else { Err(OutOfReach::Climb) }
+    }
+}
+
+struct Climb<'a> {
+    climber: Climber<'a>,
+    aim: &'a Aim,
+    number: u64,
+    wanted: usize,
+    random: Random,
+    ascent: Ascent,
+    ascents: u64,
+    finds: Vec<Puzzle>,
+    /// The [`form_of`] each find's solution.
+    solutions: HashSet<u128>,
+    effort_since_find: u64,
+}
+
+impl<'a> Climb<'a> {
+    fn new(climber: Climber<'a>, aim: &'a Aim, seed: u64, number: u64, wanted: usize) -> Self {
+        Self {
+            climber,
+            aim,
+            number,
+            wanted,
+            // No other use of this seed and number gets as far as this draw.
+            random: Random::for_draw(seed, number, u64::MAX),
+            ascent: Ascent::default(),
+            ascents: 0,
+            finds: Vec::new(),
+            solutions: HashSet::new(),
+            effort_since_find: 0,
+        }
+    }
+
+    /// Returns whether all that is wanted was found before `patience` ran out.
+    fn go_on(&mut self, patience: u64) -> Result<bool, OutOfReach> {
+        while self.finds.len() < self.wanted {
+            if self.effort_since_find > patience {
+                return Ok(false);
+            }
+            let finds = self.finds.len();
+            let tried = self.step();
+            if !(self.climber.watch)(tried, (self.finds.len() - finds) as u64) {
+                return Err(OutOfReach::Stopped);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Returns how many grids were tried.
+    fn step(&mut self) -> u64 {
+        let (backend, seed) = (self.climber.backend, self.random.seed());
+        let grids = if self.ascent.has_stalled() {
+            self.ascent = Ascent::default();
+            self.next_starts(seed)
+        } else {
+            self.ascent.next_neighbours(backend, self.aim.slack())
+        };
+        self.spend(grids.len() as u64);
+        for (puzzle, solution) in self.ascent.fresh_among(backend, &grids, seed) {
+            let standing = self.aim.standing(backend, &puzzle, &solution);
+            self.spend(standing.effort);
+            self.ascent.add(puzzle, standing.height);
+            if standing.may_meet_aim && self.finds.len() < self.wanted {
+                self.consider(&puzzle, &solution, seed);
+            }
+        }
+        grids.len() as u64
+    }
+
+    fn next_starts(&mut self, seed: u64) -> Vec<Puzzle> {
+        let drawn_before = self.number.saturating_add(self.ascents * STARTS);
+        self.ascents += 1;
+        match self.climber.starts {
+            Some(starts) => starts.draw(self.climber.backend, seed, STARTS, drawn_before),
+            None => minimal(self.climber.backend, seed, 0..STARTS),
+        }
+    }
+
+    fn consider(&mut self, puzzle: &Puzzle, solution: &Solution, seed: u64) {
+        let form = form_of(solution);
+        let is_a_start = self.climber.starts.is_some_and(|starts| starts.solutions.contains(&form));
+        if is_a_start || self.solutions.contains(&form) {
+            return;
+        }
+        let (find, effort) = self.aim.finish(self.climber.backend, puzzle, solution, seed);
+        self.spend(effort);
+        if let Some(puzzle) = find {
+            self.finds.push(puzzle);
+            self.solutions.insert(form);
+            (self.effort_since_find, self.ascent.effort_since_gain) = (0, 0);
+        }
+    }
+
+    fn spend(&mut self, effort: u64) {
+        self.effort_since_find += effort;
+        self.ascent.effort_since_gain += effort;
+    }
+}

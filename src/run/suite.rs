@@ -1,0 +1,75 @@
+//! The job of `generate --suite`: makes runs of cases, with their answers if the format has room.
+
+use std::ops::Range;
+
+use anyhow::Result;
+
+use super::pipeline::{Job, Worker};
+use crate::ops::parallel::solve_all;
+use crate::ops::suite::{TestCase, suite};
+use crate::output::Format;
+use crate::output::value::{Value, write_fields, write_list, write_object};
+use crate::puzzle::Puzzle;
+use crate::puzzle::claim::Status;
+use crate::solver::{Found, Goal};
+
+pub struct MakingSuite {
+    pub seed: u64,
+    pub format: Format,
+}
+
+impl MakingSuite {
+    pub fn heading(&self) -> Vec<u8> {
+        if self.format == Format::Csv {
+            b"puzzle,solution,status,tests\n".into()
+        } else {
+            Vec::new()
+        }
+    }
+
+    fn write(&self, out: &mut Vec<u8>, line: u64, case: &TestCase, found: &Found) {
+        let (status, tests) = (Status::of_count(found.solutions).name(), case.tests);
+        let solution = found.outcome().solution().map(Puzzle::from);
+        let (puzzle, answer) = (Value::Grid(&case.puzzle), Value::from(solution.as_ref()));
+        match self.format {
+            Format::Csv => {
+                write_fields(out, b',', [puzzle, answer, Value::Word(status), Value::Word(tests)])
+            }
+            Format::Jsonl => write_object(
+                out,
+                [
+                    ("line", Value::Number(line)),
+                    ("puzzle", puzzle),
+                    ("status", Value::Word(status)),
+                    ("solution", answer),
+                    ("tests", Value::Word(tests)),
+                ],
+            ),
+            Format::Case => {
+                out.extend_from_slice(br#"{"input":"#);
+                write_list(out, Some(&case.puzzle));
+                out.extend_from_slice(br#","expected":"#);
+                write_list(out, solution.as_ref());
+                out.extend(format!(",\"status\":\"{status}\",\"tests\":\"{tests}\"}}\n").bytes());
+            }
+            other => other.write_grid(out, Ok(&case.puzzle)),
+        }
+    }
+}
+
+impl Job for MakingSuite {
+    type Part = Range<u64>;
+    /// Output, and how many cases it holds.
+    type Done = (Vec<u8>, u64);
+
+    fn run(&self, numbers: Range<u64>, worker: &Worker<'_, Self::Done>) -> Result<()> {
+        let cases = suite(worker.backend, self.seed, numbers.clone());
+        let puzzles: Vec<_> = cases.iter().map(|case| case.puzzle).collect();
+        let answers = solve_all(worker.backend, Goal::UNIQUE, &puzzles, |found| *found);
+        let mut bytes = Vec::new();
+        for ((number, case), found) in numbers.zip(&cases).zip(&answers) {
+            self.write(&mut bytes, number + 1, case, found);
+        }
+        worker.emit((bytes, cases.len() as u64))
+    }
+}

@@ -1,0 +1,96 @@
+//! Puzzles that are climbed to, checked by a plain solver.
+
+use lanedoku::{Generator, Kind, Measure, Pattern, Puzzle, Sameness, duplicates, rate};
+
+use crate::plain::{self, Verdict};
+use crate::{AMBIGUOUS, MINIMAL, puzzles};
+
+fn assert_proper_and_unrelated(made: &[Puzzle], others: &[Puzzle]) {
+    let solution = |puzzle| match plain::solve(puzzle, None) {
+        Verdict::Solved(digits) => Puzzle::try_from(digits).unwrap(),
+        verdict => panic!("{puzzle}: {verdict:?}"),
+    };
+    let [made, others] = [made, others].map(|it| Vec::from_iter(it.iter().map(solution)));
+    assert!(!duplicates(&made, &others, Sameness::Equivalent).contains(&true));
+}
+
+fn clues(puzzles: &[Puzzle]) -> Vec<usize> {
+    puzzles.iter().map(Puzzle::clues).collect()
+}
+
+#[test]
+fn a_climb_reaches_each_low_count_of_clues() {
+    for (wanted, count) in [(19, 50), (18, 50), (17, 2)] {
+        let made = Generator::default().clues(wanted..=wanted).make(1, 0..count).unwrap();
+        assert_eq!(clues(&made), vec![wanted as usize; count as usize]);
+        assert_proper_and_unrelated(&made, &[]);
+    }
+}
+
+#[test]
+fn a_climb_reaches_depth_two() {
+    let made = Generator::default().rated(Measure::Depth, 2..=2).make(1, 0..20).unwrap();
+    assert_eq!(made.len(), 20);
+    assert!(made.iter().all(plain::outlasts_trials));
+    assert_proper_and_unrelated(&made, &[]);
+}
+
+#[test]
+fn a_climb_meets_clues_and_difficulty_together() {
+    let easy = Generator::default().clues(19..=19).rated(Measure::Depth, 0..=0);
+    let deep = Generator::default().clues(24..=24).rated(Measure::Depth, 2..=2);
+    for (generator, expected) in [(easy, (19, 0)), (deep, (24, 2))] {
+        let made = generator.make(1, 0..4).unwrap();
+        assert_proper_and_unrelated(&made, &[]);
+        for rating in rate(&made, &[Measure::Clues, Measure::Depth]) {
+            assert_eq!(rating.map(|it| (it.clues, it.depth)), Ok(expected));
+        }
+    }
+}
+
+#[test]
+fn a_puzzle_depends_only_on_its_number() {
+    let generator = Generator::default().clues(19..=21).kinds(&[Kind::Unique, Kind::Clash]);
+    let all = generator.make(3, 0..70).unwrap();
+    assert_eq!(clues(&all[..6]), [19, 20, 20, 21, 21, 19]);
+    for part in [0..1, 6..7, 45..56] {
+        let expected = &all[part.start as usize..part.end as usize];
+        assert_eq!(generator.make(3, part).unwrap(), expected);
+    }
+}
+
+#[test]
+fn an_open_end_goes_below_twenty_only_if_it_must() {
+    assert_eq!(Generator::default().clues(..=20).haul(), None);
+    assert_eq!(clues(&Generator::default().clues(..=18).make(1, 0..2).unwrap()), [17, 18]);
+}
+
+#[test]
+fn a_climb_from_given_puzzles_gives_only_new_ones() {
+    for count in [1, 100] {
+        let starts = &puzzles(MINIMAL)[..count];
+        let given = [starts, &puzzles(AMBIGUOUS)[..3]].concat();
+        let derived = Generator::default().climb().derived_from(&given).unwrap();
+        assert_eq!(derived.originals(), starts);
+        let made = derived.make(1, 0..100).unwrap();
+        made.chunks(50).for_each(|haul| assert_proper_and_unrelated(haul, starts));
+        let repeats = duplicates(&made, &[], Sameness::Equivalent);
+        assert!(repeats.iter().filter(|&&is_repeat| is_repeat).count() < 25);
+    }
+}
+
+#[test]
+fn aims_out_of_reach_are_refused() {
+    let any = Generator::default;
+    for (generator, cause) in [
+        (any().clues(16..=16).climb(), "no puzzle with another count"),
+        (any().rated(Measure::Depth, 4..).climb(), "no puzzle is known"),
+        (any().rated(Measure::Depth, 3..), "ask for a climb"),
+        (any().clues(19..=19).pattern(Pattern::Mirror), "22 to 81"),
+        (any().pattern(Pattern::Mirror).climb(), "no kind or pattern"),
+        (any().clues(70..=70).rated(Measure::Depth, 3..).climb(), "a trial climb found no"),
+    ] {
+        let refusal = generator.make(1, 0..1).unwrap_err().to_string();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+}
