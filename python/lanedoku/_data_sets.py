@@ -62,6 +62,8 @@ def generate(
     seed: int | None = None,
     *,
     clues: WholeRange | None = None,
+    level: Literal["easy", "medium", "hard", "diabolical", "extreme"] | None = None,
+    technique: str | None = None,
     se: RatingRange | None = None,
     depth: WholeRange | None = None,
     search: WholeRange | None = None,
@@ -76,10 +78,10 @@ def generate(
     Puzzle `i` depends only on the seed, the options and `i`. A range is one value, or
     `(low, high)` with both ends included and `None` for an open one.
 
-    `clues` spreads the numbers of clues evenly over a range. `se`, `depth` and `search` keep only
-    puzzles so rated. `kind` is "unique", "multiple", "unsolvable" or "clash", or a list of those
-    to take turns. `symmetry` gives the clues a pattern. `from_` is a batch to make random
-    symmetries of instead, with clues added to reach `clues`.
+    `clues` spreads the numbers of clues evenly over a range. `level`, `technique`, `se`, `depth`
+    and `search` keep only puzzles that `rate` would rate so. `kind` is "unique", "multiple",
+    "unsolvable" or "clash", or a list of those to take turns. `symmetry` gives the clues a pattern.
+    `from_` is a batch to make random symmetries of instead, with clues added to reach `clues`.
 
     What is too rare to draw, such as 17 clues or depth 2, is found by a search among neighbouring
     puzzles. `climb` forces that search, which then starts from `from_` and gives only new puzzles.
@@ -97,6 +99,8 @@ def generate(
         "ratings": [(measure, pair) for measure, pair in ratings.items() if pair],
         "kinds": kinds,
         "symmetry": symmetry,
+        "level": level,
+        "technique": technique,
         "climb": climb,
     }
     source = None if from_ is None else Batch("from_", from_, allows_damage=False)

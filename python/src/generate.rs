@@ -31,6 +31,8 @@ pub struct Options {
     ratings: Vec<(String, Ends)>,
     kinds: Vec<String>,
     symmetry: Option<String>,
+    level: Option<String>,
+    technique: Option<String>,
     climb: bool,
 }
 
@@ -53,6 +55,12 @@ impl Options {
         if let Some(name) = &self.symmetry {
             generator = generator.pattern(named("symmetry", name)?);
         }
+        if let Some(name) = &self.level {
+            generator = generator.level(named("level", name)?);
+        }
+        if let Some(name) = &self.technique {
+            generator = generator.technique(named("technique", name)?);
+        }
         for (name, ends) in &self.ratings {
             generator = generator.rated(named::<Measure>("a measure", name)?, range(*ends));
         }
@@ -61,7 +69,8 @@ impl Options {
 
     fn effort(&self) -> Effort {
         let has_enough_clues = self.clues.is_none_or(|(fewest, _)| fewest >= Some(EASY_CLUES));
-        match (self.ratings.is_empty() && has_enough_clues, &self.symmetry) {
+        let is_rated = !self.ratings.is_empty() || self.level.is_some() || self.technique.is_some();
+        match (!is_rated && has_enough_clues, &self.symmetry) {
             (true, None) => Effort::MODERATE,
             (true, Some(_)) => Effort::unbounded(512),
             (false, _) => Effort::unbounded(128),

@@ -183,6 +183,8 @@ def test_no_seed_gives_new_results():
         ({"from_": PUZZLES[:70]}, "--from -"),
         ({"from_": PUZZLES[:70], "clues": (25, 40)}, "--from - --clues 25..40"),
         ({"from_": PUZZLES[:70], "depth": 0}, "--from - --depth 0"),
+        ({"level": "diabolical", "se": (None, 7.2)}, "--level diabolical --se ..7.2"),
+        ({"technique": "pointing"}, "--technique pointing"),
         ({"clues": (18, 19)}, "--clues 18..19"),
         ({"clues": 20, "climb": True}, "--clues 20 --climb"),
         ({"from_": PUZZLES[:70], "clues": 21, "climb": True}, "--from - --clues 21 --climb"),

@@ -4,6 +4,7 @@ use std::ops::{Bound, Range, RangeBounds};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use crate::logic::{Level, Technique};
 use crate::ops::climb::{Climber, Starts};
 use crate::ops::difficulty::Bounds;
 use crate::ops::generate::{Kind, Pattern, minimal};
@@ -126,10 +127,35 @@ impl Generator {
         self
     }
 
-    /// Keeps only puzzles with a measure in this range. [`Measure::Se`] is in tenths, and
-    /// `45..` is all above 4.4.
+    /// Keeps only puzzles with a measure in this range. [`Measure::Se`] is in tenths.
     pub fn rated(mut self, measure: Measure, range: impl RangeBounds<u64>) -> Self {
         self.series.difficulty.ranges.push((measure, bounds(&range)));
+        self
+    }
+
+    /// Keeps only puzzles of this level.
+    ///
+    /// ```
+    /// use lanedoku::{Generator, Level, Measure};
+    ///
+    /// let puzzles = Generator::default().level(Level::Hard).make(1, 0..1)?;
+    /// assert_eq!(lanedoku::rate(&puzzles, &[Measure::Level])[0].map(|it| it.level), Ok(Some(Level::Hard)));
+    /// # Ok::<(), lanedoku::GenerateError>(())
+    /// ```
+    pub fn level(mut self, level: Level) -> Self {
+        self.series.difficulty.add_level(level);
+        self
+    }
+
+    /// Keeps only puzzles whose hardest step uses this technique.
+    ///
+    /// ```
+    /// let lessons = lanedoku::Generator::default().technique(lanedoku::Technique::XyWing);
+    /// assert_eq!(lessons.make(1, 0..3)?.len(), 3);
+    /// # Ok::<(), lanedoku::GenerateError>(())
+    /// ```
+    pub fn technique(mut self, technique: Technique) -> Self {
+        self.series.difficulty.add_technique(technique);
         self
     }
 

@@ -5,17 +5,19 @@ use anyhow::{Result, ensure};
 use super::console::Console;
 use super::load;
 use super::options::{Computing, Reading, Writing, among, format_among, seed_or_drawn};
+use super::rate::{SeLimit, measure, note_unrated};
 use crate::input::Source;
+use crate::logic::{Level, Technique};
 use crate::ops::climb::Starts;
 use crate::ops::difficulty::{Bounds, Difficulty};
 use crate::ops::generate::{Design, Kind, Pattern};
 use crate::ops::parallel::aligned;
-use crate::ops::rate::Measure;
+use crate::ops::rate::{Measure, Rate};
 use crate::ops::series::Series;
 use crate::ops::suite;
 use crate::output::Format::{self, Case, Csv, Grid, Jsonl, Line, List, Npy};
 use crate::output::{Output, commit, refuse_overlap};
-use crate::run::generating::{Generating, runs};
+use crate::run::generating::{Generating, Written, runs};
 use crate::run::originals::Originals;
 use crate::run::suite::MakingSuite;
 use crate::run::{Report, Workers};
@@ -26,7 +28,7 @@ use crate::text::plural;
 #[command(after_help = "\
 Examples:
   lanedoku generate 1000 --seed 1 --format csv -o puzzles.csv
-  lanedoku generate 1000 --seed 1 --clues 24..36 --se ..2.3 --symmetry rotational
+  lanedoku generate 1000 --seed 1 --level hard --symmetry rotational --rate se,technique
   lanedoku generate 1000000 --seed 1 --from hard.txt -o many.txt
   lanedoku generate 10 --seed 1 --clues 17
   lanedoku generate 500 --seed 1 --suite --format csv -o suite.csv
@@ -46,7 +48,15 @@ pub struct Arguments {
     #[arg(long, value_name = "RANGE", value_parser = whole_range)]
     clues: Option<Bounds>,
 
-    /// Keep only puzzles with such a Sudoku Explainer rating; 4.5.. is all above 4.4
+    /// Keep only puzzles of this level
+    #[arg(long, value_name = "NAME", value_parser = among(Level::ALL, Level::name))]
+    level: Option<Level>,
+
+    /// Keep only puzzles whose hardest step uses this technique, such as x-wing
+    #[arg(long, value_name = "NAME", value_parser = among(Technique::ALL, Technique::name), hide_possible_values = true)]
+    technique: Option<Technique>,
+
+    /// Keep only puzzles with such a Sudoku Explainer rating
     #[arg(long, value_name = "RANGE", value_parser = range_in_tenths)]
     se: Option<Bounds>,
 
@@ -75,12 +85,19 @@ pub struct Arguments {
     climb: bool,
 
     /// Make the cases that break solvers, in turns; csv, jsonl and case say what each one tests
-    #[arg(long, conflicts_with_all = ["clues", "se", "depth", "search", "kind", "symmetry", "from", "climb"])]
+    #[arg(long, conflicts_with_all = ["clues", "level", "technique", "se", "depth", "search", "kind", "symmetry", "from", "climb", "rate"])]
     suite: bool,
 
     /// How to write each puzzle; csv, jsonl and case add its answer [default: line]
     #[arg(short, long, value_name = "NAME", value_parser = format_among(&[Line, Csv, Jsonl, Grid, List, Npy, Case]))]
     format: Option<Format>,
+
+    /// Add these measures of difficulty, as the rate command gives them
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = measure())]
+    rate: Vec<Measure>,
+
+    #[command(flatten)]
+    limit: SeLimit,
 
     #[command(flatten)]
     writing: Writing,
@@ -119,12 +136,25 @@ impl Arguments {
             must_climb: self.climb,
         };
         self.clues.into_iter().for_each(|clues| series.set_clues(clues));
+        self.level.into_iter().for_each(|level| series.difficulty.add_level(level));
+        self.technique.into_iter().for_each(|technique| series.difficulty.add_technique(technique));
         series.check(self.from.is_some())?;
         Ok(series)
     }
 
+    fn rate(&self) -> Result<Option<Rate>> {
+        if self.rate.is_empty() {
+            return Ok(None);
+        }
+        ensure!(
+            matches!(self.format, None | Some(Line | Csv | Jsonl)),
+            "--rate needs a format with columns: line, csv or jsonl"
+        );
+        Ok(Some(self.limit.rate("rate", self.rate.clone())?.0))
+    }
+
     pub fn run(self, console: &mut Console) -> Result<()> {
-        let (workers, series) = (self.computing.workers()?, self.series()?);
+        let (workers, series, rate) = (self.computing.workers()?, self.series()?, self.rate()?);
         refuse_overlap(self.from.as_slice(), [&*self.writing.output])?;
         let (mut originals, starts) = match &self.from {
             None => (None, None),
@@ -141,10 +171,12 @@ impl Arguments {
         let seed = seed_or_drawn(self.seed, console);
         console.begin(self.writing.quiet, Some(&self.writing.output), Some(self.count));
         let watch = Box::new(console.search_meter());
-        let mut write = |heading: &mut Vec<u8>, (bytes, puzzles): (Vec<u8>, u64)| {
-            console.advance(puzzles, puzzles);
+        let mut unrated = 0;
+        let mut write = |heading: &mut Vec<u8>, written: Written| {
+            unrated += written.unrated;
+            console.advance(written.puzzles, written.puzzles);
             output.write(&std::mem::take(heading))?;
-            output.write(&bytes)
+            output.write(&written.bytes)
         };
         if self.suite {
             let job = MakingSuite { seed, format };
@@ -156,11 +188,12 @@ impl Arguments {
                 let window = originals.as_mut().map(|it| it.window(&numbers)).transpose()?;
                 Ok((numbers, window))
             });
-            let job = Generating { series, seed, format, starts, watch };
-            let mut heading = job.renderer().heading();
+            let job = Generating { series, seed, format, rate, starts, watch };
+            let mut heading = job.heading();
             workers.run(job, parts, |done| write(&mut heading, done))?;
         }
         commit([output])?;
+        note_unrated(unrated, console);
         console.summarise(format!(
             "{} made\n{}",
             plural(self.count, "puzzle"),

@@ -1,11 +1,9 @@
 //! The ranges that a puzzle's measures must lie in.
 
 use super::rate::{Measure, Rate, Rating};
+use crate::logic::{HIGHEST_RATING, Level, Technique};
 use crate::puzzle::Puzzle;
 use crate::solver::Backend;
-
-/// The highest rating that is worked out, in tenths. Any above it counts as one more.
-pub const HIGHEST_SE: u64 = 44;
 
 /// A range with both ends included. Either may be open.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,6 +39,18 @@ impl Difficulty {
         Self { ranges: vec![(measure, Bounds { low: Some(low), high: None })] }
     }
 
+    pub fn add_level(&mut self, level: Level) {
+        let (low, high) = level.ratings().into_inner();
+        let high = (high < HIGHEST_RATING).then_some(high.into());
+        self.ranges.push((Measure::Se, Bounds { low: Some(low.into()), high }));
+    }
+
+    /// Asks for it in the hardest step.
+    pub fn add_technique(&mut self, technique: Technique) {
+        let code = Some(technique as u64);
+        self.ranges.push((Measure::Technique, Bounds { low: code, high: code }));
+    }
+
     pub fn is_any(&self) -> bool {
         self.ranges.is_empty()
     }
@@ -60,16 +70,39 @@ impl Difficulty {
 
     /// Whether each puzzle has one solution and this difficulty.
     pub fn admits(&self, backend: Backend, puzzles: &[Puzzle]) -> Vec<bool> {
-        let measures: Vec<_> = self.ranges.iter().map(|&(measure, _)| measure).collect();
+        let measures = self.ranges.iter().map(|&(measure, _)| measure).collect();
+        let rate = Rate { measures, se_limit: self.se_limit() };
         let fits = |rating: Rating| {
-            self.ranges.iter().all(|&(measure, bounds)| {
-                bounds.contains(rating.get(measure).unwrap_or(HIGHEST_SE + 1))
+            self.ranges.iter().all(|&(measure, bounds)| match rating.get(measure) {
+                Some(value) => bounds.contains(value),
+                None => measure == Measure::Se && bounds.contains(u64::from(rate.se_limit) + 1),
             })
         };
-        Rate { measures, se_limit: HIGHEST_SE as u8 }
-            .each(backend, puzzles)
-            .into_iter()
-            .map(|it| it.is_ok_and(fits))
-            .collect()
+        rate.each(backend, puzzles).into_iter().map(|it| it.is_ok_and(fits)).collect()
+    }
+
+    /// The highest rating that has to be told from those above it. The lower, the quicker.
+    fn se_limit(&self) -> u8 {
+        let needed = |&(measure, Bounds { low, high }): &(Measure, Bounds)| match measure {
+            Measure::Se => high.unwrap_or(low.unwrap_or(0).saturating_sub(1)),
+            Measure::Technique => {
+                let hardest = high.and_then(|code| Technique::ALL.get(usize::try_from(code).ok()?));
+                hardest.map_or(HIGHEST_RATING, |&technique| highest_rating(technique)).into()
+            }
+            _ => 0,
+        };
+        self.ranges.iter().map(needed).max().unwrap_or(0).min(HIGHEST_RATING.into()) as u8
+    }
+}
+
+/// No step of this technique or an easier one rates higher.
+fn highest_rating(technique: Technique) -> u8 {
+    /// What the length of a chain through every candidate would add.
+    const LONGEST: u8 = 17;
+    let basic = Technique::XyzWing.base_rating();
+    match technique.base_rating() {
+        _ if technique == Technique::NestedChains => HIGHEST_RATING,
+        rating if rating <= basic => basic,
+        rating => rating + LONGEST,
     }
 }

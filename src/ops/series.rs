@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::climb::{Aim, Climber, Rarity};
-use super::difficulty::{Bounds, Difficulty, HIGHEST_SE};
+use super::difficulty::{Bounds, Difficulty};
 use super::generate::{Clues, Design, Kind, OutOfReach, add_clues, disguise};
 use super::parallel::aligned;
-use super::rate::Measure;
 use crate::puzzle::{CELLS, Puzzle, Solution};
 use crate::solver::{Backend, Goal, solve_each};
 
@@ -43,9 +42,8 @@ impl Series {
         for &(measure, bounds) in &self.difficulty.ranges {
             refuse(bounds.is_empty(), "a range is empty; put its lower end first")?;
             refuse(
-                measure == Measure::Se
-                    && (bounds.low > Some(HIGHEST_SE + 1) || bounds.high > Some(HIGHEST_SE)),
-                "that se is out of reach: ratings above 4.4 are not told apart; ask for 4.5 and up with no upper end, and narrow it by depth or search",
+                self.difficulty.bounds(measure).is_empty(),
+                "that difficulty is out of reach: its ranges, or its level and its se, do not overlap",
             )?;
         }
         let is_unique = self.design.kinds == [Kind::Unique];

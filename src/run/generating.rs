@@ -1,4 +1,4 @@
-//! The job of `generate`: makes runs of numbered puzzles, and solves them if the format asks.
+//! The job of `generate`: makes runs of numbered puzzles, and solves or rates them if asked.
 
 use std::ops::Range;
 
@@ -8,16 +8,20 @@ use super::originals::Window;
 use super::pipeline::{Job, Worker};
 use crate::ops::climb::{Climber, Starts};
 use crate::ops::parallel::aligned;
+use crate::ops::rate::{Rate, SolveAndRate};
 use crate::ops::series::Series;
 use crate::ops::solve::SolveMode;
 use crate::ops::{Operation, Puzzles};
 use crate::output::value::Value;
 use crate::output::{Format, Renderer, ResultRow};
+use crate::puzzle::Puzzle;
+use crate::solver::Backend;
 
 pub struct Generating {
     pub series: Series,
     pub seed: u64,
     pub format: Format,
+    pub rate: Option<Rate>,
     /// The puzzles to climb from, if any were given.
     pub starts: Option<Starts>,
     /// Hears how many puzzles the climbs have just tried and found.
@@ -36,51 +40,74 @@ pub fn runs(
     aligned(0..count, haul.unwrap_or((count / (threads as u64 * 4)).clamp(1, 1024)))
 }
 
+/// Some puzzles as they are written.
+pub struct Written {
+    pub bytes: Vec<u8>,
+    pub puzzles: u64,
+    /// How many have a rating above the limit.
+    pub unrated: u64,
+}
+
 impl Generating {
-    pub fn renderer(&self) -> Renderer {
-        Renderer { format: self.format, schema: SolveMode::Unique.schema(), with_guesses: false }
+    /// What gives the columns beside each puzzle, if the format has any.
+    fn operation(&self) -> Option<Box<dyn Operation>> {
+        let has_solutions = matches!(self.format, Format::Csv | Format::Jsonl | Format::Case);
+        match (self.rate.clone(), has_solutions) {
+            (Some(rate), true) => Some(Box::new(SolveAndRate(rate))),
+            (Some(rate), false) => Some(Box::new(rate)),
+            (None, true) => Some(Box::new(SolveMode::Unique)),
+            (None, false) => None,
+        }
+    }
+
+    fn renderer(&self, operation: &dyn Operation) -> Renderer {
+        Renderer { format: self.format, schema: operation.schema(), with_guesses: false }
+    }
+
+    pub fn heading(&self) -> Vec<u8> {
+        self.operation().map(|operation| self.renderer(&*operation).heading()).unwrap_or_default()
+    }
+
+    fn write(&self, backend: Backend, puzzles: &[Puzzle], numbers: Range<u64>) -> Written {
+        let mut written = Written { bytes: Vec::new(), puzzles: puzzles.len() as u64, unrated: 0 };
+        let out = &mut written.bytes;
+        let Some(operation) = self.operation() else {
+            puzzles.iter().for_each(|puzzle| self.format.write_grid(out, Ok(puzzle)));
+            return written;
+        };
+        let renderer = self.renderer(&*operation);
+        let results = operation.apply(backend, Puzzles::Grids(puzzles));
+        for ((at, puzzle), number) in puzzles.iter().enumerate().zip(numbers) {
+            let puzzle = Value::Grid(puzzle);
+            if self.format == Format::Line {
+                puzzle.write_plain(out);
+                out.push(b'\t');
+            }
+            renderer
+                .write(out, ResultRow { line: number + 1, puzzle, result: Ok((&results, at, at)) });
+        }
+        Written { unrated: results.unrated, ..written }
     }
 }
 
 impl Job for Generating {
     type Part = Order;
-    /// Output, and how many puzzles it holds.
-    type Done = (Vec<u8>, u64);
+    type Done = Written;
 
-    fn run(&self, (numbers, window): Order, worker: &Worker<'_, Self::Done>) -> Result<()> {
+    fn run(&self, (numbers, window): Order, worker: &Worker<'_, Written>) -> Result<()> {
+        let (backend, starts) = (worker.backend, self.starts.as_ref());
+        let watch = &|tried, found| {
+            (self.watch)(tried, found);
+            true
+        };
         let puzzles = match window {
             None => {
-                let watch = &|tried, found| {
-                    (self.watch)(tried, found);
-                    true
-                };
-                let climber =
-                    Climber { backend: worker.backend, starts: self.starts.as_ref(), watch };
-                self.series.make(climber, self.seed, numbers.clone())?
+                self.series.make(Climber { backend, starts, watch }, self.seed, numbers.clone())?
             }
             Some(Window { originals, first }) => {
-                self.series.derive(worker.backend, self.seed, numbers.clone(), &originals, first)
+                self.series.derive(backend, self.seed, numbers.clone(), &originals, first)
             }
         };
-        let mut bytes = Vec::new();
-        if matches!(self.format, Format::Csv | Format::Jsonl | Format::Case) {
-            let (renderer, results) = (
-                self.renderer(),
-                SolveMode::Unique.apply(worker.backend, Puzzles::Grids(&puzzles)),
-            );
-            for ((at, puzzle), number) in puzzles.iter().enumerate().zip(numbers) {
-                renderer.write(
-                    &mut bytes,
-                    ResultRow {
-                        line: number + 1,
-                        puzzle: Value::Grid(puzzle),
-                        result: Ok((&results, at, at)),
-                    },
-                );
-            }
-        } else {
-            puzzles.iter().for_each(|puzzle| self.format.write_grid(&mut bytes, Ok(puzzle)));
-        }
-        worker.emit((bytes, puzzles.len() as u64))
+        worker.emit(self.write(backend, &puzzles, numbers))
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 
+use super::generating::Written;
 use super::pipeline::{Job, Worker};
 use crate::ops::parallel::solve_all;
 use crate::ops::suite::{TestCase, suite};
@@ -59,8 +60,7 @@ impl MakingSuite {
 
 impl Job for MakingSuite {
     type Part = Range<u64>;
-    /// Output, and how many cases it holds.
-    type Done = (Vec<u8>, u64);
+    type Done = Written;
 
     fn run(&self, numbers: Range<u64>, worker: &Worker<'_, Self::Done>) -> Result<()> {
         let cases = suite(worker.backend, self.seed, numbers.clone());
@@ -70,6 +70,6 @@ impl Job for MakingSuite {
         for ((number, case), found) in numbers.zip(&cases).zip(&answers) {
             self.write(&mut bytes, number + 1, case, found);
         }
-        worker.emit((bytes, cases.len() as u64))
+        worker.emit(Written { bytes, puzzles: cases.len() as u64, unrated: 0 })
     }
 }

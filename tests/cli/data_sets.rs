@@ -275,7 +275,7 @@ fn generate_meets_its_ranges() {
         run("rate --by se,depth", &run("generate 9 --seed 1 --se 2.6 --depth 1..", "", 0), 0),
         "2.6\t1\n".repeat(9)
     );
-    for options in ["--depth 3", "--se 5..6", "--clues 10..30", "--se 1.5 --kind clash"] {
+    for options in ["--depth 3", "--se 12..", "--clues 10..30", "--se 1.5 --kind clash"] {
         assert_eq!(
             Sandbox::new().run(&format!("generate 5 --seed 1 {options}")).code,
             Some(2),

@@ -109,3 +109,45 @@ fn a_suite_says_the_same_in_every_format() {
     }
     sandbox.run("generate 25 --suite --clues 30").refuses("cannot be used with");
 }
+
+#[test]
+fn levels_techniques_and_ratings_are_met() {
+    let sandbox = Sandbox::new();
+    let levels = ["easy", "medium", "hard", "diabolical", "extreme"].map(|name| ("level", name));
+    let techniques = ["hidden-single", "xy-wing", "unique-rectangle", "forcing-chain"];
+    let ratings = ["4.5", "7.2", "9.3"].map(|rating| ("se", rating));
+    for (measure, value) in
+        [&levels[..], &techniques.map(|it| ("technique", it)), &ratings].concat()
+    {
+        let puzzles = sandbox.run(&format!("generate 2 --seed 1 --{measure} {value}")).exits(0);
+        let rated = sandbox.pipe(&format!("rate --by {measure}"), puzzles).exits(0);
+        assert_eq!(rated, format!("{value}\n").repeat(2));
+    }
+    let same = ["--level hard", "--se 2.5..4.9"]
+        .map(|it| sandbox.run(&format!("generate 9 --seed 1 {it}")));
+    assert_eq!(same[0].stdout, same[1].stdout);
+    sandbox.run("generate 1 --level easy --se 3..").refuses("do not overlap");
+    sandbox.run("generate 1 --se 10..").refuses("ask for a climb");
+    sandbox.run("generate 1 --technique guess").refuses("x-wing");
+}
+
+#[test]
+fn rate_adds_the_columns_that_it_does_to_solve() {
+    let sandbox = Sandbox::new();
+    let generate = "generate 30 --seed 5 --kind unique,unique,multiple";
+    let (puzzles, options) = (sandbox.run(generate).exits(0), "level,se --se-limit 7");
+    for format in ["csv", "jsonl"] {
+        let solved = sandbox.pipe(&format!("solve -f {format} --rate {options}"), &puzzles).stdout;
+        let ran = sandbox.run(&format!("{generate} -f {format} --rate {options}"));
+        assert!(ran.stderr.contains("rated above the limit"), "{}", ran.stderr);
+        assert_eq!(ran.exits(0), solved);
+    }
+    let rated = sandbox.pipe(&format!("rate --by {options}"), &puzzles).stdout;
+    let rows =
+        puzzles.lines().zip(rated.lines()).map(|(puzzle, rating)| format!("{puzzle}\t{rating}\n"));
+    assert_eq!(
+        sandbox.run(&format!("{generate} --rate {options}")).exits(0),
+        String::from_iter(rows)
+    );
+    sandbox.run("generate 1 --rate se -f grid").refuses("needs a format with columns");
+}
