@@ -162,7 +162,7 @@ impl Records {
 fn is_damaged_solution(claim: &Claim) -> bool {
     match claim {
         Claim::Grid(grid) => !grid.is_full() && *grid != Puzzle::BLANK,
-        Claim::Text { is_remains, .. } => *is_remains,
+        Claim::Text { was_puzzle, .. } => *was_puzzle,
         _ => false,
     }
 }

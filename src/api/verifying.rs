@@ -20,7 +20,7 @@ impl Answer {
     /// Something that is neither a grid nor a status. It says only that there is no unique solution.
     #[must_use]
     pub fn other() -> Self {
-        Self(Claim::Text { shown: Box::default(), is_remains: false })
+        Self(Claim::Text { shown: Box::default(), was_puzzle: false })
     }
 
     /// Its grid, if it has one, with blanks for the cells that hold no digit.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
-use super::cells::{Spelling, foreign, has_remains};
-use super::layout::{Habits, array, content_lines, grid, json, markup, parquet, table};
+use super::cells::{Spelling, foreign, shows_puzzle};
+use super::layout::{Sequence, array, content_lines, grid, json, markup, parquet, table};
 use super::names;
 use super::plan::{Evidence, Framing, Plan, Probe, try_on};
 use super::request::{Request, Role};
@@ -86,7 +86,7 @@ impl Trial {
 
     fn new(plan: Plan, origin: (usize, Spelling, usize), probe: &Probe<'_>) -> Self {
         let Evidence { is_structured, beside, exact, leading, split, .. } = plan.evidence;
-        let sample = plan.specimen.as_deref().unwrap_or(probe.sample);
+        let sample = plan.trial_text.as_deref().unwrap_or(probe.sample);
         let (batches, is_complete) = try_on(Arc::clone(&plan.layout), sample);
         let count = |count: &dyn Fn(&Batch) -> usize| batches.iter().map(count).sum::<usize>();
         let entries =
@@ -99,7 +99,7 @@ impl Trial {
         };
         let unsolved =
             count(&|it| it.marks.len() + it.puzzles.iter().filter(|it| !it.is_full()).count());
-        let misread = Habits::of(&batches, probe.request.role).pairs;
+        let misread = Sequence::of(&batches, probe.request.role).pairs;
         let score = Score {
             is_structured,
             has_sound_board: sound + beside > 0,
@@ -282,7 +282,8 @@ fn without_foreign(best: Option<Trial>, probe: &Probe<'_>) -> Result<Option<Tria
 fn nothing_found(probe: &Probe<'_>) -> Result<Plan> {
     let Probe { sample, is_whole, request, .. } = *probe;
     let Some(first) = content_lines(sample).next() else {
-        if is_whole && lines(sample).any(|line| line.split(|&byte| byte == b'#').any(has_remains)) {
+        if is_whole && lines(sample).any(|line| line.split(|&byte| byte == b'#').any(shows_puzzle))
+        {
             bail!("found no puzzle: every line that has one starts with `#`, as a comment does");
         }
         return Ok(table::bare(request.role));

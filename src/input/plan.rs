@@ -80,12 +80,12 @@ pub struct Plan {
     pub has_marks: bool,
     pub evidence: Evidence,
     /// What to try it on, if not the sample.
-    pub specimen: Option<Vec<u8>>,
+    pub trial_text: Option<Vec<u8>>,
 }
 
 impl Plan {
     pub fn new(layout: impl Layout + 'static, framing: Framing, description: &str) -> Self {
-        let (answers_in, notes, objection, has_marks, evidence, specimen) = Default::default();
+        let (answers_in, notes, objection, has_marks, evidence, trial_text) = Default::default();
         let (layout, description) = (Arc::new(layout), description.into());
         Self {
             layout,
@@ -96,7 +96,7 @@ impl Plan {
             objection,
             has_marks,
             evidence,
-            specimen,
+            trial_text,
         }
     }
 

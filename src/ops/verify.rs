@@ -102,7 +102,7 @@ impl Rules {
             (_, Claim::Verdict { status: claimed, is_alone }) if *is_alone || !self.is_own => {
                 (unless(status() == *claimed, Reason::WrongVerdict), !is_alone)
             }
-            (_, Claim::Grid(_) | Claim::Text { is_remains: true, .. }) if self.is_own => {
+            (_, Claim::Grid(_) | Claim::Text { was_puzzle: true, .. }) if self.is_own => {
                 (Some(Reason::Invalid), false)
             }
             (_, Claim::Text { .. } | Claim::Verdict { .. }) if self.is_own => {

@@ -55,7 +55,7 @@ pub enum Claim {
     /// Other text, with its start made fit to show, and whether it is what is left of a grid.
     Text {
         shown: Box<str>,
-        is_remains: bool,
+        was_puzzle: bool,
     },
     /// Only a count of solutions, where a solution would stand.
     Count,

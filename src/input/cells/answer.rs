@@ -45,10 +45,10 @@ fn claim_among_words(field: &[u8], unfinished: Option<Puzzle>, spelling: Spellin
         .or_else(|| words().find_map(Status::of_verdict).map(verdict(false)))
         .or(unfinished.map(Claim::Grid))
         .unwrap_or_else(|| {
-            let is_remains = fault::is_remains(text) || spelling.look(text) == super::Look::Damaged;
+            let was_puzzle = fault::was_puzzle(text) || spelling.look(text) == super::Look::Damaged;
             let length =
-                if is_remains { format!(" ({} characters)", text.len()) } else { String::new() };
-            Claim::Text { shown: (excerpt(text, 100) + &length).into(), is_remains }
+                if was_puzzle { format!(" ({} characters)", text.len()) } else { String::new() };
+            Claim::Text { shown: (excerpt(text, 100) + &length).into(), was_puzzle }
         })
 }
 

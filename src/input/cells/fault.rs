@@ -13,17 +13,17 @@ const EXPECTED_CELL: &str = "expected 1-9 or a blank (. 0 _ * -)";
 pub struct Fault {
     pub cause: String,
     /// Whether the text clearly was a puzzle.
-    pub is_remains: bool,
+    pub was_puzzle: bool,
 }
 
 impl Fault {
     pub fn of(text: &[u8]) -> Self {
-        Self { cause: cause(text), is_remains: is_remains(text) }
+        Self { cause: cause(text), was_puzzle: was_puzzle(text) }
     }
 }
 
 /// The message for an unreadable cell of `text`. `place` goes before the quoted text.
-pub fn stranger(text: &[u8], cell: &Cell, place: &str) -> String {
+pub fn unreadable_cell(text: &[u8], cell: &Cell, place: &str) -> String {
     let found = match unwrapped(&text[cell.span.clone()]) {
         [] | [_] => quoted_character(unwrapped(&text[cell.span.start..])),
         word => quoted(word),
@@ -79,7 +79,7 @@ fn is_huge_number(text: &[u8]) -> bool {
 }
 
 /// Rules of dashes or stars do not count, nor do hashes, dates and ordinary numbers.
-pub fn is_remains(text: &[u8]) -> bool {
+pub fn was_puzzle(text: &[u8]) -> bool {
     let count = |wanted: fn(u8) -> bool| text.iter().filter(|&&byte| wanted(byte)).count();
     let telling = count(|byte| byte.is_ascii_digit() || byte == b'.');
     let is_float = || text.len() < 30 && Spelling::Common.word(text).is_some();
@@ -100,7 +100,7 @@ fn has_other_blanks(text: &[u8]) -> bool {
 }
 
 /// Whether a line has a puzzle anywhere in it, or what is left of one.
-pub fn has_remains(line: &[u8]) -> bool {
+pub fn shows_puzzle(line: &[u8]) -> bool {
     let is_break = |&byte: &u8| is_separator(byte) || b"\"'[]{}=<>/&".contains(&byte);
     let is_telling = |byte: &&u8| byte.is_ascii_digit() || **byte == b'.';
     let cells = || trim(line).iter().filter(|&&byte| !is_separator(byte));
@@ -111,7 +111,7 @@ pub fn has_remains(line: &[u8]) -> bool {
             && !is_date(trim(line))
     };
     let small_words = || line.split(is_break).filter(|it| matches!(it, [b'.' | b'0'..=b'9']));
-    line.split(is_break).any(|word| is_remains(word) || Spelling::Common.plain(word).is_some())
+    line.split(is_break).any(|word| was_puzzle(word) || Spelling::Common.plain(word).is_some())
         || small_words().count() >= if line.contains(&b']') { 24 } else { 60 }
         || has_other_blanks(trim(line))
         || is_grid_row()
@@ -124,7 +124,7 @@ pub fn is_comment(line: &[u8]) -> bool {
         [b'`', b'`', b'`', ..] => true,
         [b'#', b',' | b';', b'A'..=b'z', ..] => false,
         // A spreadsheet may have put a whole comment in quotes.
-        [b'"', b'#', b' ', ..] => !has_remains(line),
+        [b'"', b'#', b' ', ..] => !shows_puzzle(line),
         line @ [b'#', rest @ ..] => {
             let cells = &rest[..rest.iter().take_while(|&&byte| is_cell(byte)).count()];
             let is_puzzle = cells.len() == CELLS - 1 && cells.iter().any(u8::is_ascii_digit);

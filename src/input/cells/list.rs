@@ -102,6 +102,6 @@ impl List {
         };
         let has_rows = (4..=25).contains(&count) && mostly(self.items.iter().zip(&rows), is_row);
         let is_legible = mostly(rows.iter().flatten(), |cell| cell.digit.is_some());
-        Err(Fault { cause, is_remains: has_rows || (is_flat && is_legible && total < count + 9) })
+        Err(Fault { cause, was_puzzle: has_rows || (is_flat && is_legible && total < count + 9) })
     }
 }

@@ -17,7 +17,7 @@ use crate::puzzle::{CELLS, Puzzle};
 use crate::record::Given;
 use crate::text::quoted;
 pub use answer::{claim_of, or_verdict};
-pub use fault::{Fault, has_remains, is_comment, stranger};
+pub use fault::{Fault, is_comment, shows_puzzle, unreadable_cell};
 pub use numbers::{claim_of_numbers, from_numbers};
 pub use spelling::{Cell, Spelling, stencil_of};
 
@@ -132,7 +132,7 @@ impl Spelling {
         if unsolved.len() > 1 {
             let cause =
                 format!("found {} puzzles in {}, expected one", unsolved.len(), quoted(text));
-            return Err(Fault { cause, is_remains: true });
+            return Err(Fault { cause, was_puzzle: true });
         }
         Ok(unsolved.pop().or(full.pop()).map(|cells| {
             let has_words = |range: Range<usize>| text[range].iter().any(u8::is_ascii_alphanumeric);
@@ -170,13 +170,13 @@ impl Spelling {
             return Look::Unsolved(Puzzle::BLANK, Fit::Exact);
         }
         if field.len() < 24 && json::closing(field).is_none() {
-            return if fault::is_remains(unwrapped(field)) { Look::Damaged } else { Look::Other };
+            return if fault::was_puzzle(unwrapped(field)) { Look::Damaged } else { Look::Other };
         }
         match self.board(field) {
             // A rule of dashes among words is no puzzle.
             Ok(board) if board.grid() == Puzzle::BLANK && has_letter(field) => Look::Other,
             Ok(board) if board.is_sound() => Look::of_grid(board.grid(), board.fit),
-            Ok(_) | Err(Fault { is_remains: true, .. }) => Look::Damaged,
+            Ok(_) | Err(Fault { was_puzzle: true, .. }) => Look::Damaged,
             Err(_) => Look::Other,
         }
     }
@@ -186,25 +186,25 @@ impl Spelling {
 #[derive(Clone, Default)]
 pub struct Reader {
     pub spelling: Spelling,
-    pub familiar: Stencil,
+    pub stencil: Stencil,
 }
 
 impl Reader {
     pub fn new(spelling: Spelling) -> Self {
-        Self { spelling, familiar: Stencil::default() }
+        Self { spelling, stencil: Stencil::default() }
     }
 
     #[inline]
     fn known(&self, field: &[u8]) -> Option<Puzzle> {
-        if self.familiar.fit(field) == Some(field.len()) {
-            return Some(Puzzle(self.familiar.digits(field)));
+        if self.stencil.fit(field) == Some(field.len()) {
+            return Some(Puzzle(self.stencil.digits(field)));
         }
         self.spelling.plain(self.spelling.unwrap(field))
     }
 
     fn learn(&mut self, field: &[u8], board: &Board) {
         if let Some(stencil) = stencil_of(field, &board.cells).filter(|_| board.fit == Fit::Exact) {
-            self.familiar = stencil;
+            self.stencil = stencil;
         }
     }
 
@@ -218,7 +218,11 @@ impl Reader {
         }
         let board = self.spelling.board(field).map_err(|fault| fault.cause)?;
         if let Some(at) = board.cells.iter().position(|cell| cell.digit.is_none()) {
-            return Err(stranger(field, &board.cells[at], &format!("at cell {} of", at + 1)));
+            return Err(unreadable_cell(
+                field,
+                &board.cells[at],
+                &format!("at cell {} of", at + 1),
+            ));
         }
         if board.fit == Fit::Inside && board.grid().is_full() {
             return Err(format!("found only a solution in {}, expected a puzzle", quoted(field)));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use crate::input::cells::{self, Spelling, has_remains, is_comment};
+use crate::input::cells::{self, Spelling, is_comment, shows_puzzle};
 use crate::input::plan::{EVERYTHING, LineError, Piece, Reader, Record, SPANS_LINES, Skipped};
 use crate::input::request::Role;
 use crate::input::source::{Bytes, Opened, Stored};
@@ -61,7 +61,7 @@ impl Preamble {
     }
 }
 
-pub trait Rows: Send + Sync + 'static {
+pub trait LineLayout: Send + Sync + 'static {
     fn role(&self) -> Role;
     fn spelling(&self) -> Spelling;
     fn preamble(&self) -> &Preamble;
@@ -102,7 +102,7 @@ fn is_void(row: &[u8]) -> bool {
 }
 
 /// Parses whole rows that start at `offset` in their file.
-fn parse(rows: &impl Rows, text: Text, offset: u64) -> Batch {
+fn parse(rows: &impl LineLayout, text: Text, offset: u64) -> Batch {
     let mut batch = Batch::default();
     let (role, preamble) = (rows.role(), rows.preamble());
     let mut reader = cells::Reader::new(rows.spelling());
@@ -120,7 +120,7 @@ fn parse(rows: &impl Rows, text: Text, offset: u64) -> Batch {
                 batch.asides.push((aside, line));
             }
         } else if rows.is_comment(row) {
-            if has_remains(row) && rows.spelling().look(row).is_unsolved() {
+            if shows_puzzle(row) && rows.spelling().look(row).is_unsolved() {
                 batch.asides.push((Aside::CommentedPuzzle, line));
             }
             batch.push(line, start..end, Content::Note);
@@ -154,7 +154,7 @@ pub struct Cutter<R> {
     end: Option<u64>,
 }
 
-impl<R: Rows> Cutter<R> {
+impl<R: LineLayout> Cutter<R> {
     pub fn boxed(rows: Arc<R>, Opened { bytes, stored, .. }: Opened) -> Box<dyn Reader> {
         Box::new(Self { rows, bytes, stored, end: None })
     }
@@ -189,7 +189,7 @@ impl<R: Rows> Cutter<R> {
     }
 }
 
-impl<R: Rows> Reader for Cutter<R> {
+impl<R: LineLayout> Reader for Cutter<R> {
     fn next(&mut self, size: usize) -> Result<Option<Piece>, LineError> {
         let offset = self.bytes.position();
         let allowed = self.end.map_or(u64::MAX, |end| end.saturating_sub(offset));

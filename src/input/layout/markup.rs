@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use memchr::{memchr, memmem};
 
-use super::in_turn::{Gatherer, Habits, InTurn, Scanner};
+use super::sequential::{Gatherer, Scanner, Sequence, SequentialReader};
 use crate::input::cells::{self, Look};
 use crate::input::columns::{self, Column};
 use crate::input::plan::{
@@ -55,7 +55,7 @@ struct Markup {
     element: Vec<u8>,
     attribute: Vec<u8>,
     role: Role,
-    habits: Habits,
+    sequence: Sequence,
     reader: cells::Reader,
     line: u64,
 }
@@ -93,12 +93,12 @@ pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
             element: element.into(),
             attribute: attribute.into(),
             role,
-            habits: Habits::default(),
+            sequence: Sequence::default(),
             reader,
             line: 0,
         };
-        markup.habits = Habits::of(&try_on(Arc::new(markup.clone()), probe.sample).0, role);
-        let pairs = markup.habits.describe();
+        markup.sequence = Sequence::of(&try_on(Arc::new(markup.clone()), probe.sample).0, role);
+        let pairs = markup.sequence.describe();
         let plan = Plan::new(markup, Framing::Cells, "XML").with_fields(picked, describe);
         Plan { evidence, answers_in: pairs.or(plan.answers_in), ..plan }
     });
@@ -107,8 +107,8 @@ pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
 
 impl Layout for Markup {
     fn reader(self: Arc<Self>, input: Opened) -> Result<Box<dyn Reader>> {
-        let out = Gatherer::new(self.role, self.habits, b"");
-        Ok(InTurn::boxed(Self::clone(&self), input.bytes, out))
+        let out = Gatherer::new(self.role, self.sequence, b"");
+        Ok(SequentialReader::boxed(Self::clone(&self), input.bytes, out))
     }
 }
 

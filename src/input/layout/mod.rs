@@ -1,8 +1,8 @@
 //! One reader for each layout, and the three ways in which they go through a file.
 
-mod apart;
 mod by_line;
-mod in_turn;
+mod joined;
+mod sequential;
 
 pub mod array;
 pub mod grid;
@@ -12,4 +12,4 @@ pub mod parquet;
 pub mod table;
 
 pub use by_line::content_lines;
-pub use in_turn::Habits;
+pub use sequential::Sequence;

@@ -82,12 +82,12 @@ fn skip_scalar(text: &[u8], start: usize) -> Result<usize, Stop> {
     }
 }
 
-/// The end of the value at `at`. Any list that fits `familiar` is passed in one step.
-pub fn skip(text: &[u8], mut at: usize, familiar: &Stencil) -> Result<usize, Stop> {
+/// The end of the value at `at`. Any list that fits `stencil` is passed in one step.
+pub fn skip(text: &[u8], mut at: usize, stencil: &Stencil) -> Result<usize, Stop> {
     let (mut open, mut depth) = ([0; MAX_DEPTH], 0);
     loop {
         if let Some(bracket) = closing(&text[at..]) {
-            if let Some(length) = familiar.fit(&text[at..]) {
+            if let Some(length) = stencil.fit(&text[at..]) {
                 at += length;
             } else {
                 *open.get_mut(depth).ok_or(Stop::Unexpected(at))? = bracket;
@@ -118,14 +118,14 @@ pub fn key(text: &[u8], at: usize) -> Option<(&[u8], usize)> {
 /// The key, if any, and the value of each member of a container, as far as they are well formed.
 pub fn members<'a>(
     container: &'a [u8],
-    familiar: &Stencil,
+    stencil: &Stencil,
 ) -> impl Iterator<Item = (Option<&'a [u8]>, &'a [u8])> {
     let mut next = if closing(container).is_some() { 1 } else { container.len() };
     std::iter::from_fn(move || {
         let at = skip_filler(container, next);
         let named = container.starts_with(b"{").then(|| key(container, at)).flatten();
         let start = named.map_or(at, |(_, start)| start);
-        next = skip(container, start, familiar).ok()?;
+        next = skip(container, start, stencil).ok()?;
         Some((named.map(|(key, _)| key), &container[start..next]))
     })
 }
@@ -146,10 +146,10 @@ pub fn opening(line: &[u8]) -> Option<usize> {
 }
 
 /// The one value that fills a line.
-pub fn value_of_line<'a>(line: &'a [u8], familiar: &Stencil) -> Result<&'a [u8], String> {
+pub fn value_of_line<'a>(line: &'a [u8], stencil: &Stencil) -> Result<&'a [u8], String> {
     let text =
         trim(if line.starts_with(b"{") { line } else { &line[opening(line).unwrap_or(0)..] });
-    let end = skip(text, 0, familiar).map_err(|stop| stop.explain(text))?;
+    let end = skip(text, 0, stencil).map_err(|stop| stop.explain(text))?;
     match after_value(&text[end..]) {
         [] => Ok(&text[..end]),
         rest => Err(format!("found {} after the value, expected a line end", quoted(rest))),

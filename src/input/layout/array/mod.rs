@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::apart::InStep;
+use super::joined::Joined;
 use crate::input::cells::{self, Fit, Look, Spelling, claim_of_numbers, from_numbers};
 use crate::input::columns::{self, Column};
 use crate::input::plan::{Framing, Layout, LineError, Piece, Plan, Probe, Reader, Record, Skipped};
@@ -101,10 +101,16 @@ impl Layout for Arrays {
         };
         let rows = |place: &Place, role, answer| -> Result<Box<dyn Reader>> {
             let cursor = Cursor::open(open(place)?)?;
-            Ok(Box::new(Rows { cursor, role, spelling: *spelling, board: place.board, answer }))
+            Ok(Box::new(ArrayReader {
+                cursor,
+                role,
+                spelling: *spelling,
+                board: place.board,
+                answer,
+            }))
         };
         match solutions {
-            Some(apart) if apart.array != main.array => Ok(Box::new(InStep::new(
+            Some(apart) if apart.array != main.array => Ok(Box::new(Joined::new(
                 rows(main, *role, None)?,
                 rows(apart, Role::Answers, None)?,
             ))),
@@ -196,7 +202,7 @@ impl Cursor {
     }
 }
 
-struct Rows {
+struct ArrayReader {
     cursor: Cursor,
     role: Role,
     spelling: Spelling,
@@ -204,7 +210,7 @@ struct Rows {
     answer: Option<usize>,
 }
 
-impl Reader for Rows {
+impl Reader for ArrayReader {
     fn next(&mut self, size: usize) -> Result<Option<Piece>, LineError> {
         if self.cursor.rows.is_empty() {
             return Ok(None);

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::input::cells::{Cell, Look, Spelling, foreign, has_remains, is_comment, stranger};
+use crate::input::cells::{
+    Cell, Look, Spelling, foreign, is_comment, shows_puzzle, unreadable_cell,
+};
 use crate::input::columns::is_verdict;
 use crate::input::syntax::fields::Dialect;
 use crate::input::syntax::text::{
@@ -135,7 +137,7 @@ impl RowStyle {
             Line::Rule { heavy: bare.contains(&b'=') }
         } else if let Some((kind, rows)) = foreign::of_row(line).filter(|_| cells.len() > 11) {
             Line::Foreign(kind, rows)
-        } else if cells.len() > 40 && has_remains(line) {
+        } else if cells.len() > 40 && shows_puzzle(line) {
             Line::Whole
         } else if is_count(&bare)
             && (bare.len() < 5 || (bare.len() < 8 && trim(line).starts_with(&bare)))
@@ -202,16 +204,16 @@ fn is_frame(character: char) -> bool {
 
 /// Whether a line is a row, sound or not, rather than a title.
 fn is_like_a_row(line: &[u8], cells: &[Cell]) -> bool {
-    let strangers = cells.iter().filter(|cell| cell.digit.is_none());
-    let strangers: Vec<_> = strangers.map(|cell| &line[cell.span.clone()]).collect();
+    let unreadable = cells.iter().filter(|cell| cell.digit.is_none());
+    let unreadable: Vec<_> = unreadable.map(|cell| &line[cell.span.clone()]).collect();
     let commas = || line.iter().filter(|&&byte| byte == b',').count();
-    match strangers[..] {
+    match unreadable[..] {
         // Far more digits than places for them, as in a list of candidates.
         [] if cells.len() > 13 && commas() > 0 && commas() < cells.len() - 5 => false,
         [] => cells.len() >= 5 || commas() >= 8 || (cells.len() == 4 && cells[3].span.start > 5),
         [_] => cells.len() >= 8,
         // A blank that is not the file's, such as `x`.
-        [first, ..] => cells.len() == 9 && strangers.iter().all(|&other| other == first),
+        [first, ..] => cells.len() == 9 && unreadable.iter().all(|&other| other == first),
     }
 }
 
@@ -220,7 +222,7 @@ fn checked(line: &[u8], cells: Vec<Cell>) -> Result<Vec<Cell>, String> {
         _ if cells.len() != 9 => {
             Err(format!("found {} cells in the row {}, expected 9", cells.len(), quoted(line)))
         }
-        Some(cell) => Err(stranger(line, cell, "in the row")),
+        Some(cell) => Err(unreadable_cell(line, cell, "in the row")),
         None => Ok(cells),
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::in_turn::{Gatherer, Habits, InTurn};
+use super::sequential::{Gatherer, Sequence, SequentialReader};
 use crate::input::cells::{Board, Fit, is_comment};
 use crate::input::plan::{Evidence, Framing, Layout, Plan, Probe, Reader, try_on};
 use crate::input::request::Role;
@@ -26,27 +26,27 @@ const LINES_SAMPLED: usize = 2000;
 struct Grids {
     role: Role,
     style: Style,
-    habits: Habits,
+    sequence: Sequence,
 }
 
 pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
     let sampled = lines(probe.sample).skip_while(|line| is_comment(line)).take(LINES_SAMPLED);
     let (style, rows, wholes) = Style::detect(&Vec::from_iter(sampled), probe.spelling);
-    let mut grids = Grids { role: probe.request.role, style, habits: Habits::default() };
+    let mut grids = Grids { role: probe.request.role, style, sequence: Sequence::default() };
     if rows < 5 && wholes == 0 {
         return Vec::new();
     }
-    grids.habits = Habits::of(&try_on(Arc::new(grids.clone()), probe.sample).0, grids.role);
+    grids.sequence = Sequence::of(&try_on(Arc::new(grids.clone()), probe.sample).0, grids.role);
     // Among plain lines a title is a damaged record, so they are left to the table.
     let is_titled = wholes > 1 && grids.style.headings >= wholes;
     let has_rows = rows >= 5 && rows >= wholes * 9;
-    if !has_rows && !is_titled && grids.habits.pairs == 0 && probe.request.layout.is_none() {
+    if !has_rows && !is_titled && grids.sequence.pairs == 0 && probe.request.layout.is_none() {
         return Vec::new();
     }
     if probe.request.has_choice() {
         return vec![Err(anyhow::anyhow!("it holds grids, which have no column to choose"))];
     }
-    let (answers_in, beside) = (grids.habits.describe(), grids.habits.pairs);
+    let (answers_in, beside) = (grids.sequence.describe(), grids.sequence.pairs);
     let evidence = Evidence { beside, exact: wholes, leading: wholes, ..Evidence::default() };
     let name =
         if has_rows { "grids of nine rows" } else { "lines of 81 cells, with others between" };
@@ -55,8 +55,8 @@ pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
 
 impl Layout for Grids {
     fn reader(self: Arc<Self>, input: Opened) -> Result<Box<dyn Reader>> {
-        let out = Gatherer::new(self.role, self.habits, b"\n\n");
-        Ok(InTurn::boxed(GridScanner::new(self.style.clone()), input.bytes, out))
+        let out = Gatherer::new(self.role, self.sequence, b"\n\n");
+        Ok(SequentialReader::boxed(GridScanner::new(self.style.clone()), input.bytes, out))
     }
 
     fn boards(&self, text: &[u8]) -> Vec<Board> {

@@ -7,7 +7,7 @@ use anyhow::anyhow;
 use super::line::Line;
 use super::style::{Style, TITLE_WEIGHT, weight};
 use crate::input::cells::{self, claim_of, foreign, stencil_of};
-use crate::input::layout::in_turn::{Gatherer, Scanner};
+use crate::input::layout::sequential::{Gatherer, Scanner};
 use crate::input::plan::{LineError, Record};
 use crate::input::request::Role;
 use crate::input::source::Bytes;
@@ -28,7 +28,7 @@ const NOTES_HELD: usize = 64 << 10;
 
 type Digits = Result<[u8; 9], Box<str>>;
 
-struct Row {
+struct GridRow {
     line: u64,
     /// The length of its text, with a line end.
     length: usize,
@@ -53,11 +53,11 @@ struct Gap {
 pub struct GridScanner {
     style: Style,
     reader: cells::Reader,
-    familiar: Stencil,
+    stencil: Stencil,
     line: u64,
     gap: Gap,
     /// The rows that are not yet in a record, and their text.
-    rows: Vec<Row>,
+    rows: Vec<GridRow>,
     text: Vec<u8>,
     /// The titles and comments among them, each with its line and whether it is a comment.
     notes: VecDeque<(u64, Vec<u8>, bool)>,
@@ -80,11 +80,11 @@ impl Scanner for GridScanner {
             return self.flush(out).map(|()| false);
         }
         let fit =
-            self.familiar.fit(view).filter(|&end| matches!(view.get(end), Some(b'\n' | b'\r')));
+            self.stencil.fit(view).filter(|&end| matches!(view.get(end), Some(b'\n' | b'\r')));
         let line = line_end(view, fit.unwrap_or(0));
         let text = &view[..line.end];
         if fit.is_some() && !self.style.has_spacers && !self.style.is_header(text) {
-            self.take_row(text, Ok(self.familiar.digits(text)), out)?;
+            self.take_row(text, Ok(self.stencil.digits(text)), out)?;
         } else if line.end > RECORD_LIMIT {
             return Err(LineError::at(self.line, too_long()));
         } else {
@@ -98,13 +98,13 @@ impl Scanner for GridScanner {
 
 impl GridScanner {
     pub fn new(style: Style) -> Self {
-        let (familiar, line, gap, rows, text, notes, note_bytes) = Default::default();
+        let (stencil, line, gap, rows, text, notes, note_bytes) = Default::default();
         let (fragment, title_between, run_length, run_line, separated) = Default::default();
         let reader = cells::Reader::new(style.rows.spelling);
         Self {
             style,
             reader,
-            familiar,
+            stencil,
             line,
             gap,
             rows,
@@ -127,7 +127,7 @@ impl GridScanner {
         match if text.is_empty() { Line::Blank } else { self.style.classify(text) } {
             Line::Row(cells) => {
                 if let Some(stencil) = cells.as_ref().ok().and_then(|it| stencil_of(text, it)) {
-                    self.familiar = stencil;
+                    self.stencil = stencil;
                 }
                 if is_spacer_due {
                     self.end_short_grid(out);
@@ -236,7 +236,7 @@ impl GridScanner {
         }
         self.text.extend_from_slice(text);
         self.text.push(b'\n');
-        self.rows.push(Row { line: self.line, length: text.len() + 1, digits, title });
+        self.rows.push(GridRow { line: self.line, length: text.len() + 1, digits, title });
         (self.run_length, self.note_bytes) = (self.run_length + 1, 0);
         if self.rows.len() - self.fragment > LONGEST_GRID {
             self.emit(self.fragment, out);
@@ -321,7 +321,7 @@ impl GridScanner {
     }
 }
 
-fn assemble(rows: &[Row]) -> Result<Puzzle, String> {
+fn assemble(rows: &[GridRow]) -> Result<Puzzle, String> {
     if rows.len() != 9 {
         let is_narrow = rows.iter().all(|row| row.digits.is_err());
         let kind = foreign::by_cell_count(rows.len() * rows.len()).filter(|_| is_narrow);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::walk::{Visitor, Walker, Want};
-use crate::input::cells::{self, has_remains, is_comment};
+use crate::input::cells::{self, is_comment, shows_puzzle};
 use crate::input::plan::LineError;
 use crate::input::source::Bytes;
 use crate::input::syntax::json::{after_value, closing, skip};
@@ -95,7 +95,7 @@ impl Visitor for Abridged {
     fn whole(&mut self, _: u64, key: Option<&[u8]>, value: &[u8]) {
         if self.keeps_next && self.open.last().is_some_and(|open| open.members <= FEWEST_MEMBERS) {
             for start in memchr::memchr_iter(b'[', value).take(4) {
-                if let Ok(end) = skip(value, start, self.familiar()) {
+                if let Ok(end) = skip(value, start, self.stencil()) {
                     let _ = self.reader.puzzle(&value[start..end]);
                 }
             }
@@ -129,7 +129,7 @@ impl Visitor for Abridged {
 
     fn loose(&mut self, _: u64, text: &[u8], is_after_value: bool) {
         self.has_stray_text |= match self.values.len() {
-            0 => has_remains(text) && !is_comment(text),
+            0 => shows_puzzle(text) && !is_comment(text),
             1 => is_after_value && !after_value(text).is_empty(),
             _ => false,
         };
@@ -138,7 +138,7 @@ impl Visitor for Abridged {
         }
     }
 
-    fn familiar(&self) -> &Stencil {
-        &self.reader.familiar
+    fn stencil(&self) -> &Stencil {
+        &self.reader.stencil
     }
 }

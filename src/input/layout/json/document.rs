@@ -9,9 +9,9 @@ use super::fields::Fields;
 use super::node::Node;
 use super::shape::{Shape, Shaper};
 use super::walk::{Visitor, Walker, Want};
-use crate::input::cells::{self, Board, has_remains, is_comment};
-use crate::input::layout::apart::InStep;
-use crate::input::layout::in_turn::{Gatherer, Habits, InTurn, Scanner};
+use crate::input::cells::{self, Board, is_comment, shows_puzzle};
+use crate::input::layout::joined::Joined;
+use crate::input::layout::sequential::{Gatherer, Scanner, Sequence, SequentialReader};
 use crate::input::plan::{Framing, Layout, LineError, Plan, Probe, Reader, Record, try_on};
 use crate::input::request::{Request, Role};
 use crate::input::source::{Bytes, Opened};
@@ -24,7 +24,7 @@ use crate::input::syntax::text::{is_missing_value, unwrapped};
 struct Document {
     shape: Arc<Shape>,
     fields: Fields,
-    habits: Habits,
+    sequence: Sequence,
     /// Whether the records are the file's outermost values.
     is_series: bool,
     /// How to read the answers, if they are kept apart from the puzzles.
@@ -71,7 +71,7 @@ pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
     });
     let finish = |mut plan: Plan| {
         plan.evidence.is_structured = is_structured;
-        Plan { specimen: Some(outline.text.clone()), ..plan }
+        Plan { trial_text: Some(outline.text.clone()), ..plan }
     };
     if plan.is_err() && !is_structured { Vec::new() } else { vec![plan.map(finish)] }
 }
@@ -94,7 +94,7 @@ fn is_told_by_its_start(outline: &Abridged, probe: &Probe<'_>) -> bool {
 
 fn plan(
     file: &Node<'_>,
-    specimen: &[u8],
+    trial_text: &[u8],
     probe: &Probe<'_>,
     chooses_collection: bool,
 ) -> Result<Plan> {
@@ -121,12 +121,13 @@ fn plan(
             .iter()
             .any(|it| shape.of_member(it.key, 0).is_some_and(|it| it.is_record()));
         let document =
-            Document { shape, fields, habits: Habits::default(), is_series, answers: None };
+            Document { shape, fields, sequence: Sequence::default(), is_series, answers: None };
         Ok((document, finish, shaper.answers_in, shaper.notes))
     };
 
     let (mut document, finish, apart, mut notes) = read(request.role == Role::Answers, for_fields)?;
-    document.habits = Habits::of(&try_on(Arc::new(document.clone()), specimen).0, request.role);
+    document.sequence =
+        Sequence::of(&try_on(Arc::new(document.clone()), trial_text).0, request.role);
     let apart = apart.filter(|_| request.role == Role::Answers || !document.fields.has_answers());
     if apart.is_some() && request.role == Role::Pairs {
         let (answers, _, _, more) =
@@ -134,12 +135,12 @@ fn plan(
         document.answers = Some(Arc::new(answers));
         notes.extend(more);
     }
-    let (habits, framing) =
-        (document.habits, if document.is_series { Framing::Values } else { Framing::Document });
+    let (sequence, framing) =
+        (document.sequence, if document.is_series { Framing::Values } else { Framing::Document });
     let mut plan = finish(Plan::new(document, framing, "JSON or nested lists"));
     plan.evidence.beside += apart.as_ref().map_or(0, |_| file.full as usize);
-    plan.answers_in = apart.or(plan.answers_in).or(habits.describe());
-    plan.evidence.beside += habits.pairs;
+    plan.answers_in = apart.or(plan.answers_in).or(sequence.describe());
+    plan.evidence.beside += sequence.pairs;
     plan.notes.extend(notes);
     Ok(plan)
 }
@@ -153,10 +154,10 @@ impl Document {
             next: None,
             document: Arc::clone(self),
         };
-        InTurn::boxed(
+        SequentialReader::boxed(
             (Walker::default(), reading),
             bytes,
-            Gatherer::new(self.fields.role, self.habits, joint),
+            Gatherer::new(self.fields.role, self.sequence, joint),
         )
     }
 }
@@ -165,7 +166,7 @@ impl Layout for Document {
     fn reader(self: Arc<Self>, mut input: Opened) -> Result<Box<dyn Reader>> {
         let Some(answers) = &self.answers else { return Ok(self.scanner(input.bytes)) };
         let again = Bytes::of_file(&input.store()?, 0);
-        Ok(Box::new(InStep::new(self.scanner(input.bytes), answers.scanner(again))))
+        Ok(Box::new(Joined::new(self.scanner(input.bytes), answers.scanner(again))))
     }
 
     fn boards(&self, row: &[u8]) -> Vec<Board> {
@@ -174,7 +175,7 @@ impl Layout for Document {
             boards.extend(self.fields.boards(row, &row[start..end]));
             start = skip_filler(row, end);
         }
-        if self.habits.pairs > 0 {
+        if self.sequence.pairs > 0 {
             boards.sort_by_key(|board| board.grid().is_full());
         }
         boards
@@ -241,7 +242,7 @@ impl Visitor for (&mut Reading, &mut Gatherer) {
             if !is_after_value {
                 out.comment(line, text, reader.spelling.look(text).is_unsolved());
             }
-        } else if has_remains(text) || is_missing_value(after_label) {
+        } else if shows_puzzle(text) || is_missing_value(after_label) {
             out.label(&text[..text.len() - after_label.len()]);
             out.record(line, text, Record::alone(out.role, text, reader));
         } else if !is_after_value {
@@ -249,7 +250,7 @@ impl Visitor for (&mut Reading, &mut Gatherer) {
         }
     }
 
-    fn familiar(&self) -> &Stencil {
-        &self.0.reader.familiar
+    fn stencil(&self) -> &Stencil {
+        &self.0.reader.stencil
     }
 }

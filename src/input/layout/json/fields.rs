@@ -148,14 +148,14 @@ impl Fields {
     }
 
     /// A record may be a bare board, though others have fields.
-    fn puzzle_field<'a>(&self, record: &'a [u8], familiar: &Stencil) -> Option<&'a [u8]> {
+    fn puzzle_field<'a>(&self, record: &'a [u8], stencil: &Stencil) -> Option<&'a [u8]> {
         let is_bare =
             || !record.starts_with(b"{") && !matches!(self.puzzle[..], [Step::Position(_), ..]);
-        follow(record, &self.puzzle, familiar).or_else(|| is_bare().then_some(record))
+        follow(record, &self.puzzle, stencil).or_else(|| is_bare().then_some(record))
     }
 
     fn puzzle(&self, record: &[u8], reader: &mut cells::Reader) -> Result<Given, String> {
-        let field = self.puzzle_field(record, &reader.familiar);
+        let field = self.puzzle_field(record, &reader.stencil);
         let given =
             reader.puzzle(field.ok_or_else(|| format!("found no {}", self.puzzle_name))?)?;
         let is_full = matches!(&given, Given::Grid(grid) if grid.is_full());
@@ -175,12 +175,12 @@ impl Fields {
     fn claim(&self, record: &[u8], reader: &mut cells::Reader) -> Claim {
         let has_fields = record.starts_with(b"{")
             || matches!(self.answer.as_deref(), Some([Step::Position(_), ..]));
-        let claim = match self.answer.as_ref().and_then(|it| follow(record, it, &reader.familiar)) {
+        let claim = match self.answer.as_ref().and_then(|it| follow(record, it, &reader.stencil)) {
             Some(field) => reader.claim(field),
             None if self.role == Role::Answers && !has_fields => reader.claim(record),
             None => reader.claim(b""),
         };
-        or_verdict(claim, members(record, &reader.familiar).map(|(_, value)| value))
+        or_verdict(claim, members(record, &reader.stencil).map(|(_, value)| value))
     }
 
     pub fn read(&self, record: &[u8], reader: &mut cells::Reader) -> Record {
@@ -194,19 +194,19 @@ impl Fields {
 
     /// The boards of a record that lies in `row`.
     pub fn boards(&self, row: &[u8], record: &[u8]) -> Vec<Board> {
-        let familiar = Stencil::default();
-        let answer = self.answer.as_ref().and_then(|path| follow(record, path, &familiar));
+        let stencil = Stencil::default();
+        let answer = self.answer.as_ref().and_then(|path| follow(record, path, &stencil));
         let board = |field: &[u8]| {
             let offset = span_in(row, field).start;
             Some(self.spelling.board(field).ok()?.shifted(|at| at + offset))
         };
-        self.puzzle_field(record, &familiar).into_iter().chain(answer).filter_map(board).collect()
+        self.puzzle_field(record, &stencil).into_iter().chain(answer).filter_map(board).collect()
     }
 }
 
-fn follow<'a>(record: &'a [u8], path: &Path, familiar: &Stencil) -> Option<&'a [u8]> {
+fn follow<'a>(record: &'a [u8], path: &Path, stencil: &Stencil) -> Option<&'a [u8]> {
     path.iter().try_fold(record, |value, step| {
-        let mut members = members(value, familiar);
+        let mut members = members(value, stencil);
         let member = match step {
             Step::Key(wanted) => members.find(|(key, _)| *key == Some(wanted)),
             Step::Position(at) => members.nth(*at).filter(|(key, _)| key.is_none()),

@@ -7,8 +7,8 @@ use anyhow::Result;
 use super::fields::Fields;
 use super::node::Node;
 use super::shape::Shaper;
-use crate::input::cells::{self, Board, Spelling, has_remains};
-use crate::input::layout::by_line::{Cutter, Preamble, Rows, content_lines};
+use crate::input::cells::{self, Board, Spelling, shows_puzzle};
+use crate::input::layout::by_line::{Cutter, LineLayout, Preamble, content_lines};
 use crate::input::plan::{Framing, Layout, Plan, Probe, Reader, Record};
 use crate::input::request::Role;
 use crate::input::source::Opened;
@@ -33,7 +33,7 @@ pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
     }
     let is_record = |line: &[u8]| match request.role {
         Role::Answers => !is_count(trim(line)),
-        _ => opening(line).is_some() || has_remains(line) || is_missing_value(line),
+        _ => opening(line).is_some() || shows_puzzle(line) || is_missing_value(line),
     };
     let lines = content_lines(sample).skip_while(|line| !is_record(line));
     let mut lines: Vec<_> =
@@ -75,7 +75,7 @@ pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
     vec![plan]
 }
 
-impl Rows for Lines {
+impl LineLayout for Lines {
     fn role(&self) -> Role {
         self.fields.role
     }
@@ -89,7 +89,7 @@ impl Rows for Lines {
     }
 
     fn record(&self, row: &[u8], reader: &mut cells::Reader, _: &mut Batch) -> Record {
-        match value_of_line(row, &reader.familiar) {
+        match value_of_line(row, &reader.stencil) {
             Ok(value) => self.fields.read(value, reader),
             // What is left of an object may hold the truth, which must not pass for the answer.
             Err(cause) if trim(row).starts_with(b"{") => {

@@ -40,8 +40,8 @@ impl<'a> Node<'a> {
         };
         if !is_board {
             let most = if text.starts_with(b"{") { usize::MAX } else { MOST_LISTED };
-            let familiar = Stencil::default();
-            let children = members(text, &familiar).take(most);
+            let stencil = Stencil::default();
+            let children = members(text, &stencil).take(most);
             node.adopt(
                 children.map(|(key, text)| Self::new(key, text, probe)).collect(),
                 probe.spelling,

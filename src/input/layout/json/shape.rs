@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use super::node::Node;
 use crate::input::cells::Spelling;
 use crate::input::columns::{self, Column};
-use crate::input::layout::in_turn::extends;
+use crate::input::layout::sequential::extends;
 use crate::input::names;
 use crate::input::request::{Request, Role};
 use crate::input::syntax::json::{closing, unescape};

@@ -27,7 +27,7 @@ pub trait Visitor {
     fn leave(&mut self, bracket: u8);
     /// Text outside any value, and whether one ended earlier in its line.
     fn loose(&mut self, line: u64, text: &[u8], is_after_value: bool);
-    fn familiar(&self) -> &Stencil;
+    fn stencil(&self) -> &Stencil;
 }
 
 #[derive(Default)]
@@ -127,7 +127,7 @@ impl Walker {
             }
             _ => (view.len(), None),
         };
-        match (json::skip(&view[..reach], start, visitor.familiar()), bracket) {
+        match (json::skip(&view[..reach], start, visitor.stencil()), bracket) {
             (Ok(end), _) => {
                 visitor.whole(line, key, &view[start..end]);
                 Ok(end)

@@ -1,9 +1,9 @@
 //! Tells a table's titles and header from its first record, which may be damaged.
 
 use super::Table;
-use crate::input::cells::{Look, has_remains};
+use crate::input::cells::{Look, shows_puzzle};
 use crate::input::columns::is_verdict;
-use crate::input::layout::by_line::{Preamble, Rows};
+use crate::input::layout::by_line::{LineLayout, Preamble};
 use crate::input::names;
 use crate::input::request::{Choice, Request, Role};
 use crate::input::syntax::text::{
@@ -22,7 +22,7 @@ pub fn find(
         let mut choices = request.column.iter().chain(&request.answer_column);
         choices.any(|choice| matches!(choice, Choice::Name(name) if name.as_bytes() == field))
     };
-    let is_above = |(_, row): &(usize, &[u8])| !has_remains(row) || is_cell_header(table, row);
+    let is_above = |(_, row): &(usize, &[u8])| !shows_puzzle(row) || is_cell_header(table, row);
     let owned = |fields: &[&[u8]]| Vec::from_iter(fields.iter().map(|field| field.to_vec()));
     let mut header = Vec::new();
     if request.role == Role::Answers {
@@ -67,7 +67,7 @@ pub fn find(
             header = owned(&fields);
             return false;
         }
-        has_remains(row)
+        shows_puzzle(row)
             || (!header.is_empty() && !table.merged.is_empty())
             || fields.iter().any(|field| table.spelling.look(field).is_sound())
             || (!is_title && (is_labelled || is_broken_record(table, &fields, &header)))
@@ -169,9 +169,9 @@ fn has_label_like(fields: &[&[u8]], label: &[Vec<u8>]) -> bool {
 /// shift every answer, so doubt goes this way.
 fn is_broken_record(table: &Table, fields: &[&[u8]], header: &[Vec<u8>]) -> bool {
     let is_stub = |field: &[u8]| {
-        let strangers = field.iter().filter(|&&byte| !is_cell(byte)).count();
+        let unreadable = field.iter().filter(|&&byte| !is_cell(byte)).count();
         let telling = field.iter().filter(|byte| byte.is_ascii_digit() || **byte == b'.').count();
-        telling > 0 && strangers * 10 <= field.len() && !is_count(field) && !is_date(field)
+        telling > 0 && unreadable * 10 <= field.len() && !is_count(field) && !is_date(field)
     };
     let filled = fields.iter().filter(|field| !field.is_empty()).count();
     let has_number =

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::by_line::{Cutter, Preamble, Rows};
+use super::by_line::{Cutter, LineLayout, Preamble};
 use crate::input::cells::{self, Board, Spelling, is_comment, or_verdict};
 use crate::input::names;
 use crate::input::plan::{Layout, Reader, Record};
@@ -129,7 +129,7 @@ impl Table {
     }
 }
 
-impl Rows for Table {
+impl LineLayout for Table {
     fn role(&self) -> Role {
         self.role
     }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::{Table, heading};
 use crate::input::cells::{Look, Spelling};
 use crate::input::columns::{self, Column, is_verdict};
-use crate::input::layout::by_line::{Preamble, Rows};
+use crate::input::layout::by_line::{LineLayout, Preamble};
 use crate::input::plan::{Evidence, Framing, Plan, Probe};
 use crate::input::request::{Request, Role};
 use crate::input::syntax::fields::{Dialect, UNSPLIT};

@@ -7,13 +7,13 @@ use anyhow::anyhow;
 use crate::input::plan::{LineError, Piece, Reader};
 use crate::puzzle::claim::Claim;
 
-pub struct InStep {
+pub struct Joined {
     puzzles: Box<dyn Reader>,
     answers: Box<dyn Reader>,
     claims: VecDeque<Claim>,
 }
 
-impl InStep {
+impl Joined {
     pub fn new(puzzles: Box<dyn Reader>, answers: Box<dyn Reader>) -> Self {
         Self { puzzles, answers, claims: VecDeque::new() }
     }
@@ -29,7 +29,7 @@ impl InStep {
     }
 }
 
-impl Reader for InStep {
+impl Reader for Joined {
     fn next(&mut self, size: usize) -> Result<Option<Piece>, LineError> {
         let Some(piece) = self.puzzles.next(size)? else {
             self.fill(1, size)?;

@@ -29,7 +29,7 @@ pub enum Pairing {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Habits {
+pub struct Sequence {
     pub pairing: Pairing,
     pub pairs: usize,
     /// Whether text between boards stands in place of an answer, as none has a title.
@@ -41,7 +41,7 @@ pub fn extends(later: &Puzzle, puzzle: &Puzzle) -> bool {
     keeps_clues(puzzle, later) && puzzle.clues() >= 17
 }
 
-impl Habits {
+impl Sequence {
     /// Learns from a sample that was read with nothing paired.
     pub fn of(batches: &[Batch], role: Role) -> Self {
         let (mut boards, mut title, mut titled) = (Vec::new(), None, 0);
@@ -114,7 +114,7 @@ struct Open {
 /// Makes batches of what a scanner finds. Lines count from 0 at the start of the file.
 pub struct Gatherer {
     pub role: Role,
-    habits: Habits,
+    sequence: Sequence,
     /// What goes between the text of a puzzle and that of its solution.
     joint: &'static [u8],
     size: usize,
@@ -130,9 +130,9 @@ pub struct Gatherer {
 }
 
 impl Gatherer {
-    pub fn new(role: Role, habits: Habits, joint: &'static [u8]) -> Self {
+    pub fn new(role: Role, sequence: Sequence, joint: &'static [u8]) -> Self {
         let (size, batch, text, ready, title, open, early, prose_end) = Default::default();
-        Self { role, habits, joint, size, batch, text, ready, title, open, early, prose_end }
+        Self { role, sequence, joint, size, batch, text, ready, title, open, early, prose_end }
     }
 
     fn store(&mut self, text: &[u8]) -> std::ops::Range<usize> {
@@ -172,7 +172,7 @@ impl Gatherer {
 
     /// A title, or whatever else stands between boards.
     pub fn words(&mut self, line: u64, text: &[u8]) {
-        if !self.habits.text_is_answer {
+        if !self.sequence.text_is_answer {
             self.comment(line, text, false);
         } else if self.prose_end.replace(line + 1) != Some(line) {
             self.record(line, text, Record::answer(claim_of(text)));
@@ -181,7 +181,7 @@ impl Gatherer {
 
     pub fn record(&mut self, line: u64, text: &[u8], record: Record) {
         let (grid, title, pairing) =
-            (record.grid(self.role).copied(), self.title.take(), self.habits.pairing);
+            (record.grid(self.role).copied(), self.title.take(), self.sequence.pairing);
         let claim = || grid.map_or_else(|| claim_of(text), Claim::Grid);
         let is_paired = matches!(pairing, Pairing::After | Pairing::Before);
         let is_named = title == Some(Title::Solution)
@@ -262,7 +262,7 @@ pub trait Scanner: Send + 'static {
     fn step(&mut self, bytes: &mut Bytes, out: &mut Gatherer) -> Result<bool, LineError>;
 }
 
-pub struct InTurn<S> {
+pub struct SequentialReader<S> {
     scanner: Option<S>,
     bytes: Bytes,
     out: Gatherer,
@@ -270,13 +270,13 @@ pub struct InTurn<S> {
     failure: Option<LineError>,
 }
 
-impl<S: Scanner> InTurn<S> {
+impl<S: Scanner> SequentialReader<S> {
     pub fn boxed(scanner: S, bytes: Bytes, out: Gatherer) -> Box<dyn Reader> {
         Box::new(Self { scanner: Some(scanner), bytes, out, failure: None })
     }
 }
 
-impl<S: Scanner> Reader for InTurn<S> {
+impl<S: Scanner> Reader for SequentialReader<S> {
     fn next(&mut self, size: usize) -> Result<Option<Piece>, LineError> {
         self.out.size = size;
         while let Some(scanner) = self.scanner.as_mut().filter(|_| self.out.ready.is_empty()) {
