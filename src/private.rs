@@ -4,6 +4,6 @@
 #[cfg(feature = "cli")]
 pub use crate::cli::main;
 #[cfg(feature = "files")]
-pub use crate::input::invariants::check_any_bytes;
+pub use crate::input::invariants::{check_any_bytes, read_without_notes};
 #[cfg(feature = "cli")]
 pub use crate::run::schedule;

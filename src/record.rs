@@ -47,7 +47,7 @@ impl Entry {
 }
 
 /// Something that was passed over, and that the user may not expect to be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Aside {
     CommentedPuzzle,
     EmptyFields,
@@ -55,6 +55,31 @@ pub enum Aside {
     SecondPuzzle,
     QuotedRow,
     DamagedSolution,
+    /// A solution that `augment` could not move with its puzzle.
+    UnmovedSolution,
+    /// A first line that the clues show to be no answer.
+    AnswerTitle,
+    /// A first answer of `0`, which may be the name that pandas gives a column.
+    LoneZero,
+    /// A puzzle in a field that is not read, by that field's description.
+    UnreadPuzzle(Box<str>),
+}
+
+/// An answer besides a record's first.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FurtherClaim {
+    /// The record's place among its batch's.
+    pub record: usize,
+    /// The field's place among those that hold answers. In field 0 it is a further sample.
+    pub field: usize,
+    pub claim: Claim,
+}
+
+/// All that one record claims.
+pub struct Answers {
+    pub first: Claim,
+    /// Each with its field's place among those that hold answers.
+    pub further: Vec<(usize, Claim)>,
 }
 
 /// A batch's original text: its own, or a part of a mapped file.
@@ -90,6 +115,12 @@ pub struct Batch {
     pub marks: Vec<Marks>,
     /// One for each record, if answers were asked for.
     pub claims: Vec<Claim>,
+    /// In the order of their records.
+    pub further_claims: Vec<FurtherClaim>,
+    /// One for each record, where columns lie apart and are joined by their keys.
+    pub keys: Vec<u64>,
+    /// Whether it has its file's header, and not just a repeat of it.
+    pub has_header: bool,
     pub text: Text,
     /// The line (or an array's row) where it starts, from 1 where reading started.
     pub first_line: u64,
@@ -139,6 +170,15 @@ impl Batch {
     pub fn records(&self) -> impl Iterator<Item = (&Entry, Option<&Puzzle>)> {
         let records = self.indexed().filter(|(entry, _)| entry.is_record());
         records.map(|(entry, place)| (entry, place.and_then(|place| self.puzzles.get(place))))
+    }
+
+    /// Takes the claims of each record.
+    pub fn take_answers(&mut self) -> impl Iterator<Item = Answers> + use<> {
+        let mut further = std::mem::take(&mut self.further_claims).into_iter().peekable();
+        std::mem::take(&mut self.claims).into_iter().enumerate().map(move |(record, first)| {
+            let own = std::iter::from_fn(|| further.next_if(|it| it.record == record));
+            Answers { first, further: own.map(|it| (it.field, it.claim)).collect() }
+        })
     }
 
     pub fn sound(&self) -> usize {

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._answers import plain_answer
 from ._cells import GRID_SHAPES, Unfit, are_cells, as_array, as_native, is_missing, read_item
 from ._columns import as_list, as_numbers, unwrapped
 
@@ -118,7 +119,10 @@ class Batch:
                 self.grid_shape = shape if shape in GRID_SHAPES else (81,)
 
     def _items(self, start: int, stop: int) -> list[Any]:
-        return as_list(self._rows[start:stop])
+        items = as_list(self._rows[start:stop])
+        if self._is_answers and not set(map(type, items)) <= {str}:
+            return [plain_answer(item) for item in items]
+        return items
 
     def read_block(self, start: int, stop: int) -> NDArray[Any] | list[Any]:
         """Some rows, as an array of numbers if they make one."""
@@ -137,6 +141,10 @@ class Batch:
 
     def read_item(self, item: Any) -> NDArray[np.float64] | Unfit | None:
         return read_item(item, self._is_answers)
+
+    def repeat(self, count: int) -> None:
+        """Makes a batch of one puzzle."""
+        self._rows, self.length, self.is_single = self._rows * count, count, False
 
     def check_paired_with(self, puzzles: "Batch") -> None:
         if self.length != puzzles.length:

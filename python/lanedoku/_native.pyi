@@ -86,8 +86,7 @@ def trace(
 def verify(
     batch: Batch,
     answers: Batch,
-    strict: bool,
-    unique: bool,
+    rules: tuple[bool, bool, str | None],
     threads: int | None,
     out: tuple[_Bytes, _Integers, _Integers],
 ) -> tuple[list[str], int]: ...

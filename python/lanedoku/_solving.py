@@ -1,12 +1,13 @@
 """Solving and checking."""
 
 import math
-from collections.abc import MutableSequence, Sequence
+from collections.abc import Mapping, MutableSequence, Sequence
 from typing import Any, Literal
 
 import numpy as np
 
 from . import _native
+from ._answers import is_chat, plain_answer
 from ._arguments import Errors, allows_damage, thread_count, whole
 from ._batch import Batch, Puzzles
 from ._results import Solved, Status, Verified
@@ -81,27 +82,34 @@ def solutions(puzzle: Puzzles, limit: int = 1000) -> Any:
 
 def verify(
     puzzles: Puzzles,
-    answers: Puzzles | None,
+    answers: Puzzles | Mapping[str, Any] | None,
     *,
     strict: bool = False,
     unique: bool = False,
+    tag: str | None = None,
     errors: Errors = "raise",
     threads: int | None = None,
 ) -> Verified:
-    """Judges one answer for each puzzle, and counts the blanks that it fills rightly.
+    """Judges an answer for each puzzle, or many for one, and counts the blanks filled rightly.
 
-    An answer may be any numbers, any text or `None`: what is not right is wrong, never an error.
-    Text is searched for a grid, or for "multiple" or "unsolvable". An answer that has neither,
-    such as a grid of zeros, passes for a puzzle without a unique solution, unless `strict`.
-    `unique` also fails a solution that is not the only one.
+    An answer may be any numbers, any text, chat messages or `None`: what is not right is wrong.
+    Only another type raises `TypeError`. Text, or the last message, is searched for a grid, or for
+    "multiple" or "unsolvable"; with `tag="answer"`, only inside its last `<answer>`. An answer that
+    has neither, such as a grid of zeros, passes for a puzzle without a unique solution, unless
+    `strict`. `unique` also fails a solution that is not the only one.
     """
     batch = Batch("puzzles", puzzles, allows_damage(errors))
+    if hasattr(answers, "as_py") or (batch.is_single and is_chat(answers)):
+        answers = plain_answer(answers)
     claims = Batch("answers", answers, allows_damage=True, is_answers=True)
+    if batch.is_single and claims.length != 1:
+        batch.repeat(claims.length)
     claims.check_paired_with(batch)
     verdicts = np.empty(batch.length, np.uint8)
     blanks, blanks_right = np.empty(batch.length, np.int64), np.empty(batch.length, np.int64)
     out = (verdicts, blanks, blanks_right)
-    names, counted = _native.verify(batch, claims, strict, unique, thread_count(threads), out)
+    rules = (strict, unique, tag)
+    names, counted = _native.verify(batch, claims, rules, thread_count(threads), out)
     right, reason = verdicts == 0, np.array(names, dtype=object)[verdicts]
     return Verified(
         batch.result(right),

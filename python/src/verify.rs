@@ -12,8 +12,12 @@ use crate::rows::{Batch, Row, Rows};
 use crate::schedule::{Effort, Threads, in_pieces};
 use crate::sink::put;
 
-fn read_answers(rows: Rows<'_>, range: Range<usize>) -> PyResult<Vec<Answer>> {
-    let (mut answers, mut reader) = (Vec::with_capacity(range.len()), FieldReader::default());
+fn read_answers(
+    rows: Rows<'_>,
+    range: Range<usize>,
+    mut reader: FieldReader,
+) -> PyResult<Vec<Answer>> {
+    let mut answers = Vec::with_capacity(range.len());
     rows.each(range, |_, row| {
         answers.push(match row {
             Row::Bytes(&digits) => match Puzzle::try_from(digits) {
@@ -56,19 +60,23 @@ pub fn verify(
     py: Python<'_>,
     batch: Batch<'_>,
     answers: Batch<'_>,
-    strict: bool,
-    unique: bool,
+    rules: (bool, bool, Option<String>),
     threads: Threads,
     mut out: Marking<'_>,
 ) -> PyResult<(Vec<&'static str>, u64)> {
     let (rows, answers) = (batch.rows()?, answers.rows()?);
+    let (strict, unique, tag) = rules;
+    let reader = tag.as_deref().into_iter().fold(FieldReader::default(), FieldReader::answer_tag);
     let verifier = Verifier::default().strict(strict).unique(unique);
     let (verdicts, blanks, blanks_right) =
         (out.0.as_slice_mut()?, out.1.as_slice_mut()?, out.2.as_slice_mut()?);
     let (mut reasons, mut counted_blanks) = (vec![None], 0);
 
     let read = |range: Range<usize>| {
-        Ok((Piece::read(rows, range.clone(), Also::Nothing)?, read_answers(answers, range)?))
+        Ok((
+            Piece::read(rows, range.clone(), Also::Nothing)?,
+            read_answers(answers, range, reader.clone())?,
+        ))
     };
     let work = move |(piece, answers): (Piece, Vec<Answer>)| judge(verifier, &piece, &answers);
     let write = |start, judgements: Vec<Judgement>| {

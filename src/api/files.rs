@@ -20,7 +20,7 @@ use std::{fmt, io};
 use super::verifying::Answer;
 use crate::input::{
     Asides, CellReader, Choice, Chunk, Inputs, Origin, ReadOptions, Request, Role, Source,
-    Spelling, claim_of_numbers, from_numbers,
+    Spelling, Value,
 };
 use crate::puzzle::claim::Claim;
 use crate::puzzle::{PencilMarks, Puzzle};
@@ -211,9 +211,18 @@ pub enum Field<'a> {
 /// assert_eq!(FieldReader::default().answer(Field::Text(reply.as_bytes())), solution.into());
 /// ```
 #[derive(Clone, Default)]
-pub struct FieldReader(CellReader);
+pub struct FieldReader {
+    reader: CellReader,
+    tag: Option<String>,
+}
 
 impl FieldReader {
+    /// Reads an answer in text only from what its last `<name>` holds, as `--answer-tag` does.
+    #[must_use]
+    pub fn answer_tag(self, name: &str) -> Self {
+        Self { tag: Some(name.into()), ..self }
+    }
+
     /// The field's puzzle.
     ///
     /// # Errors
@@ -222,10 +231,10 @@ impl FieldReader {
     #[inline]
     pub fn puzzle(&mut self, field: Field<'_>) -> Result<Given, Damage> {
         let given = match field {
-            Field::Numbers(values) => from_numbers(values).map(Given::Grid),
+            Field::Numbers(values) => Value::Numbers(values).puzzle(&mut self.reader),
             Field::Text(text) => match Spelling::Marks.marks(text) {
                 Some(marks) => Ok(Given::Marks(marks)),
-                None => self.0.puzzle(text),
+                None => self.reader.puzzle(text),
             },
         };
         given.map_err(Damage)
@@ -234,10 +243,11 @@ impl FieldReader {
     /// What the field says as an answer. Anything at all is one, if only a wrong one.
     #[inline]
     pub fn answer(&mut self, field: Field<'_>) -> Answer {
-        Answer(match field {
-            Field::Numbers(values) => claim_of_numbers(values),
-            Field::Text(text) => self.0.claim(text),
-        })
+        let value = match field {
+            Field::Numbers(values) => Value::Numbers(values),
+            Field::Text(text) => Value::Text(text),
+        };
+        Answer(value.claim(&mut self.reader, self.tag.as_deref()))
     }
 }
 

@@ -92,7 +92,7 @@ impl<'a> Arena<'a> {
     pub fn check_output(&self) -> Result<u64> {
         let mut answers = self.answers()?;
         let lenient =
-            self.check(|| Ok(answers.next_answer()?.map_or(Claim::Missing, |it| it.claim)))?;
+            self.check(|| Ok(answers.next_answer()?.map_or(Claim::Missing, |it| it.claims.first)))?;
         match answers.next_answer()? {
             Some(extra) => Err(anyhow!(
                 "wrong answer on line {} of its output: {}",

@@ -6,7 +6,7 @@ use super::console::Console;
 use super::options::{Splitting, format_among, seed_or_drawn, sources};
 use super::setup::{Needs, Setup};
 use super::summary::Wording;
-use crate::input::{ReadOptions, Role, USUAL_CHUNK};
+use crate::input::{Choice, ReadOptions, Role, USUAL_CHUNK};
 use crate::output::Format::{self, Csv, Grid, Jsonl, Line, List, Npy};
 use crate::output::RowWriter;
 use crate::run::Tally;
@@ -18,7 +18,7 @@ use crate::run::augmenting::Augmenting;
 Example:
   lanedoku augment train.csv --times 10 --seed 1 -o train-10x.csv
 
-Boards keep the file's own spelling, and other fields are untouched.")]
+Every board in a row that is its puzzle, or an answer to it, moves in the file's own spelling.")]
 pub struct Arguments {
     /// How many copies of each row to write
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..))]
@@ -27,6 +27,10 @@ pub struct Arguments {
     /// The seed [default: drawn at random, and shown]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
+
+    /// The solution's field, by name or from 1 [default: detected]
+    #[arg(long, value_name = "NAME|N")]
+    answer_column: Option<Choice>,
 
     /// Write only the puzzles, with their solutions in csv and jsonl [default: the original rows]
     #[arg(short, long, value_name = "NAME", value_parser = format_among(&[Line, Csv, Jsonl, Grid, List, Npy]))]
@@ -46,6 +50,7 @@ impl Arguments {
         let Self {
             times,
             seed,
+            answer_column,
             format,
             splitting: Splitting { files, shard, line_buffered },
             setup,
@@ -60,17 +65,18 @@ impl Arguments {
             ..setup.reading.options()
         };
         options.request.role = Role::Pairs;
-        let described = vec![
+        let mut described = vec![
             ("times", times.to_string()),
             ("seed", seed.to_string()),
             ("rows", format.is_none().to_string()),
         ];
+        described.extend(answer_column.as_ref().map(|it| ("answer-column", it.to_string())));
+        options.request.answer_column = answer_column;
         let needs = Needs { options: described, format, ..Needs::default() };
         let (mut session, inputs) =
             setup.start(WORDING.command, sources, options, needs, console)?;
 
-        let (mut tally, mut writer) =
-            (Tally::default(), RowWriter::new(inputs.starts_at_the_start()));
+        let (mut tally, mut writer) = (Tally::default(), RowWriter::default());
         if format == Some(Csv) && inputs.starts_at_the_start() {
             session.output.write(b"puzzle,solution\n")?;
         }

@@ -96,7 +96,11 @@ impl Arguments {
         let (mut session, inputs) = setup.start("dedup", sources, reading, needs, console)?;
         let inputs = inputs.with_references(references);
 
-        let mut writer = RowWriter::new(true);
+        if let Some(pairs) = &mut session.other_output {
+            pairs.outlast_its_reader();
+            session.output.outlast_its_reader();
+        }
+        let mut writer = RowWriter::default();
         session.details.times = session.workers.run(job, inputs, |keyed| {
             let Keyed { report, batch, keys, lacks_solution } = keyed;
             if lacks_solution {

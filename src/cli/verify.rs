@@ -1,6 +1,7 @@
 //! `lanedoku verify`.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use serde::Serialize;
@@ -13,7 +14,8 @@ use crate::ops::verify::{Reason, Rules};
 use crate::output::Format::{self, Csv, Jsonl, Line};
 use crate::output::RowWriter;
 use crate::record::Aside;
-use crate::run::verifying::{COLUMNS, Score, Verified, Verifying, parts};
+use crate::run::scoring::{Failures, Score, Share};
+use crate::run::verifying::{COLUMNS, Verified, Verifying, parts};
 use crate::text::plural;
 
 /// Results wait for the first legible answer, but only for this many batches.
@@ -33,6 +35,7 @@ enum Keep {
 Examples:
   lanedoku verify puzzles.txt answers.txt
   lanedoku verify test.csv replies.jsonl --strict --format csv -o marks.csv
+  lanedoku verify results.jsonl --answer-column 'samples.*.text' --answer-tag answer
   lanedoku verify sudoku.csv --unique --keep right -o clean.csv
 
 Each wrong record gives LINE<TAB>REASON. The reason is invalid, clue-changed, rule-broken,
@@ -44,9 +47,12 @@ pub struct Arguments {
     /// An answer for each, in any layout [default: the puzzles' own solution column]
     solutions: Option<Source>,
 
-    /// The answer's field, by name or from 1 [default: detected]
+    /// The answer's field, by name or from 1; with * for a list, each sample is scored [default: detected]
     #[arg(long, value_name = "NAME|N")]
     answer_column: Option<Choice>,
+
+    #[arg(long, value_name = "NAME", help = "Read only what the last <NAME> of a reply holds")]
+    answer_tag: Option<String>,
 
     /// Also prove that each solution is the only one
     #[arg(long)]
@@ -80,6 +86,10 @@ struct Counts {
     reasons: BTreeMap<&'static str, u64>,
     lenient: u64,
     cell_accuracy: Option<f64>,
+    #[serde(flatten)]
+    failures: Failures,
+    puzzles: Share,
+    fields: BTreeMap<String, Share>,
 }
 
 impl Arguments {
@@ -88,6 +98,7 @@ impl Arguments {
             puzzles,
             solutions,
             answer_column,
+            answer_tag,
             unique,
             strict,
             format,
@@ -101,6 +112,8 @@ impl Arguments {
         let mut options = ReadOptions { is_live: line_buffered, ..setup.reading.options() };
         let mut for_answers = options.clone();
         for_answers.request.answer_column = answer_column;
+        for_answers.request.answer_tag = answer_tag;
+        for_answers.request.scores_fields = true;
         if answer_source.is_none() {
             (options, options.request.role) = (for_answers.clone(), Role::Pairs);
         } else if line_buffered {
@@ -135,7 +148,7 @@ impl Arguments {
             keeps_right: keep.map(|it| it == Keep::Right),
         };
         let mut heading = Some(COLUMNS.join(",") + "\n").filter(|_| format == Some(Csv));
-        let (mut score, mut writer, mut checked) = (Score::default(), RowWriter::new(true), None);
+        let (mut score, mut writer, mut checked) = (Score::default(), RowWriter::default(), None);
         let mut held = Vec::new();
         let mut show = |done: Verified, console: &mut Console| {
             done.report.iter().try_for_each(|report| console.report(report))?;
@@ -148,9 +161,9 @@ impl Arguments {
         };
         session.details.times = session.workers.run(job, parts(puzzles, answers), |mut done| {
             score.add(std::mem::take(&mut done.score));
-            console.has_failed_record = score.wrong() > 0;
+            console.has_failed_record = score.answers.wrong() > 0;
             if let Some(report) = done.report.as_mut().filter(|_| done.is_end || rules.is_own) {
-                checked = Some(report.origin.plan.answers_in.clone());
+                checked = Some(Arc::clone(&report.origin));
                 // A blank line matters only where it may have stood for an answer.
                 if !score.reasons.contains_key(&Reason::Missing) {
                     report.asides.forget(Aside::BlankAnswer);
@@ -162,8 +175,10 @@ impl Arguments {
                 .try_for_each(|done| show(done, console))
         })?;
 
-        let place = checked.flatten();
-        if !score.is_legible && score.right < score.right + score.wrong() {
+        let place = checked.as_ref().and_then(|origin| origin.plan.answers_in.clone());
+        let fields =
+            score.by_field(checked.as_ref().map_or(&[], |origin| &origin.plan.answer_fields));
+        if !score.is_legible && score.answers.wrong() > 0 {
             let place = place.map_or(String::new(), |place| format!(" in {place}"));
             let cause = score
                 .first_illegible
@@ -176,14 +191,24 @@ impl Arguments {
         console.end_rows(writer, &mut session.output)?;
 
         let counts = Counts {
-            records: score.right + score.wrong(),
-            right: score.right,
-            wrong: score.wrong(),
+            records: score.answers.records,
+            right: score.answers.right,
+            wrong: score.answers.wrong(),
             reasons: score.reasons.iter().map(|(reason, &count)| (reason.name(), count)).collect(),
             lenient: score.lenient,
             cell_accuracy: score.cell_accuracy(),
+            failures: score.failures,
+            puzzles: score.puzzles,
+            fields: fields.iter().map(|&(name, share)| (name.into(), share)).collect(),
         };
-        let statistics = session.finish(counts, score.right + score.wrong(), console)?;
+        for (offset, count) in &score.offsets {
+            let (answers, change) =
+                (plural(*count, "wrong answer"), if *offset > 0 { "more" } else { "less" });
+            console.say(format_args!(
+                "note: {answers} would be right if every value were one {change}"
+            ));
+        }
+        let statistics = session.finish(counts, score.answers.records, console)?;
         let checked = match (answer_source, place) {
             (Some(source), Some(place)) => format!("answers in {place} of {source}"),
             (Some(source), None) => format!("answers in {source}, each record as a whole"),
@@ -191,16 +216,16 @@ impl Arguments {
         };
         console.summarise(format!(
             "checked the {checked}\n{}\n{}",
-            summary(&score),
+            summary(&score, &fields),
             pace(&statistics)
         ));
         Ok(())
     }
 }
 
-fn summary(score: &Score) -> String {
-    let Score { right, lenient, blanks, blanks_right, .. } = *score;
-    let wrong = score.wrong();
+fn summary(score: &Score, fields: &[(&str, Share)]) -> String {
+    let Score { answers, puzzles, failures, lenient, blanks, blanks_right, .. } = *score;
+    let (right, wrong) = (answers.right, answers.wrong());
     let mut text = format!("{}: {right} right, {wrong} wrong", plural(right + wrong, "record"));
     if wrong > 0 {
         let reasons: Vec<_> = score
@@ -222,6 +247,18 @@ fn summary(score: &Score) -> String {
             ", cell accuracy {} ({blanks_right} of {blanks} blanks)",
             share(blanks_right, blanks)
         );
+    }
+    let Failures { no_grid, unfinished, false_verdict } = failures;
+    if no_grid + unfinished + false_verdict > 0 {
+        text += &format!(
+            "\n{no_grid} with no grid, {unfinished} with an unfinished one, {false_verdict} with a false verdict"
+        );
+    }
+    if answers.records - score.reasons.get(&Reason::Extra).unwrap_or(&0) > puzzles.records {
+        text += &format!("\n{} of {} puzzles have a right answer", puzzles.right, puzzles.records);
+    }
+    for (name, Share { records, right }) in fields.iter().filter(|_| fields.len() > 1) {
+        text += &format!("\n{name}: {right} of {records} right");
     }
     if lenient > 0 {
         text += &format!(

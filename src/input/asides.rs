@@ -6,6 +6,9 @@ use super::chunk::Origin;
 use crate::record::{Aside, Batch};
 use crate::text::plural;
 
+/// Past this many kinds, fields are no longer told apart.
+const MOST_KINDS: usize = 10;
+
 #[derive(Clone, Copy)]
 struct Occurrences {
     count: u64,
@@ -18,22 +21,26 @@ pub struct Asides(BTreeMap<Aside, Occurrences>);
 impl Asides {
     pub fn of(batch: &Batch) -> Self {
         let mut asides = Self::default();
-        for &(aside, line) in &batch.asides {
-            asides.count(aside, 1, batch.first_line + line);
+        for (aside, line) in &batch.asides {
+            asides.count(aside.clone(), 1, batch.first_line + line);
         }
         asides
     }
 
-    pub fn count(&mut self, aside: Aside, count: u64, first_line: u64) {
-        if count > 0 {
-            self.0.entry(aside).or_insert(Occurrences { count: 0, first_line }).count += count;
+    pub fn count(&mut self, mut aside: Aside, count: u64, first_line: u64) {
+        if self.0.len() >= MOST_KINDS
+            && matches!(aside, Aside::UnreadPuzzle(_))
+            && !self.0.contains_key(&aside)
+        {
+            aside = Aside::UnreadPuzzle("yet other fields".into());
         }
+        self.0.entry(aside).or_insert(Occurrences { count: 0, first_line }).count += count;
     }
 
     /// Adds those of later lines.
     pub fn add(&mut self, later: &Self) {
-        for (&aside, found) in &later.0 {
-            self.count(aside, found.count, found.first_line);
+        for (aside, found) in &later.0 {
+            self.count(aside.clone(), found.count, found.first_line);
         }
     }
 
@@ -43,17 +50,16 @@ impl Asides {
 
     /// A line for each kind.
     pub fn notes(&self, origin: &Origin) -> impl Iterator<Item = String> {
-        self.0.iter().map(|(&aside, found)| {
-            let (noun, what) = describe(aside);
+        self.0.iter().map(|(aside, found)| {
             let place =
                 origin.place(found.first_line).unwrap_or_else(|_| origin.source.to_string());
-            format!("{place}: note: from here on, {} {what}", plural(found.count, noun))
+            format!("{place}: note: {}", describe(aside, found.count))
         })
     }
 }
 
-fn describe(aside: Aside) -> (&'static str, &'static str) {
-    match aside {
+fn describe(aside: &Aside, count: u64) -> String {
+    let (noun, what) = match aside {
         Aside::CommentedPuzzle => ("puzzle", "in comments, not read"),
         Aside::EmptyFields => ("row", "of empty fields, skipped"),
         Aside::BlankAnswer => {
@@ -66,5 +72,16 @@ fn describe(aside: Aside) -> (&'static str, &'static str) {
             ("quoted field", "with a line like a record, taken as text; check for stray quotes")
         }
         Aside::DamagedSolution => ("damaged solution", "with blanks for what was not read"),
-    }
+        Aside::UnmovedSolution => ("solution", "that could not be rewritten, and will not fit"),
+        Aside::UnreadPuzzle(field) => {
+            ("puzzle", &*format!("in {field}, not read; --column chooses"))
+        }
+        Aside::AnswerTitle => {
+            return "this line is skipped, as the answers after it fit the puzzles".into();
+        }
+        Aside::LoneZero => {
+            return "this line, 0, is read as an answer; if it is the name that pandas gives a column, save with header=False".into();
+        }
+    };
+    format!("from here on, {} {what}", plural(count, noun))
 }

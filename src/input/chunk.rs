@@ -16,6 +16,8 @@ pub struct Origin {
     /// Its place among the run's inputs.
     pub index: usize,
     pub plan: Plan,
+    /// For a shard, the last header of the inputs before it.
+    pub header_before: Vec<u8>,
     /// What a shard passed over in it.
     pub(super) skipped: Option<(Skipped, Stored)>,
     lines_before: OnceLock<Result<u64, String>>,
@@ -23,7 +25,14 @@ pub struct Origin {
 
 impl Origin {
     pub fn new(source: Source, index: usize, plan: Plan) -> Self {
-        Self { source, index, plan, skipped: None, lines_before: OnceLock::new() }
+        Self {
+            source,
+            index,
+            plan,
+            header_before: Vec::new(),
+            skipped: None,
+            lines_before: OnceLock::new(),
+        }
     }
 
     /// What to add to a batch's lines to get the whole file's. A shard reads the part before it

@@ -1,16 +1,22 @@
-//! Decides which of a file's fields holds the puzzle, and which its answer.
+//! Decides which of a file's fields holds the puzzle, and which hold answers to it.
 
 use std::cmp::Reverse;
 
 use anyhow::{Result, bail};
 
-use super::cells::{Fit, Look};
+use super::cells::foreign::Foreign;
+use super::cells::{Fit, Look, Value, claim_of, inside_tag, verdict_of};
+use super::clues::{Grids, Match};
 use super::names;
 use super::request::{Choice, Request, Role};
-use super::syntax::text::unwrapped;
+use super::syntax::path;
+use crate::puzzle::CELLS;
 use crate::puzzle::check::has_clash;
-use crate::puzzle::claim::Status;
-use crate::text::quoted;
+use crate::text::{printable, quoted};
+
+/// How many of a column's grids, and how many columns of puzzles, are kept to pair by the clues.
+const GRIDS_KEPT: usize = 24;
+const COLUMNS_COMPARED: usize = 16;
 
 /// What one field held in the records of the sample.
 #[derive(Clone, Default)]
@@ -18,52 +24,120 @@ pub struct Column {
     pub name: Vec<u8>,
     pub unsolved: usize,
     pub full: usize,
-    pub damaged: usize,
-    /// Puzzles whose clues do not clash, as any list of small numbers would.
+    damaged: usize,
+    /// Puzzles whose clues do not clash, as any list of small numbers would. An example that is
+    /// repeated in every row counts once.
     pub plausible: usize,
     /// Boards that fill the field, and boards that at least start it.
     pub exact: usize,
     pub leading: usize,
     pub verdicts: usize,
+    numbers: usize,
+    has_tag: bool,
+    foreign: Vec<Foreign>,
+    pub puzzles: Grids,
+    pub solutions: Grids,
 }
 
 impl Column {
     pub fn named(name: &[u8]) -> Self {
-        Self { name: name.to_vec(), ..Self::default() }
+        Self::default().renamed(name)
     }
 
-    pub fn tally(&mut self, look: Look, text: &[u8]) {
+    pub fn renamed(self, name: &[u8]) -> Self {
+        Self { name: name.to_vec(), ..self }
+    }
+
+    /// Takes note of the field of one row. `look` is what `value` appears to hold.
+    pub fn tally(&mut self, row: usize, look: Look, value: Value<'_>, request: &Request) {
+        let mut solution = None;
         match look {
-            Look::Unsolved(grid, fit) | Look::Full(grid, fit) => {
-                *(if look.is_full() { &mut self.full } else { &mut self.unsolved }) += 1;
-                self.plausible += usize::from(look.is_unsolved() && !has_clash(&grid));
-                self.exact += usize::from(fit == Fit::Exact);
-                self.leading += usize::from(fit != Fit::Inside);
+            Look::Unsolved(grid, _) => {
+                let is_new = self.puzzles.last().is_none_or(|(_, last)| *last != grid);
+                self.unsolved += 1;
+                self.plausible += usize::from(is_new && !has_clash(&grid));
+                self.puzzles.extend((self.puzzles.len() < GRIDS_KEPT).then_some((row, grid)));
             }
-            Look::Damaged => self.damaged += 1,
-            Look::Other => self.verdicts += usize::from(is_verdict(text)),
+            Look::Full(grid, _) => {
+                self.full += 1;
+                solution = Some(grid);
+            }
+            Look::Damaged(foreign) => {
+                self.damaged += 1;
+                self.foreign.extend(foreign);
+            }
+            Look::Other => {}
         }
+        self.exact += usize::from(look.fit() == Some(Fit::Exact));
+        self.leading += usize::from(look.fit().is_some_and(|fit| fit != Fit::Inside));
+        let has_room = self.solutions.len() < GRIDS_KEPT;
+        if let Value::Text(text) = value {
+            self.verdicts += usize::from(verdict_of(text).is_some());
+            self.numbers += usize::from(look == Look::Other && is_number(text));
+            self.has_tag |=
+                request.answer_tag.as_ref().is_some_and(|it| inside_tag(text, it).is_some());
+            // A reply may quote its puzzle before it solves it.
+            let may_hold_more = look != Look::Other && look.fit() != Some(Fit::Exact);
+            if has_room && may_hold_more && text.len() > 2 * CELLS {
+                solution = claim_of(text).grid().copied().filter(|grid| grid.is_full());
+            }
+        }
+        self.solutions.extend(solution.filter(|_| has_room).map(|grid| (row, grid)));
     }
 
     pub fn boards(&self) -> usize {
         self.unsolved + self.full + self.damaged
     }
+
+    fn holds_puzzles(&self) -> bool {
+        self.unsolved > 0 && !names::mentions_answer(&self.name)
+    }
+
+    /// Whether its name alone shows that it is for answers, though none may have come yet.
+    fn awaits_answers(&self) -> bool {
+        names::ends_in_answer(&self.name) && self.numbers == 0
+    }
 }
 
-pub fn is_verdict(field: &[u8]) -> bool {
-    Status::of_verdict(unwrapped(field)).is_some()
+fn is_number(text: &[u8]) -> bool {
+    str::from_utf8(text).is_ok_and(|text| text.parse::<f64>().is_ok_and(f64::is_finite))
 }
 
-/// The places of the puzzle and its answer among a file's fields.
+/// A field that holds answers.
+#[derive(Clone)]
+pub struct AnswerField {
+    pub column: usize,
+    /// As `--answer-column` would name it.
+    pub name: String,
+    /// The tag to look in, if one was asked for and this field is to have it.
+    pub tag: Option<String>,
+}
+
+/// The places of the puzzle and its answers among a file's fields.
 #[derive(Clone, Default)]
 pub struct Picked {
     /// Absent in an answer file.
     pub puzzle: Option<usize>,
-    pub answer: Option<usize>,
-    /// Names the fields that would have served as well.
+    /// The field that is checked, and then any others that are scored.
+    pub answers: Vec<AnswerField>,
+    /// Fields with boards that the user knows of. All others must be watched.
+    pub known: Vec<usize>,
     pub notes: Vec<String>,
+    /// Names a field that would have served as the answers too.
+    pub answers_note: Option<String>,
     /// Why the file should not be read so.
     pub objection: Option<String>,
+}
+
+impl Picked {
+    pub fn answer(&self) -> Option<usize> {
+        self.answers.first().map(|field| field.column)
+    }
+
+    /// The field that makes a record one: its puzzle or, in an answer file, its answer.
+    pub fn main(&self) -> Option<usize> {
+        self.puzzle.or(self.answer())
+    }
 }
 
 /// `describe` names a field by its place.
@@ -73,87 +147,173 @@ pub fn pick(
     describe: impl Fn(usize) -> String,
 ) -> Result<Picked> {
     let mut picked = Picked::default();
-    let all = || 0..columns.len();
-    let is_puzzles =
-        |at: usize| columns[at].unsolved > 0 && !names::mentions_answer(&columns[at].name);
     if let Some(choice) = &request.column {
         picked.puzzle = Some(find(columns, choice)?);
     } else if request.role != Role::Answers {
-        let puzzle = likeliest_puzzle(columns);
-        let Column { name, unsolved, full, plausible, .. } = &columns[puzzle];
-        if *unsolved == 0 && *full > 0 && columns.len() > 1 && names::mentions_answer(name) {
-            picked.objection = Some(format!(
-                "found only solutions, in {}, and no field of puzzles; --column reads it all the same",
-                quoted(name)
-            ));
-        }
-        let is_rival =
-            |&at: &usize| at != puzzle && is_puzzles(at) && columns[at].plausible * 2 >= *plausible;
-        picked.notes.extend(all().find(is_rival).map(|rival| {
-            format!("{} holds puzzles too, which were not read; --column chooses", describe(rival))
-        }));
-        picked.puzzle = Some(puzzle);
+        picked.puzzle = Some(likeliest_puzzle(columns));
     }
+    let puzzle = picked.puzzle;
+    let others = || (0..columns.len()).filter(move |&at| Some(at) != puzzle);
+
+    let mut answers = likely_answers(columns, picked.puzzle, request);
+    picked.known.clone_from(&answers);
     if let Some(choice) = &request.answer_column {
-        picked.answer = Some(find(columns, choice)?);
-        return Ok(picked);
+        let chosen = find(columns, choice)?;
+        answers.retain(|&at| at != chosen);
+        answers.insert(0, chosen);
+        picked.known.push(chosen);
+    } else if let Some(&rival) = answers.get(1).filter(|_| request.role != Role::Puzzles) {
+        let place = describe(rival);
+        picked.answers_note =
+            Some(format!("{place} may hold answers too; --answer-column chooses"));
+    }
+    for (place, &column) in answers.iter().enumerate() {
+        let Column { name, has_tag, .. } = &columns[column];
+        let name = if name.is_empty() { format!("column {}", column + 1) } else { printable(name) };
+        let tag = request.answer_tag.clone().filter(|_| place == 0 || *has_tag);
+        if place == 0 || request.scores_fields {
+            picked.answers.push(AnswerField { column, name, tag });
+        }
     }
 
-    let likeness = |&at: &usize| {
-        let column @ Column { name, full, verdicts, .. } = &columns[at];
-        let is_seen = column.boards() > 0 || (request.role == Role::Answers && *verdicts > 0);
-        let is_named = names::mentions_answer(name) && is_seen;
-        if request.role == Role::Answers {
-            let is_prediction =
-                names::is_prediction(name) || (is_seen && names::mentions_prediction(name));
-            // Beside the truth, a column of nothing but solutions is what someone made of it.
-            let is_attempt = *full > 0
-                && column.exact > 0
-                && !names::mentions_answer(name)
-                && !names::mentions_puzzle(name);
-            let rank = 2 * usize::from(is_prediction) + usize::from(is_attempt && !is_prediction);
-            [
-                rank,
-                is_named.into(),
-                (*full > 0).into(),
-                names::is_solution(name).into(),
-                is_seen.into(),
-            ]
-        } else {
-            [is_named.into(), *full, names::is_solution(name).into(), 0, 0]
-        }
-    };
-    let others = || all().filter(|&at| Some(at) != picked.puzzle);
-    let answer = others().filter(|at| likeness(at) != [0; 5]).max_by_key(likeness);
+    let Some(puzzle) = picked.puzzle else { return Ok(picked) };
     let is_rival = |&at: &usize| {
-        Some(at) != answer && (columns[at].full > 0 || names::is_prediction(&columns[at].name))
+        let column = &columns[at];
+        column.holds_puzzles() && (column.plausible > 0 || columns[puzzle].plausible == 0)
     };
-    let rival =
-        others().find(is_rival).filter(|_| request.role != Role::Puzzles && answer.is_some());
-    picked.notes.extend(rival.map(|rival| {
-        format!(
-            "{} may hold answers too, and was not used; --answer-column chooses",
-            describe(rival)
-        )
-    }));
-    Ok(Picked { answer, ..picked })
+    let rivals: Vec<_> = others().filter(is_rival).collect();
+    if let ([first, more @ ..], None) = (&rivals[..], &request.column) {
+        let more =
+            if more.is_empty() { String::new() } else { format!(", as do {} more", more.len()) };
+        let place = describe(*first);
+        picked.notes.push(format!(
+            "{place} holds puzzles too{more}, which were not read; --column chooses"
+        ));
+    }
+    // Such as a mask, whose numbers only look like a board.
+    let is_lookalike = |&at: &usize| columns[at].unsolved > 0 && columns[at].plausible == 0;
+    let lookalikes: Vec<_> = others().filter(is_lookalike).collect();
+    picked.known.extend(rivals.into_iter().chain(lookalikes));
+    picked.objection = objection(&columns[puzzle], columns.len() > 1 && request.column.is_none());
+    Ok(picked)
 }
 
-/// A column of damaged puzzles beats a column of sound solutions, so that it is reported.
+fn objection(column: &Column, is_one_of_several: bool) -> Option<String> {
+    let Column { name, unsolved, full, foreign, .. } = column;
+    if foreign.len() * 2 > column.boards() {
+        return Some(foreign[0].refusal());
+    }
+    (is_one_of_several && *unsolved == 0 && *full > 0 && names::mentions_answer(name)).then(|| {
+        format!(
+            "found only solutions, in {}, and no field of puzzles; --column reads it all the same",
+            quoted(name)
+        )
+    })
+}
+
+/// What speaks for a column as the puzzles'. Compared in the order of its fields.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct AsPuzzles {
+    holds_puzzles: bool,
+    is_named: bool,
+    plausible: usize,
+    unsolved: usize,
+    /// Damaged puzzles beat sound solutions, so that they are reported.
+    is_mostly_damaged: bool,
+    /// Full grids that are not named as answers.
+    full: usize,
+    is_mentioned: bool,
+    exact: usize,
+    boards: usize,
+    place: Reverse<usize>,
+}
+
 fn likeliest_puzzle(columns: &[Column]) -> usize {
     let rows = columns.iter().map(Column::boards).max().unwrap_or(0);
     let likeness = |&at: &usize| {
-        let column @ Column { name, unsolved, full, damaged, plausible, exact, .. } = &columns[at];
-        let as_puzzles = |count: &usize| if names::mentions_answer(name) { 0 } else { *count };
-        let mentioned = names::mentions_puzzle(name);
-        let named = names::is_puzzle(name) || (mentioned && column.boards() > 0);
-        let mostly_damaged = as_puzzles(damaged) * 2 >= rows.max(1);
-        let first_signs = (as_puzzles(unsolved) > 0, named, plausible, unsolved, mostly_damaged);
-        (first_signs, as_puzzles(full), mentioned, exact, full, damaged, Reverse(at))
+        let column @ Column { name, .. } = &columns[at];
+        let may_be_puzzles = !names::mentions_answer(name);
+        AsPuzzles {
+            holds_puzzles: column.holds_puzzles(),
+            is_named: names::is_puzzle(name)
+                || (names::mentions_puzzle(name) && column.boards() > 0),
+            plausible: column.plausible,
+            unsolved: column.unsolved,
+            is_mostly_damaged: may_be_puzzles && column.damaged * 2 >= rows.max(1),
+            full: if may_be_puzzles { column.full } else { 0 },
+            is_mentioned: names::mentions_puzzle(name),
+            exact: column.exact,
+            boards: column.boards(),
+            place: Reverse(at),
+        }
     };
     (0..columns.len()).max_by_key(likeness).unwrap_or(0)
 }
 
+/// What speaks for a column as the one to check. Compared in the order of its fields. None is a
+/// count, so that no single value can turn the choice.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct AsAnswers {
+    has_tag: bool,
+    /// The truth in a data set's own file, and a prediction in an answer file.
+    is_wanted: bool,
+    /// In an answer file: beside the truth, bare solutions are what someone made of it.
+    is_attempt: bool,
+    is_named: bool,
+    solves_puzzles: bool,
+    has_solutions: bool,
+    is_named_solution: bool,
+    place: usize,
+}
+
+/// The fields that hold answers to the puzzles, the one to check first.
+fn likely_answers(columns: &[Column], puzzle: Option<usize>, request: &Request) -> Vec<usize> {
+    let is_answer_file = puzzle.is_none();
+    let rivals: Vec<_> =
+        columns.iter().filter(|it| it.holds_puzzles()).take(COLUMNS_COMPARED).collect();
+    // A pipe is judged by its first line, in which any one field may be null.
+    let is_first_line = columns.iter().all(|column| column.plausible <= 1) && request.scores_fields;
+    let likeness = |place: usize| {
+        let column @ Column { name, solutions, .. } = &columns[place];
+        let own = puzzle.map_or(Match::default(), |at| Match::of(solutions, &columns[at].puzzles));
+        let solves_others = || rivals.iter().any(|it| Match::of(solutions, &it.puzzles) > own);
+        let is_seen = column.boards() > 0 || (is_answer_file && column.verdicts > 0);
+        let is_named = is_seen && names::mentions_answer(name);
+        let is_prediction = names::mentions_prediction(name);
+        let is_awaited = column.awaits_answers() && request.scores_fields;
+        let is_wanted = if is_answer_file {
+            names::is_prediction(name) || (is_prediction && (is_seen || column.awaits_answers()))
+        } else {
+            !is_prediction && (is_named || (is_awaited && is_first_line))
+        };
+        let likeness = AsAnswers {
+            has_tag: column.has_tag && is_seen,
+            is_wanted,
+            is_attempt: is_answer_file
+                && !is_wanted
+                && column.full > 0
+                && column.exact > 0
+                && !is_named
+                && !names::mentions_puzzle(name),
+            is_named,
+            solves_puzzles: own.in_any_row > 0,
+            has_solutions: !solutions.is_empty(),
+            is_named_solution: names::is_solution(name),
+            place,
+        };
+        let holds_answers =
+            is_named || is_awaited || likeness.has_solutions || likeness.is_named_solution;
+        let is_candidate = holds_answers || is_wanted || (is_answer_file && is_seen);
+        let is_own = is_answer_file || (Some(place) != puzzle && !solves_others());
+        (is_candidate && is_own).then_some((likeness, holds_answers))
+    };
+    let mut found: Vec<_> = (0..columns.len()).filter_map(likeness).collect();
+    let best = found.iter().map(|(likeness, _)| likeness).max().map(|it| it.place);
+    found.retain(|(it, holds_answers)| *holds_answers && Some(it.place) != best);
+    best.into_iter().chain(found.iter().map(|(it, _)| it.place)).collect()
+}
+
+/// The first column that a choice names.
 pub fn find(columns: &[Column], choice: &Choice) -> Result<usize> {
     let wanted = match choice {
         Choice::Name(wanted) => wanted.as_bytes(),
@@ -163,7 +323,7 @@ pub fn find(columns: &[Column], choice: &Choice) -> Result<usize> {
         }
     };
     let names = || columns.iter().map(|column| &column.name[..]);
-    let exact = names().position(|name| name == wanted);
+    let exact = names().position(|name| path::matches(wanted, name));
     if let Some(at) = exact.or(names().position(|name| name.eq_ignore_ascii_case(wanted))) {
         return Ok(at);
     }

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 
 use super::cells::{Spelling, foreign, shows_puzzle};
-use super::layout::{Sequence, array, content_lines, grid, json, markup, parquet, table};
+use super::layout::{Sequence, array, content_lines, grid, json, parquet, table, xml};
 use super::names;
 use super::plan::{Evidence, Framing, Plan, Probe, try_on};
 use super::request::{Request, Role};
 use super::source::Opened;
 use super::syntax::lines::{RECORD_VIEW, lines, whole_lines};
-use super::syntax::text::{is_separator, mostly};
+use super::syntax::text::{is_separator, mostly, trim};
 use crate::puzzle::check::has_clash;
 use crate::record::{Batch, Content};
 use crate::text::quoted;
@@ -23,7 +23,7 @@ type Propose = fn(&mut Probe<'_>) -> Vec<Result<Plan>>;
 pub const LAYOUTS: [(&str, Propose); 7] = [
     ("npy", array::propose),
     ("parquet", parquet::propose),
-    ("xml", markup::propose),
+    ("xml", xml::propose),
     ("jsonl", json::lines::propose),
     ("json", json::document::propose),
     ("table", table::propose),
@@ -62,7 +62,6 @@ struct Trial {
     invalid: usize,
     /// Whether it takes solutions for puzzles.
     misreads: bool,
-    first_cause: Option<String>,
 }
 
 impl Trial {
@@ -111,8 +110,8 @@ impl Trial {
             split,
             cost: Reverse(2 * invalid + entries(Content::Note)),
         };
-        let first_cause = batches.iter().flat_map(Batch::faults).next().map(|(_, it)| it.into());
-        Self { score, origin, plan, sound, unsolved, invalid, misreads: misread > 0, first_cause }
+
+        Self { score, origin, plan, sound, unsolved, invalid, misreads: misread > 0 }
     }
 }
 
@@ -148,6 +147,10 @@ pub fn detect(input: &mut Opened, request: &Request) -> Result<Plan> {
         else {
             return nothing_found(&probe);
         };
+        ensure!(
+            plan.evidence.is_structured || !is_whole || !ends_in_lone_bracket(sample),
+            "it ends with a closing bracket whose opening one is missing"
+        );
         // A choice of fields changes what is read, but not how the file is written.
         if request.has_choice() {
             (probe.request, probe.spelling) = (request, spelling);
@@ -159,6 +162,12 @@ pub fn detect(input: &mut Opened, request: &Request) -> Result<Plan> {
         return accepted(Plan { has_marks: spelling == Spelling::Marks, ..plan });
     }
     unreachable!("the largest sample settles the matter")
+}
+
+/// As a JSON list of strings does once it has lost its start.
+fn ends_in_lone_bracket(text: &[u8]) -> bool {
+    let count = |byte| memchr::memchr_iter(byte, text).count();
+    trim(text).starts_with(b"\"") && trim(text).ends_with(b"]") && count(b'[') < count(b']')
 }
 
 fn is_utf16(sample: &[u8]) -> bool {
@@ -270,12 +279,7 @@ fn without_foreign(best: Option<Trial>, probe: &Probe<'_>) -> Result<Option<Tria
         .flatten()
         .copied()
         .find(|&kind| kinds.iter().filter(|&&it| it == Some(kind)).count() * 2 >= kinds.len());
-    match common.or(best.as_ref().and_then(|it| foreign::named_in(it.first_cause.as_deref()?))) {
-        Some(kind) => {
-            bail!("it seems to hold {kind} puzzles; only 9x9 puzzles of 81 cells are supported")
-        }
-        None => Ok(best),
-    }
+    common.map_or(Ok(best), |kind| bail!(kind.refusal()))
 }
 
 /// An empty plan if the sample has nothing but comments; else says what it seems to be.

@@ -69,6 +69,14 @@ impl FileReader {
             reported,
         })
     }
+
+    /// Tells it the last header of the inputs before it, and leaves the one for those after it.
+    pub fn pass_header(&mut self, last: &mut Vec<u8>) {
+        if let Some(origin) = Arc::get_mut(&mut self.origin).filter(|it| !it.plan.header.is_empty())
+        {
+            origin.header_before = std::mem::replace(last, origin.plan.header.clone());
+        }
+    }
 }
 
 impl Chunks for FileReader {

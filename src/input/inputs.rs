@@ -37,6 +37,7 @@ pub struct Inputs {
     reader: Option<Box<dyn Chunks>>,
     last_size: u64,
     references: usize,
+    last_header: Vec<u8>,
 }
 
 impl Inputs {
@@ -62,6 +63,7 @@ impl Inputs {
             reader: None,
             last_size: 0,
             references: 0,
+            last_header: Vec::new(),
         })
     }
 
@@ -93,11 +95,11 @@ impl Inputs {
         self.options.is_live
     }
 
-    fn open(&self, index: usize) -> Result<Box<dyn Chunks>> {
+    fn open(&mut self, index: usize) -> Result<Box<dyn Chunks>> {
         let (source, ReadOptions { request, no_mmap, .. }) = (&self.sources[index], &self.options);
         let reference = Request { may_lack_choice: true, layout: None, ..request.clone() };
         let request = if index < self.references { &reference } else { request };
-        if self.is_live() && self.lengths[index].is_none() {
+        if self.options.is_live && self.lengths[index].is_none() {
             return Ok(Box::new(LiveReader::new(source, index, request)?));
         }
         let mut input = source.open(!no_mmap)?;
@@ -106,7 +108,11 @@ impl Inputs {
             file.length = length;
         }
         let range = self.ranges.as_ref().map(|ranges| ranges[index].clone());
-        Ok(Box::new(FileReader::new(source, index, input, request, range)?))
+        let mut reader = FileReader::new(source, index, input, request, range)?;
+        if self.ranges.is_some() {
+            reader.pass_header(&mut self.last_header);
+        }
+        Ok(Box::new(reader))
     }
 
     /// Chunks shrink towards a known end. With no end in sight, they start small and grow.

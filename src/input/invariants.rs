@@ -44,6 +44,22 @@ pub fn read_all(data: &[u8], request: &Request, size: usize) -> Result<Vec<Seen>
     Ok(seen)
 }
 
+/// The puzzle of each record that is not invalid, unless reading fails or gives a note.
+pub fn read_without_notes(data: &[u8]) -> Option<Vec<Option<Puzzle>>> {
+    let input = Opened::unwrap(Box::new(Cursor::new(data.to_vec())), None).ok()?;
+    let mut reader =
+        FileReader::new(&Source::StandardInput, 0, input, &Request::default(), None).ok()?;
+    let mut puzzles = Vec::new();
+    while let Some(chunk) = reader.next(1 << 18).ok()? {
+        let (origin, batch) = chunk.parse();
+        if !origin.plan.notes.is_empty() || !batch.asides.is_empty() {
+            return None;
+        }
+        puzzles.extend(batch.records().map(|(_, puzzle)| puzzle.copied()));
+    }
+    Some(puzzles)
+}
+
 /// Panics if reading does, if its result depends on the chunks, or if a message is unsafe to show.
 pub fn check_any_bytes(data: &[u8]) {
     let role = [Role::Puzzles, Role::Pairs, Role::Answers][data.len() % 3];

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::cells::{self, Spelling};
+use super::cells::{self, Spelling, Value};
 use super::chunk::{Chunk, Origin, Relay};
 use super::detect::detect;
 use super::file::Chunks;
@@ -25,8 +25,9 @@ pub struct LiveReader {
     /// Until a sound record shows the layout, its plan is for bare lines.
     origin: Arc<Origin>,
     is_frozen: bool,
-    /// A header, which waits for that record.
+    /// A header, which waits for that record, and how many lines have come since.
     header: Vec<u8>,
+    lines_since_header: u64,
     line: u64,
 }
 
@@ -39,6 +40,7 @@ impl LiveReader {
             origin: Arc::new(Origin::new(source.clone(), index, table::bare(request.role))),
             is_frozen: false,
             header: Vec::new(),
+            lines_since_header: 0,
             line: 1,
         })
     }
@@ -72,6 +74,18 @@ impl LiveReader {
         try_with(&unchosen).ok().filter(is_sound).map(|_| try_with(&self.request)).transpose()
     }
 
+    /// While a header waits, the lines after it are handed on, and still count from its line.
+    fn under_header(&mut self, mut batch: Batch) -> Batch {
+        if !self.header.is_empty() {
+            let lines = batch.entries.iter_mut().map(|entry| &mut entry.line);
+            for line in lines.chain(batch.asides.iter_mut().map(|(_, line)| line)) {
+                *line += 1 + self.lines_since_header;
+            }
+            self.lines_since_header += std::mem::take(&mut batch.lines);
+        }
+        batch
+    }
+
     fn batch(&mut self, size: usize) -> Result<Option<Batch>> {
         loop {
             let text = self.lines(if self.is_frozen { size } else { 0 })?;
@@ -87,15 +101,16 @@ impl LiveReader {
                 return try_on_piece(&self.origin.plan, text, u64::MAX / 2).map(Some);
             }
             let Some(line) = content_lines(&text).next() else {
-                if self.header.is_empty() {
-                    return try_on_piece(&self.origin.plan, text, 0).map(Some);
-                }
-                self.header.extend(text);
-                continue;
+                let batch = try_on_piece(&self.origin.plan, text, 0)?;
+                return Ok(Some(self.under_header(batch)));
             };
             if let Some(plan) = self.plan_for(&text)? {
-                let batch =
+                let mut batch =
                     try_on_piece(&plan, [std::mem::take(&mut self.header), text].concat(), 0)?;
+                let lines = batch.entries.iter_mut().map(|entry| &mut entry.line);
+                for line in lines.chain([&mut batch.lines]).filter(|line| **line > 0) {
+                    *line += self.lines_since_header;
+                }
                 self.origin =
                     Arc::new(Origin::new(self.origin.source.clone(), self.origin.index, plan));
                 self.is_frozen = true;
@@ -111,17 +126,14 @@ impl LiveReader {
             }
             // Any other line is a record, since its sender waits for an answer.
             let mut batch = Batch { lines: 1, ..Batch::default() };
-            let record =
-                Record::alone(self.request.role, line, &mut cells::Reader::new(Spelling::Common));
-            record.add_to(
-                &mut batch,
-                self.request.role,
-                count_line_ends(&self.header),
-                0..line.len(),
-            );
-            self.header.extend(self.header.first().map(|_| b'\n'));
-            let lines = u64::from(self.header.is_empty());
-            return Ok(Some(Batch { text: Text::Owned(line.to_vec()), lines, ..batch }));
+            let (role, mut reader) = (self.request.role, cells::Reader::new(Spelling::Common));
+            let mut record = Record::alone(role, Value::Text(line), &mut reader);
+            if let Some(tag) = &self.request.answer_tag {
+                record.claim = reader.claim_in_tag(line, tag);
+            }
+            record.add_to(&mut batch, role, 0, 0..line.len());
+            batch.text = Text::Owned(line.to_vec());
+            return Ok(Some(self.under_header(batch)));
         }
     }
 }

@@ -8,6 +8,7 @@ mod source;
 mod syntax;
 
 mod cells;
+mod clues;
 mod names;
 mod request;
 
@@ -35,8 +36,9 @@ mod tests;
 
 pub use answers::AnswerFile;
 pub use asides::Asides;
-pub use cells::{Board, Reader as CellReader, Spelling, claim_of_numbers, from_numbers};
+pub use cells::{Board, Reader as CellReader, Spelling, Value};
 pub use chunk::{Chunk, Origin};
+pub use clues::{extends, is_about};
 pub use detect::LAYOUTS;
 pub use inputs::{Inputs, ReadOptions, USUAL_CHUNK};
 pub use plan::Framing;

@@ -42,6 +42,12 @@ pub fn mentions_answer(name: &[u8]) -> bool {
     [TRUTH, REFERENCE, PREDICTION, &PRODUCT[..2]].iter().any(|names| has_word_of(name, names))
 }
 
+/// Such as `model_answer` or `full_response`, but not `response_id`.
+pub fn ends_in_answer(name: &[u8]) -> bool {
+    let last = name.rsplit(|byte| !byte.is_ascii_alphanumeric()).next().unwrap_or_default();
+    is_solution(last) || is_one_of(last, PREDICTION)
+}
+
 /// Such as `prediction`, or a field inside `response`.
 pub fn is_prediction(name: &[u8]) -> bool {
     name.split(|&byte| byte == b'.').any(|part| is_one_of(part, PREDICTION))

@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::cells::{self, Board, Spelling};
+use super::cells::{self, Board, Spelling, Value};
+use super::clues::extends;
 use super::columns::{Column, Picked};
 use super::request::{Request, Role};
 use super::source::{Bytes, Opened};
 use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Claim;
-use crate::record::{Batch, Content, Given};
+use crate::record::{Aside, Batch, Content, FurtherClaim, Given};
 
 /// What a layout may look at, to make its proposals.
 pub struct Probe<'a> {
@@ -59,7 +60,7 @@ impl Evidence {
     pub fn of(columns: &[Column], picked: &Picked) -> Self {
         let sum = |count: fn(&Column) -> usize| columns.iter().map(count).sum::<usize>();
         let sound = |column: &Column| column.unsolved + column.full;
-        let own = picked.puzzle.or(picked.answer).map_or(0, |at| sound(&columns[at]));
+        let own = picked.main().map_or(0, |at| sound(&columns[at]));
         let (exact, leading) = (sum(|it| it.exact), sum(|it| it.leading));
         Self { beside: sum(sound) - own, exact, leading, ..Self::default() }
     }
@@ -73,6 +74,12 @@ pub struct Plan {
     pub description: String,
     /// The answers' place in words, if there are any.
     pub answers_in: Option<String>,
+    /// The name of each field of answers that is read, the one that is checked first.
+    pub answer_fields: Vec<String>,
+    /// What the rows of two files must share to be written as one file.
+    pub columns: String,
+    /// The text of its header, or nothing.
+    pub header: Vec<u8>,
     pub notes: Vec<String>,
     /// Why the file should not be read, if this is the best plan for it.
     pub objection: Option<String>,
@@ -85,18 +92,19 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(layout: impl Layout + 'static, framing: Framing, description: &str) -> Self {
-        let (answers_in, notes, objection, has_marks, evidence, trial_text) = Default::default();
-        let (layout, description) = (Arc::new(layout), description.into());
         Self {
-            layout,
+            layout: Arc::new(layout),
             framing,
-            description,
-            answers_in,
-            notes,
-            objection,
-            has_marks,
-            evidence,
-            trial_text,
+            description: description.into(),
+            answers_in: None,
+            answer_fields: Vec::new(),
+            columns: String::new(),
+            header: Vec::new(),
+            notes: Vec::new(),
+            objection: None,
+            has_marks: false,
+            evidence: Evidence::default(),
+            trial_text: None,
         }
     }
 
@@ -104,9 +112,11 @@ impl Plan {
     pub fn with_fields(mut self, picked: Picked, describe: impl Fn(usize) -> String) -> Self {
         if let Some(place) = picked.puzzle.map(&describe).filter(|place| !place.is_empty()) {
             self.description += &format!(", puzzles in {place}");
+            self.columns = place;
         }
-        self.answers_in = picked.answer.map(describe).filter(|place| !place.is_empty());
-        self.notes.extend(picked.notes);
+        self.answers_in = picked.answer().map(describe).filter(|place| !place.is_empty());
+        self.answer_fields = picked.answers.into_iter().map(|field| field.name).collect();
+        self.notes.extend(picked.notes.into_iter().chain(picked.answers_note));
         Self { objection: picked.objection, ..self }
     }
 }
@@ -114,7 +124,7 @@ impl Plan {
 pub trait Layout: Send + Sync {
     fn reader(self: Arc<Self>, input: Opened) -> Result<Box<dyn Reader>>;
 
-    /// The boards in a sound record's original text: its puzzle, then any solution.
+    /// Every board in a sound record's original text.
     fn boards(&self, _row: &[u8]) -> Vec<Board> {
         Vec::new()
     }
@@ -170,18 +180,50 @@ impl LineError {
 pub struct Record {
     pub given: Result<Given, String>,
     pub claim: Claim,
+    /// Boxed, as few records have any.
+    pub extras: Option<Box<Extras>>,
+}
+
+#[derive(Default)]
+pub struct Extras {
+    /// Each with its field's place among those that hold answers.
+    pub claims: Vec<(usize, Claim)>,
+    pub asides: Vec<Aside>,
+    pub key: Option<u64>,
 }
 
 impl Record {
+    pub fn new(given: Result<Given, String>, claim: Claim) -> Self {
+        Self { given, claim, extras: None }
+    }
+
     pub fn answer(claim: Claim) -> Self {
-        Self { given: Err(String::new()), claim }
+        Self::new(Err(String::new()), claim)
     }
 
     /// A record that is one board and nothing else.
-    pub fn alone(role: Role, text: &[u8], reader: &mut cells::Reader) -> Self {
+    #[inline]
+    pub fn alone(role: Role, value: Value<'_>, reader: &mut cells::Reader) -> Self {
         match role {
-            Role::Answers => Self::answer(reader.claim(text)),
-            _ => Self { given: reader.puzzle(text), claim: Claim::Missing },
+            Role::Answers => Self::answer(value.claim(reader, None)),
+            _ => {
+                let mut record = Self::new(value.puzzle(reader), Claim::Missing);
+                if reader.second_puzzle(value).is_some() {
+                    record.extras().asides.push(Aside::SecondPuzzle);
+                }
+                record
+            }
+        }
+    }
+
+    pub fn extras(&mut self) -> &mut Extras {
+        self.extras.get_or_insert_default()
+    }
+
+    /// Takes note of a puzzle in a field that is not read, unless it is the record's own again.
+    pub fn pass_over(&mut self, grid: &Puzzle, field: impl FnOnce() -> String) {
+        if !matches!(&self.given, Ok(Given::Grid(own)) if own == grid || extends(grid, own)) {
+            self.extras().asides.push(Aside::UnreadPuzzle(field().into()));
         }
     }
 
@@ -196,6 +238,13 @@ impl Record {
 
     #[inline]
     pub fn add_to(self, batch: &mut Batch, role: Role, line: u64, span: Range<usize>) {
+        if let Some(extras) = self.extras {
+            let record = batch.claims.len();
+            let further = |(field, claim)| FurtherClaim { record, field, claim };
+            batch.further_claims.extend(extras.claims.into_iter().map(further));
+            batch.asides.extend(extras.asides.into_iter().map(|aside| (aside, line)));
+            batch.keys.extend(extras.key);
+        }
         match role {
             Role::Answers => batch.push(line, span, Content::Answer),
             _ => batch.push_puzzle(line, span, self.given),

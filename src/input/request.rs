@@ -46,6 +46,10 @@ pub struct Request {
     pub role: Role,
     pub column: Option<Choice>,
     pub answer_column: Option<Choice>,
+    /// The tag, such as `answer`, outside which an answer claims nothing.
+    pub answer_tag: Option<String>,
+    /// Whether every field of answers is wanted, and not only the one that is checked.
+    pub scores_fields: bool,
     /// Whether detection stands in for a choice that the file does not have.
     pub may_lack_choice: bool,
     /// The one layout to consider, by name.

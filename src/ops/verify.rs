@@ -170,6 +170,15 @@ impl Rules {
     }
 }
 
+/// What would have to be added to every value of a wrong answer, 1 or -1, to make it a solution.
+pub fn offset_of(puzzle: &Puzzle, answer: &Puzzle) -> Option<i8> {
+    // A 10 was read as a blank.
+    let one_less = answer.0.map(|digit| if digit == 0 { 9 } else { digit - 1 });
+    let one_more = answer.0.map(|digit| (digit + 1) % 10);
+    let is_solution = |digits| keeps_clues(puzzle, &Puzzle(digits)) && obeys_rules(&Puzzle(digits));
+    [(1, one_more), (-1, one_less)].into_iter().find(|it| is_solution(it.1)).map(|it| it.0)
+}
+
 /// What was expected and what came, for a claim that is wrong.
 pub struct Difference {
     /// The cell at fault, if one is.

@@ -36,6 +36,7 @@ pub struct Output {
     encoder: Encoder,
     replacement: Option<Replacement>,
     array: Option<Array>,
+    outlasts_its_reader: bool,
 }
 
 /// A NumPy array, whose header must give its length.
@@ -101,7 +102,7 @@ impl Output {
             io::Result::Ok((encode(file, name)?, replacement))
         };
         let (encoder, replacement) = open().with_context(|| failure.clone())?;
-        Ok(Self { failure, encoder, replacement, array: None })
+        Ok(Self { failure, encoder, replacement, array: None, outlasts_its_reader: false })
     }
 
     /// Makes what is written from now on the rows of a NumPy array.
@@ -116,18 +117,26 @@ impl Output {
         Ok(())
     }
 
+    /// For one of several outputs: a closed pipe is then no reason to drop the others.
+    pub fn outlast_its_reader(&mut self) {
+        self.outlasts_its_reader = true;
+    }
+
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
         let written = match &mut self.array {
             Some(Array::Spooled(rows)) => rows.write_all(bytes),
             _ => self.encoder.writer().write_all(bytes),
         };
-        written.with_context(|| self.failure.clone())
+        match written {
+            Err(error) if self.outlasts_its_reader && has_lost_its_reader(&error) => Ok(()),
+            written => written.with_context(|| self.failure.clone()),
+        }
     }
 
     /// Writes a finished run's report. A closed pipe is then no reason to drop the other outputs.
     pub fn write_report(&mut self, text: &str) -> Result<()> {
+        self.outlast_its_reader();
         self.write(text.as_bytes())
-            .or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
     }
 
     pub fn write_json(&mut self, value: &impl serde::Serialize) -> Result<()> {
@@ -138,7 +147,7 @@ impl Output {
 /// Finishes every output, and only then puts any in its place.
 pub fn commit(outputs: impl IntoIterator<Item = Output>) -> Result<()> {
     let mut replacements = Vec::new();
-    for Output { failure, encoder, replacement, array } in outputs {
+    for Output { failure, encoder, replacement, array, .. } in outputs {
         let finished = encoder.finish(array);
         if finished.as_ref().is_err_and(|error| !has_lost_its_reader(error)) {
             return finished.context(failure);

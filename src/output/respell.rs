@@ -7,8 +7,9 @@ use crate::puzzle::symmetry::Symmetry;
 /// floats stay spelled as they were.
 pub fn respell(out: &mut Vec<u8>, row: &[u8], boards: &[Board], symmetry: &Symmetry) {
     let mut boards: Vec<_> = boards.iter().collect();
-    boards.sort_by_key(|board| board.cells[0].span.start);
-    boards.dedup_by_key(|board| board.cells[0].span.start);
+    boards.sort_by_key(|board| board.span().start);
+    // The same text may have been found twice.
+    boards.dedup_by(|later, board| later.span().start < board.span().end);
     let mut copied = 0;
     for Board { cells, .. } in boards {
         for (place, cell) in cells.iter().enumerate() {

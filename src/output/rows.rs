@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::Output;
-use crate::input::{Framing, line_end};
+use crate::input::{Framing, Origin, line_end};
 use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Status;
 use crate::record::{Batch, Content, Entry};
@@ -11,18 +11,36 @@ use crate::record::{Batch, Content, Entry};
 /// Some of a batch's rows.
 pub struct OriginalRows {
     framing: Framing,
+    columns: String,
     header: Vec<u8>,
     pub bytes: Vec<u8>,
 }
 
 impl OriginalRows {
-    pub fn of(framing: Framing, batch: &Batch) -> Self {
-        let mut rows = Self { framing, header: Vec::new(), bytes: Vec::new() };
-        let mut above = batch.entries.iter().take_while(|entry| !entry.is_record());
-        if let Some(header) = above.find(|entry| entry.content == Content::Header) {
-            rows.push(batch, header, None);
+    /// For rows that are written without their file's layout.
+    pub fn bare() -> Self {
+        Self {
+            framing: Framing::Cells,
+            columns: String::new(),
+            header: Vec::new(),
+            bytes: Vec::new(),
         }
-        Self { framing, header: rows.bytes, bytes: Vec::new() }
+    }
+
+    pub fn of(origin: &Origin, batch: &Batch) -> Self {
+        let mut rows = Self { framing: origin.plan.framing, ..Self::bare() };
+        if rows.framing != Framing::Cells {
+            rows.columns.clone_from(&origin.plan.columns);
+        }
+        // Another shard may have written the same header.
+        if batch.has_header
+            && origin.plan.header != origin.header_before
+            && let Some(header) = batch.entries.iter().find(|it| it.content == Content::Header)
+        {
+            rows.push(batch, header, None);
+            rows.header = std::mem::take(&mut rows.bytes);
+        }
+        rows
     }
 
     /// Adds a record as it was or, where that cannot be, its puzzle's cells.
@@ -55,11 +73,11 @@ impl OriginalRows {
 }
 
 /// Joins rows into a file, with one header or one pair of brackets around them.
+#[derive(Default)]
 pub struct RowWriter {
-    /// Whether this is the start of the whole output, and not a later shard's.
-    has_headers: bool,
     header: Vec<u8>,
     framing: Option<Framing>,
+    columns: Option<String>,
     /// Whether a JSON list is open, and whether it has a member.
     list: Option<bool>,
     /// Whether the rows so far differ in their layout or their columns.
@@ -67,19 +85,14 @@ pub struct RowWriter {
 }
 
 impl RowWriter {
-    pub fn new(has_headers: bool) -> Self {
-        Self { has_headers, header: Vec::new(), framing: None, list: None, is_mixed: false }
-    }
-
     pub fn write(&mut self, output: &mut Output, rows: &OriginalRows) -> Result<()> {
         if self.framing.replace(rows.framing).is_some_and(|last| last != rows.framing) {
             self.is_mixed = true;
             self.finish(output)?;
         }
-        if self.has_headers
-            && !rows.header.is_empty()
-            && rows.header.trim_ascii() != self.header.trim_ascii()
-        {
+        self.is_mixed |=
+            self.columns.replace(rows.columns.clone()).is_some_and(|it| it != rows.columns);
+        if !rows.header.is_empty() && rows.header.trim_ascii() != self.header.trim_ascii() {
             self.is_mixed |= !self.header.is_empty();
             self.header.clone_from(&rows.header);
             output.write(&self.header)?;

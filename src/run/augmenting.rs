@@ -4,13 +4,13 @@ use anyhow::{Result, ensure};
 
 use super::pipeline::{ENOUGH_OUTPUT, Job, Worker};
 use super::report::{Report, refuse_marks};
-use crate::input::{Board, Chunk, Framing, Origin};
+use crate::input::{Board, Chunk, Framing, Origin, extends, is_about};
 use crate::ops::augment::{copies, image};
 use crate::output::value::{Value, write_fields, write_object};
 use crate::output::{Format, OriginalRows, respell};
 use crate::puzzle::Puzzle;
-use crate::puzzle::claim::Status;
-use crate::record::{Batch, Entry};
+use crate::puzzle::claim::{Claim, Status};
+use crate::record::{Aside, Batch, Entry};
 
 pub struct Augmenting {
     pub times: u64,
@@ -40,11 +40,23 @@ impl Augmenting {
     }
 }
 
-/// Where the boards lie in a sound record's text.
-fn boards_of(origin: &Origin, batch: &Batch, entry: &Entry, puzzle: &Puzzle) -> Result<Vec<Board>> {
-    let boards = origin.plan.layout.boards(batch.text_of(entry));
+/// The boards in a sound record's text that must move: its puzzle and answer, and any other that
+/// the clues show to be about that puzzle.
+fn boards_of(
+    origin: &Origin,
+    batch: &Batch,
+    entry: &Entry,
+    (puzzle, claim): (&Puzzle, &Claim),
+) -> Result<Vec<Board>> {
+    let mut boards = origin.plan.layout.boards(batch.text_of(entry));
+    let mut has_puzzle = false;
+    boards.retain(|board| {
+        let grid = board.grid();
+        has_puzzle |= grid == *puzzle;
+        claim.grid() == Some(&grid) || is_about(&grid, puzzle)
+    });
     ensure!(
-        boards.first().is_some_and(|board| board.grid() == *puzzle),
+        has_puzzle,
         "{}: cannot rewrite this record; --format csv writes its grids alone",
         origin.place(batch.line_of(entry))?
     );
@@ -62,18 +74,31 @@ impl Job for Augmenting {
         refuse_marks(&origin)?;
         let framing = origin.plan.framing;
         let no_rows = || match self.format {
-            Some(_) => OriginalRows::of(Framing::Cells, &Batch::default()),
-            None => OriginalRows::of(framing, &batch),
+            Some(_) => OriginalRows::bare(),
+            None => OriginalRows::of(&origin, &batch),
         };
         let (mut rows, mut text) = (no_rows(), Vec::new());
+        let (mut report, mut last_puzzle) = (Report::new(&origin, &batch, progress), None);
         for ((entry, puzzle), claim) in batch.records().zip(&batch.claims) {
             let solution = claim.grid();
             let boards = match puzzle {
                 Some(puzzle) if self.format.is_none() && framing != Framing::Cells => {
-                    boards_of(&origin, &batch, entry, puzzle)?
+                    boards_of(&origin, &batch, entry, (puzzle, claim))?
                 }
                 _ => Vec::new(),
             };
+            let is_elsewhere =
+                solution.is_some_and(|it| boards.iter().all(|board| board.grid() != *it));
+            let is_damaged =
+                matches!(claim, Claim::Text { was_puzzle: true, .. }) && puzzle.is_some();
+            // Such a solution was read as a puzzle, and gets a symmetry of its own.
+            let solves_last = puzzle
+                .zip(last_puzzle)
+                .is_some_and(|(own, last)| own.is_full() && own != last && extends(own, last));
+            if is_damaged || solves_last {
+                report.asides.count(Aside::UnmovedSolution, 1, batch.line_of(entry));
+            }
+            last_puzzle = puzzle;
             // An invalid record is repeated too, so that it keeps its place.
             let grids = std::slice::from_ref(puzzle.unwrap_or(&Puzzle::BLANK));
             for (_, symmetry) in copies(grids, self.times, self.seed) {
@@ -99,7 +124,7 @@ impl Job for Augmenting {
                     // A solution that is not in its puzzle's row is written beside it.
                     match framing {
                         Framing::Cells => text.extend(pair().join(",").bytes()),
-                        Framing::Document if boards.len() == 1 && solution.is_some() => {
+                        Framing::Document | Framing::Values if is_elsewhere => {
                             text.extend(format!("{:?}", pair()).bytes());
                         }
                         _ => respell(&mut text, batch.text_of(entry), &boards, &symmetry),
@@ -111,6 +136,6 @@ impl Job for Augmenting {
                 }
             }
         }
-        worker.emit((rows, Some(Report::new(&origin, &batch, progress))))
+        worker.emit((rows, Some(report)))
     }
 }

@@ -112,7 +112,7 @@ impl Deduplicator {
         }
         self.counts.records += report.records;
         self.counts.invalid += report.diagnosed;
-        sifted.rows = keeps_repeats.map(|_| OriginalRows::of(report.origin.plan.framing, batch));
+        sifted.rows = keeps_repeats.map(|_| OriginalRows::of(&report.origin, batch));
         for (entry, at) in batch.indexed().filter(|(entry, _)| entry.is_record()) {
             let twin = at.and_then(|at| Some((twins[at]?, keys[at])));
             if let Some((twin, key)) = twin {

@@ -8,6 +8,7 @@ pub mod originals;
 mod pipeline;
 mod report;
 pub mod schedule;
+pub mod scoring;
 pub mod spread;
 pub mod statistics;
 pub mod suite;

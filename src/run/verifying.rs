@@ -1,19 +1,19 @@
-//! The job of `verify`: judges each record's answer, and keeps the score.
+//! The job of `verify`: judges each record's answer.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
 use super::pipeline::{Job, Worker};
 use super::report::{Report, refuse_marks};
+use super::scoring::Score;
 use crate::input::{AnswerFile, Chunk, Inputs, Origin};
 use crate::ops::verify::{Difference, Judgement, Reason, Rules};
 use crate::output::value::{Value, write_fields, write_object};
 use crate::output::{Format, OriginalRows};
 use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Claim;
-use crate::record::{Aside, Batch, Content};
+use crate::record::{Batch, Content, FurtherClaim};
 
 pub const COLUMNS: [&str; 6] = ["line", "puzzle", "answer", "verdict", "blanks", "blanks_right"];
 
@@ -37,7 +37,7 @@ pub fn parts(
         (Some(chunk), Some(answers)) => {
             let progress = chunk.progress;
             let (origin, mut batch) = chunk.parse();
-            batch.claims = answers.claims_for(&batch)?;
+            answers.answer(&mut batch)?;
             Ok(Some(Part::Paired(origin, batch, progress)))
         }
         (Some(chunk), None) => {
@@ -51,70 +51,19 @@ pub fn parts(
         }
         (None, Some(file)) => {
             let extras = std::iter::from_fn(|| file.next_answer().transpose()).take(4096);
-            let extras: Vec<_> =
-                extras.map(|extra| extra.map(|it| (it.line, it.claim))).collect::<Result<_>>()?;
+            let extras: Vec<_> = extras
+                .map(|extra| extra.map(|it| (it.line, it.claims.first)))
+                .collect::<Result<_>>()?;
             if !extras.is_empty() {
                 return Ok(Some(Part::Extra(extras)));
             }
-            let (count, first_line) = file.blank_lines;
-            let Some(origin) = answers.take().and_then(|file| file.origin) else { return Ok(None) };
-            let mut report = Report::empty(&origin);
-            report.asides.count(Aside::BlankAnswer, count, first_line);
-            Ok(Some(Part::End(report)))
+            let asides = std::mem::take(&mut file.asides);
+            let origin = answers.take().and_then(|file| file.origin);
+            Ok(origin.map(|origin| Part::End(Report { asides, ..Report::empty(&origin) })))
         }
         (None, None) => Ok(None),
     };
     std::iter::from_fn(move || next().transpose())
-}
-
-#[derive(Default)]
-pub struct Score {
-    pub right: u64,
-    pub lenient: u64,
-    pub reasons: BTreeMap<Reason, u64>,
-    /// Over the puzzles that have exactly one solution.
-    pub blanks: u64,
-    pub blanks_right: u64,
-    /// Whether any answer was a grid or a status word, and if not, the first of them.
-    pub is_legible: bool,
-    pub first_illegible: Option<Box<str>>,
-}
-
-impl Score {
-    #[inline]
-    fn count(&mut self, claim: &Claim, judgement: Judgement) {
-        match judgement.reason {
-            Some(reason) => *self.reasons.entry(reason).or_default() += 1,
-            None => self.right += 1,
-        }
-        self.lenient += u64::from(judgement.is_lenient);
-        self.blanks += judgement.blanks_right.map_or(0, |_| judgement.blanks.into());
-        self.blanks_right += judgement.blanks_right.map_or(0, u64::from);
-        self.is_legible |= claim.is_legible();
-        if let (Claim::Text { shown, .. }, None) = (claim, &self.first_illegible) {
-            self.first_illegible = Some(shown.clone());
-        }
-    }
-
-    pub fn add(&mut self, other: Self) {
-        (self.right, self.lenient) = (self.right + other.right, self.lenient + other.lenient);
-        (self.blanks, self.blanks_right) =
-            (self.blanks + other.blanks, self.blanks_right + other.blanks_right);
-        other
-            .reasons
-            .into_iter()
-            .for_each(|(reason, count)| *self.reasons.entry(reason).or_default() += count);
-        self.is_legible |= other.is_legible;
-        self.first_illegible = self.first_illegible.take().or(other.first_illegible);
-    }
-
-    pub fn wrong(&self) -> u64 {
-        self.reasons.values().sum()
-    }
-
-    pub fn cell_accuracy(&self) -> Option<f64> {
-        (self.blanks > 0).then(|| self.blanks_right as f64 / self.blanks as f64)
-    }
 }
 
 pub struct Verifying {
@@ -188,7 +137,7 @@ impl Job for Verifying {
             Part::Extra(extras) => {
                 let extra = Judgement { reason: Some(Reason::Extra), ..Judgement::default() };
                 for (line, claim) in extras {
-                    done.score.count(&claim, extra);
+                    done.score.count(None, &claim, extra);
                     self.write(&mut done.bytes, line, None, &claim, extra);
                 }
                 return worker.emit(done);
@@ -196,39 +145,60 @@ impl Job for Verifying {
         };
         refuse_marks(&origin)?;
         let puzzles: Vec<_> = batch.records().map(|(_, puzzle)| puzzle).collect();
-        let (count, pair) = (batch.claims.len(), |at: usize| (puzzles[at], &batch.claims[at]));
-        let judgements =
-            worker.clocks.solving.time(|| self.rules.verify(worker.backend, count, pair));
+        let (samples, others): (Vec<_>, Vec<_>) =
+            batch.further_claims.iter().partition(|it| it.field == 0);
+        let judge = |rules: Rules, claims: &[&FurtherClaim]| {
+            rules.verify(worker.backend, claims.len(), |at| {
+                (puzzles[claims[at].record], &claims[at].claim)
+            })
+        };
+        let (judgements, of_samples, of_others) = worker.clocks.solving.time(|| {
+            let pair = |at: usize| (puzzles[at], &batch.claims[at]);
+            let firsts = self.rules.verify(worker.backend, batch.claims.len(), pair);
+            (
+                firsts,
+                judge(self.rules, &samples),
+                judge(Rules { counts_cells: false, ..self.rules }, &others),
+            )
+        });
+        for (other, judgement) in others.iter().zip(of_others) {
+            done.score.fields.entry(other.field).or_default().count(judgement.is_right());
+        }
+        let mut samples = samples.iter().zip(of_samples).peekable();
         // An invalid record is no fault where its answer says so.
         let mut report = Report {
             diagnostics: Vec::new(),
             diagnosed: 0,
             ..Report::new(&origin, &batch, progress)
         };
-        done.rows = self.keeps_right.map(|_| OriginalRows::of(origin.plan.framing, &batch));
-        for (((entry, puzzle), claim), judgement) in
-            batch.records().zip(&batch.claims).zip(judgements)
-        {
-            let line = batch.line_of(entry);
-            done.score.count(claim, judgement);
-            self.write(&mut done.bytes, line, puzzle, claim, judgement);
-            match (judgement.reason, puzzle, &entry.content) {
-                (Some(_), _, Content::Invalid(cause)) => {
-                    report.diagnose(line, || format!("invalid: {cause}"))
-                }
-                (Some(reason), Some(puzzle), _) => {
-                    report.diagnose(line, || {
+        done.rows = self.keeps_right.map(|_| OriginalRows::of(&origin, &batch));
+        for (record, (entry, puzzle)) in batch.records().enumerate() {
+            let (line, mut has_right_answer) = (batch.line_of(entry), false);
+            let further = std::iter::from_fn(|| samples.next_if(|(it, _)| it.record == record));
+            let further = further.map(|(sample, judgement)| (&sample.claim, judgement));
+            for (claim, judgement) in
+                [(&batch.claims[record], judgements[record])].into_iter().chain(further)
+            {
+                has_right_answer |= judgement.is_right();
+                done.score.count(puzzle, claim, judgement);
+                self.write(&mut done.bytes, line, puzzle, claim, judgement);
+                match (judgement.reason, puzzle, &entry.content) {
+                    (Some(_), _, Content::Invalid(cause)) => {
+                        report.diagnose(line, || format!("invalid: {cause}"))
+                    }
+                    (Some(reason), Some(puzzle), _) => report.diagnose(line, || {
                         format!(
                             "{}: {}",
                             reason.name(),
                             Difference::of(worker.backend, puzzle, claim)
                         )
-                    });
+                    }),
+                    _ => {}
                 }
-                _ => {}
             }
+            done.score.puzzles.count(has_right_answer);
             if let Some(rows) =
-                done.rows.as_mut().filter(|_| self.keeps_right == Some(judgement.reason.is_none()))
+                done.rows.as_mut().filter(|_| self.keeps_right == Some(has_right_answer))
             {
                 rows.push(&batch, entry, puzzle);
             }

@@ -33,6 +33,36 @@ fn every_kind_of_file_gives_its_listed_result() {
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
+/// A run may read `< FILE`, or pipe one command into another. Each message between bars must come.
+#[test]
+fn every_listed_run_gives_its_score() {
+    let folder = in_repository("tests/inputs");
+    let runs = fs::read_to_string(folder.join("runs.tsv")).unwrap();
+    assert!(runs.lines().count() > 15);
+    let sandbox = Sandbox::new();
+    for file in fs::read_dir(&folder).unwrap().map(Result::unwrap).filter(|it| it.path().is_file())
+    {
+        fs::copy(file.path(), sandbox.path(file.file_name().to_str().unwrap())).unwrap();
+    }
+    for run in runs.lines().skip(1) {
+        let [line, status, messages] = run.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("unexpected row: {run}");
+        };
+        let ran = match (line.split_once(" | "), line.split_once(" < ")) {
+            (Some((first, second)), _) => sandbox.pipe(second, sandbox.run(first).exits(0)),
+            (_, Some((command, file))) => sandbox.pipe(command, sandbox.read(file)),
+            _ => sandbox.run(line),
+        };
+        let says_all = messages.split('|').all(|message| ran.stderr.contains(message));
+        assert!(
+            ran.code == status.parse().ok() && says_all,
+            "{line}: {:?} {}",
+            ran.code,
+            ran.stderr
+        );
+    }
+}
+
 #[test]
 fn what_is_passed_over_gets_a_note_and_changes_no_status() {
     let [first, second] = [0, 1].map(|index| line("easy", index));

@@ -4,6 +4,7 @@ mod support;
 
 mod arrays;
 mod bench;
+mod changes;
 mod compression;
 mod corpora;
 mod data_sets;

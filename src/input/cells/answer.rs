@@ -1,10 +1,11 @@
 //! Reads what a field or a line of an answer claims.
 
+use memchr::memmem;
+
 use super::spelling::Spelling;
-use super::{Reader, fault, prose};
+use super::{Fit, Look, Reader, prose};
 use crate::input::syntax::json;
-use crate::input::syntax::text::{is_separator, unwrapped};
-use crate::puzzle::Puzzle;
+use crate::input::syntax::text::{is_separator, span_in, unwrapped};
 use crate::puzzle::claim::{Claim, Status};
 use crate::text::excerpt;
 
@@ -14,11 +15,22 @@ impl Reader {
             return Claim::Grid(grid);
         }
         match self.spelling.board(field) {
-            Ok(board) if board.fit == super::Fit::Exact => {
+            Ok(board) if board.fit == Fit::Exact => {
                 self.learn(field, &board);
                 Claim::Grid(board.grid())
             }
-            board => claim_among_words(field, board.ok().map(|board| board.grid()), self.spelling),
+            _ => claim_among_words(field, self.spelling),
+        }
+    }
+
+    /// The claim of the last `<tag>`. The rest of the field claims nothing.
+    pub fn claim_in_tag(&mut self, field: &[u8], tag: &str) -> Claim {
+        match inside_tag(field, tag) {
+            Some(inside) => self.claim(&inside),
+            None => {
+                let shown = format!("{}, with no <{tag}>", excerpt(unwrapped(field), 100));
+                Claim::Text { shown: shown.into(), was_puzzle: false }
+            }
         }
     }
 }
@@ -27,36 +39,42 @@ pub fn claim_of(text: &[u8]) -> Claim {
     Reader::new(Spelling::Common).claim(text)
 }
 
-/// A status word that ends the text counts, else the last full grid, else a word anywhere.
-fn claim_among_words(field: &[u8], unfinished: Option<Puzzle>, spelling: Spelling) -> Claim {
+/// What the last `<tag>` that is closed holds.
+pub fn inside_tag(field: &[u8], tag: &str) -> Option<Vec<u8>> {
+    let text = json::unescape(field).0;
+    let opening = format!("<{tag}>");
+    let end = memmem::rfind(&text, format!("</{tag}>").as_bytes())?;
+    let start = memmem::rfind(&text[..end], opening.as_bytes())?;
+    Some(text[start + opening.len()..end].to_vec())
+}
+
+/// A status word that ends the text counts, else the last full grid, else a word or an unfinished
+/// grid, whichever comes last.
+fn claim_among_words(field: &[u8], spelling: Spelling) -> Claim {
     let text = json::unescape(field).0;
     let text = unwrapped(&text);
     let fields = || text.rsplit(|&byte| is_separator(byte) && byte != b' ').map(unwrapped);
     let words = || text.rsplit(|&byte| is_separator(byte) || b"\"'\r\n".contains(&byte));
     let verdict = |is_alone| move |status| Claim::Verdict { status, is_alone };
-    let mut grids = prose::grids(text, spelling);
-    let is_appended = !grids.is_empty() || fields().next() == words().next();
-    grids.retain(|cells| cells.iter().all(|cell| cell.digit != Some(0)));
-    let full =
-        grids.last().map(|cells| Puzzle(std::array::from_fn(|at| cells[at].digit.unwrap_or(0))));
+    let boards = prose::boards(text, spelling);
+    let is_appended = !boards.is_empty() || fields().next() == words().next();
+    let full = boards.iter().map(|board| board.grid()).rfind(|grid| grid.is_full());
+    let last_start = boards.last().map_or(0, |board| board.span().start);
+    let later_words = || words().take_while(|word| span_in(text, word).start >= last_start);
     (words().next().and_then(Status::of_verdict).filter(|_| is_appended).map(verdict(true)))
         .or(full.map(Claim::Grid))
         .or_else(|| fields().find_map(Status::of_verdict).map(verdict(true)))
-        .or_else(|| words().find_map(Status::of_verdict).map(verdict(false)))
-        .or(unfinished.map(Claim::Grid))
+        .or_else(|| later_words().find_map(Status::of_verdict).map(verdict(false)))
+        .or(boards.last().map(|board| Claim::Grid(board.grid())))
         .unwrap_or_else(|| {
-            let was_puzzle = fault::was_puzzle(text) || spelling.look(text) == super::Look::Damaged;
+            let was_puzzle = matches!(spelling.look(text), Look::Damaged(_));
             let length =
                 if was_puzzle { format!(" ({} characters)", text.len()) } else { String::new() };
             Claim::Text { shown: (excerpt(text, 100) + &length).into(), was_puzzle }
         })
 }
 
-/// A field's claim or, if it makes none, a status word in one of its record's other fields.
-pub fn or_verdict<'a>(claim: Claim, mut fields: impl Iterator<Item = &'a [u8]>) -> Claim {
-    if claim.is_legible() {
-        return claim;
-    }
-    let status = fields.find_map(|field| Status::of_verdict(unwrapped(field)));
-    status.map_or(claim, |status| Claim::Verdict { status, is_alone: true })
+/// The claim of a field that is a status word and nothing else.
+pub fn verdict_of(field: &[u8]) -> Option<Claim> {
+    Status::of_verdict(unwrapped(field)).map(|status| Claim::Verdict { status, is_alone: true })
 }

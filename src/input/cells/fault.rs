@@ -1,7 +1,9 @@
 //! Says what is wrong with text that is no puzzle, and whether it was one.
 
-use super::foreign;
+use super::Look;
+use super::foreign::{self, Foreign};
 use super::spelling::{Cell, Spelling};
+use crate::input::syntax::json::unescape;
 use crate::input::syntax::text::{
     is_count, is_date, is_missing_value, is_separator, is_spreadsheet_error, trim, unwrapped,
 };
@@ -14,11 +16,22 @@ pub struct Fault {
     pub cause: String,
     /// Whether the text clearly was a puzzle.
     pub was_puzzle: bool,
+    pub foreign: Option<Foreign>,
 }
 
 impl Fault {
     pub fn of(text: &[u8]) -> Self {
-        Self { cause: cause(text), was_puzzle: was_puzzle(text) }
+        let foreign = foreign::of_line(text);
+        let cause = foreign.map_or_else(|| cause(text), Foreign::cause);
+        Self { cause, was_puzzle: was_puzzle(text), foreign }
+    }
+
+    pub fn of_foreign(kind: Foreign) -> Self {
+        Self { cause: kind.cause(), was_puzzle: true, foreign: Some(kind) }
+    }
+
+    pub fn look(&self) -> Look {
+        if self.was_puzzle { Look::Damaged(self.foreign) } else { Look::Other }
     }
 }
 
@@ -42,8 +55,6 @@ fn cause(text: &[u8]) -> String {
         return format!("found {shown}: a spreadsheet turned the puzzle into a number; {ADVICE}");
     } else if is_spreadsheet_error(text) {
         return format!("found {shown}: a spreadsheet took the puzzle for a formula; {ADVICE}");
-    } else if let Some(kind) = foreign::of_line(text) {
-        return foreign::cause(kind);
     }
     let words = || text.split(|&byte| is_separator(byte)).filter(|word| !word.is_empty());
     if words().count() > 20 && words().all(|word| Spelling::Common.word(word).is_some()) {
@@ -78,7 +89,8 @@ fn is_huge_number(text: &[u8]) -> bool {
         }
 }
 
-/// Rules of dashes or stars do not count, nor do hashes, dates and ordinary numbers.
+/// Whether a word that is no puzzle clearly was one. Rules of dashes or stars do not count, nor do
+/// hashes, dates and ordinary numbers.
 pub fn was_puzzle(text: &[u8]) -> bool {
     let count = |wanted: fn(u8) -> bool| text.iter().filter(|&&byte| wanted(byte)).count();
     let telling = count(|byte| byte.is_ascii_digit() || byte == b'.');
@@ -117,14 +129,14 @@ pub fn shows_puzzle(line: &[u8]) -> bool {
         || is_grid_row()
 }
 
-/// A Markdown fence, or a line that starts with `#`. A spreadsheet's error value is no comment,
-/// nor is a header's first column, or a puzzle whose first cell became `#`.
+/// A Markdown fence, or a line that starts with `#` or `//`. A spreadsheet's error value is no
+/// comment, nor is a header's first column, or a puzzle whose first cell became `#`.
 pub fn is_comment(line: &[u8]) -> bool {
     match trim(line) {
-        [b'`', b'`', b'`', ..] => true,
+        [b'`', b'`', b'`', ..] | [b'/', b'/', ..] => true,
         [b'#', b',' | b';', b'A'..=b'z', ..] => false,
         // A spreadsheet may have put a whole comment in quotes.
-        [b'"', b'#', b' ', ..] => !shows_puzzle(line),
+        [b'"', b'#', b' ', ..] => !shows_puzzle(&unescape(line).0),
         line @ [b'#', rest @ ..] => {
             let cells = &rest[..rest.iter().take_while(|&&byte| is_cell(byte)).count()];
             let is_puzzle = cells.len() == CELLS - 1 && cells.iter().any(u8::is_ascii_digit);

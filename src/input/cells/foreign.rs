@@ -1,28 +1,72 @@
-//! Names puzzles that are not 9x9, so that they are refused and never misread.
+//! Names puzzles that are not ours, so that they are refused and never misread.
 
+use super::Cell;
 use crate::input::syntax::text::is_separator;
-use crate::puzzle::{CELLS, is_cell};
+use crate::puzzle::{CELLS, is_blank, is_cell};
 
-/// The kind of puzzle that has this many cells, if it is a known one other than ours.
-pub fn by_cell_count(cells: usize) -> Option<&'static str> {
-    match cells {
-        16 => Some("4x4"),
-        36 => Some("6x6"),
-        144 => Some("12x12"),
-        256 => Some("16x16"),
-        625 => Some("25x25"),
-        729 => Some("729-character pencil-mark"),
-        _ => None,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Foreign {
+    /// Another size or form, by its name.
+    Kind(&'static str),
+    /// Null is the blank, and each digit is one less than ours.
+    ZeroToEight,
+    /// Each value is one more than ours.
+    OneToTen,
+}
+
+impl Foreign {
+    /// For a list of 81 values, some of which may be null.
+    pub fn of_values(values: impl Iterator<Item = Option<f64>> + Clone) -> Option<Self> {
+        let has = |wanted| values.clone().any(|value| value == wanted);
+        if !has(Some(9.0)) && has(None) && has(Some(0.0)) {
+            return Some(Self::ZeroToEight);
+        }
+        let is_within = |value: Option<f64>| value.is_some_and(|it| (1.0..=10.0).contains(&it));
+        (values.clone().all(is_within) && has(Some(10.0))).then_some(Self::OneToTen)
+    }
+
+    /// The same for cells in text.
+    pub fn of_cells(text: &[u8], cells: &[Cell]) -> Option<Self> {
+        let value = |cell: &Cell| match (cell.digit, &text[cell.span.clone()]) {
+            (Some(0), [b'n' | b'N', ..]) => None,
+            (Some(digit @ 1..), _) | (Some(digit), [b'0', ..]) => Some(f64::from(digit)),
+            (_, b"10" | b"10.0") => Some(10.0),
+            _ => Some(f64::NAN),
+        };
+        Self::of_values(cells.iter().map(value))
+    }
+
+    /// Why a record is invalid.
+    pub fn cause(self) -> String {
+        match self {
+            Self::Kind(name) => format!("found a {name} puzzle, expected 81 cells"),
+            Self::ZeroToEight => {
+                "found digits from 0 to 8 with null for a blank, expected 1 to 9; add one".into()
+            }
+            Self::OneToTen => {
+                "found values from 1 to 10, expected 0 for a blank and 1 to 9; subtract one".into()
+            }
+        }
+    }
+
+    /// Why a file of them is not read.
+    pub fn refusal(self) -> String {
+        let Self::Kind(name) = self else { return self.cause() };
+        format!("it seems to hold {name} puzzles; only 9x9 puzzles of 81 cells are supported")
     }
 }
 
-pub fn cause(kind: &str) -> String {
-    format!("found a {kind} puzzle, expected 81 cells")
-}
-
-/// The kind that a [`cause`] names.
-pub fn named_in(cause: &str) -> Option<&str> {
-    cause.strip_prefix("found a ")?.strip_suffix(" puzzle, expected 81 cells")
+/// The kind of puzzle that has this many cells, if it is a known one other than ours.
+pub fn by_cell_count(cells: usize) -> Option<Foreign> {
+    Some(Foreign::Kind(match cells {
+        16 => "4x4",
+        36 => "6x6",
+        144 => "12x12",
+        256 => "16x16",
+        625 => "25x25",
+        729 => "729-character pencil-mark",
+        _ => return None,
+    }))
 }
 
 fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -31,7 +75,7 @@ fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// If a line is one row of a larger grid or of boxed pencil marks: its kind, and how many rows
 /// such a grid has.
-pub fn of_row(line: &[u8]) -> Option<(&'static str, usize)> {
+pub fn of_row(line: &[u8]) -> Option<(Foreign, usize)> {
     let words: Vec<_> = words(line).take(30).collect();
     let is_symbol = |byte: &u8| is_cell(*byte) || byte.is_ascii_uppercase();
     let is_small = |word: &&[u8]| matches!(word, [_] | [b'0'..=b'2', b'0'..=b'9']);
@@ -41,12 +85,11 @@ pub fn of_row(line: &[u8]) -> Option<(&'static str, usize)> {
         _ if !line.iter().any(u8::is_ascii_digit) => return None,
         [_, _, _, _, _, _, _, _, _] if words.iter().all(is_marks) && !line.contains(&b',') => {
             let open = words.iter().filter(|word| word.len() > 1).count();
-            return (open > 1).then_some(("boxed pencil-mark", 9));
+            return (open > 1).then_some((Foreign::Kind("boxed pencil-mark"), 9));
         }
         // Sixteen characters with no digit above 4 are a whole small puzzle.
         [word] if word.iter().any(|byte| matches!(byte, b'5'..=b'9' | b'A'..=b'G')) => {
-            Some(word.len())
-                .filter(|&side| side != 12 && word.iter().any(|it| b".0".contains(it)))?
+            Some(word.len()).filter(|&side| side != 12 && word.iter().any(|&it| is_blank(it)))?
         }
         _ => Some(words.len()).filter(|_| words.iter().all(is_small))?,
     };
@@ -54,7 +97,7 @@ pub fn of_row(line: &[u8]) -> Option<(&'static str, usize)> {
 }
 
 /// The kind of puzzle that a line holds whole, if it is not ours.
-pub fn of_line(line: &[u8]) -> Option<&'static str> {
+pub fn of_line(line: &[u8]) -> Option<Foreign> {
     let has_blank = |word: &&[u8]| word.iter().any(|byte| b"0._*-".contains(byte));
     let longest = words(line).filter(has_blank).max_by_key(|word| word.len()).unwrap_or_default();
     let small = words(line).filter(|word| word.len() <= 2).count();
@@ -68,7 +111,7 @@ pub fn of_line(line: &[u8]) -> Option<&'static str> {
 }
 
 /// The kind of puzzle that a line is part or all of, in a file that has none of ours.
-pub fn of_any_line(line: &[u8]) -> Option<&'static str> {
+pub fn of_any_line(line: &[u8]) -> Option<Foreign> {
     let side = words(line).flatten().count();
     let is_small_row = words(line).flatten().all(|&byte| is_cell(byte))
         && line.iter().any(|byte| b".0".contains(byte));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::fault::Fault;
-use super::foreign;
+use super::foreign::{self};
 use super::spelling::{Cell, Spelling};
 use crate::input::syntax::json::{closing, ends_word, skip_filler};
 use crate::input::syntax::text::{is_separator, mostly, span_in, unwrapped};
@@ -88,8 +88,9 @@ impl List {
             return Ok(rows.concat());
         }
         let is_square = is_flat || rows.iter().all(|row| row.len() == count);
-        let cause = match (foreign::by_cell_count(total).filter(|_| is_square), stray) {
-            (Some(kind), _) => foreign::cause(kind),
+        let foreign = foreign::by_cell_count(total).filter(|_| is_square);
+        let cause = match (foreign, stray) {
+            (Some(kind), _) => kind.cause(),
             _ if is_flat => format!("found a list of {total} cells, expected 81"),
             (_, Some(row)) if count == 9 => {
                 format!("found {} cells in row {}, expected 9", rows[row].len(), row + 1)
@@ -102,6 +103,7 @@ impl List {
         };
         let has_rows = (4..=25).contains(&count) && mostly(self.items.iter().zip(&rows), is_row);
         let is_legible = mostly(rows.iter().flatten(), |cell| cell.digit.is_some());
-        Err(Fault { cause, was_puzzle: has_rows || (is_flat && is_legible && total < count + 9) })
+        let was_puzzle = has_rows || (is_flat && is_legible && total < count + 9);
+        Err(Fault { cause, was_puzzle, foreign })
     }
 }

@@ -1,25 +1,30 @@
-//! The one place that says what a puzzle looks like.
+//! What one field or line holds: a board, a damaged one, an answer, or none of those.
+//!
+//! Boards that take several lines of a file are put together in `layout::grid`.
 
 mod answer;
 mod fault;
 pub mod foreign;
 mod list;
-mod numbers;
+
 mod prose;
 mod spelling;
+mod value;
 
 use std::ops::Range;
 
 use super::syntax::json;
 use super::syntax::stencil::Stencil;
 use super::syntax::text::{has_letter, is_separator, mostly, span_in, trim, unwrapped};
+use crate::puzzle::check::has_clash;
 use crate::puzzle::{CELLS, Puzzle};
 use crate::record::Given;
 use crate::text::quoted;
-pub use answer::{claim_of, or_verdict};
+pub use answer::{claim_of, inside_tag, verdict_of};
 pub use fault::{Fault, is_comment, shows_puzzle, unreadable_cell};
-pub use numbers::{claim_of_numbers, from_numbers};
+use foreign::Foreign;
 pub use spelling::{Cell, Spelling, stencil_of};
+pub use value::Value;
 
 /// How much of its field a board takes up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +51,11 @@ impl Board {
         self.cells.iter().all(|cell| cell.digit.is_some())
     }
 
+    /// From its first cell to its last.
+    pub fn span(&self) -> Range<usize> {
+        self.cells[0].span.start..self.cells[CELLS - 1].span.end
+    }
+
     pub fn shifted(mut self, place: impl Fn(usize) -> usize) -> Self {
         for Cell { span, .. } in &mut self.cells {
             *span = place(span.start)..place(span.end);
@@ -60,8 +70,8 @@ pub enum Look {
     /// A puzzle with blanks.
     Unsolved(Puzzle, Fit),
     Full(Puzzle, Fit),
-    /// Not a puzzle, but it clearly was one.
-    Damaged,
+    /// Not a puzzle, but it clearly was one, or is one of another kind.
+    Damaged(Option<Foreign>),
     Other,
 }
 
@@ -74,12 +84,15 @@ impl Look {
         matches!(self, Self::Unsolved(..))
     }
 
-    pub fn is_full(self) -> bool {
-        matches!(self, Self::Full(..))
+    pub fn is_sound(self) -> bool {
+        self.fit().is_some()
     }
 
-    pub fn is_sound(self) -> bool {
-        self.is_unsolved() || self.is_full()
+    pub fn fit(self) -> Option<Fit> {
+        match self {
+            Self::Unsolved(_, fit) | Self::Full(_, fit) => Some(fit),
+            _ => None,
+        }
     }
 }
 
@@ -92,6 +105,27 @@ impl Spelling {
             return self.unescaped_board(&plain).map(|board| board.shifted(|at| origins[at]));
         }
         self.unescaped_board(field)
+    }
+
+    /// The same for a puzzle, whose numbers must count as ours do.
+    fn puzzle_board(self, field: &[u8]) -> Result<Board, Fault> {
+        let board = self.board(field)?;
+        Foreign::of_cells(field, &board.cells)
+            .map_or(Ok(board), |kind| Err(Fault::of_foreign(kind)))
+    }
+
+    /// Every board in a field of `row`, with its place in the row.
+    pub fn boards(self, row: &[u8], field: &[u8]) -> Vec<Board> {
+        let boards = match self.board(field) {
+            Ok(board) if board.fit == Fit::Exact => vec![board],
+            found => {
+                let (plain, origins) = json::unescape(field);
+                let all = prose::boards(&plain, self).into_iter();
+                all.map(|board| board.shifted(|at| origins[at])).chain(found).collect()
+            }
+        };
+        let offset = span_in(row, field).start;
+        boards.into_iter().map(|board| board.shifted(|at| at + offset)).collect()
     }
 
     fn unescaped_board(self, field: &[u8]) -> Result<Board, Fault> {
@@ -125,25 +159,24 @@ impl Spelling {
 
     /// The text's one puzzle or, if it has none, its last full grid.
     fn among_words(self, text: &[u8]) -> Result<Option<Board>, Fault> {
-        let is_full = |cells: &Vec<Cell>| cells.iter().all(|cell| cell.digit != Some(0));
         let (mut full, mut unsolved): (Vec<_>, Vec<_>) =
-            prose::grids(text, self).into_iter().partition(is_full);
+            prose::boards(text, self).into_iter().partition(|board| board.grid().is_full());
         let count = full.len() + unsolved.len();
         if unsolved.len() > 1 {
             let cause =
                 format!("found {} puzzles in {}, expected one", unsolved.len(), quoted(text));
-            return Err(Fault { cause, was_puzzle: true });
+            return Err(Fault { cause, was_puzzle: true, foreign: None });
         }
-        Ok(unsolved.pop().or(full.pop()).map(|cells| {
+        Ok(unsolved.pop().or(full.pop()).map(|board| {
             let has_words = |range: Range<usize>| text[range].iter().any(u8::is_ascii_alphanumeric);
-            let (start, end) = (cells[0].span.start, cells[CELLS - 1].span.end);
+            let Range { start, end } = board.span();
             let fit = match (has_words(0..start), has_words(end..text.len())) {
                 _ if start > 0 && end - start == CELLS => Fit::Inside,
                 (false, false) if count == 1 => Fit::Exact,
                 (false, _) if start == 0 && is_separator(text[end]) => Fit::Leading,
                 _ => Fit::Inside,
             };
-            Board { cells, fit }
+            Board { fit, ..board }
         }))
     }
 
@@ -170,16 +203,24 @@ impl Spelling {
             return Look::Unsolved(Puzzle::BLANK, Fit::Exact);
         }
         if field.len() < 24 && json::closing(field).is_none() {
-            return if fault::was_puzzle(unwrapped(field)) { Look::Damaged } else { Look::Other };
+            let was_puzzle = fault::was_puzzle(unwrapped(field));
+            return if was_puzzle { Look::Damaged(None) } else { Look::Other };
         }
-        match self.board(field) {
+        match self.puzzle_board(field) {
             // A rule of dashes among words is no puzzle.
             Ok(board) if board.grid() == Puzzle::BLANK && has_letter(field) => Look::Other,
             Ok(board) if board.is_sound() => Look::of_grid(board.grid(), board.fit),
-            Ok(_) | Err(Fault { was_puzzle: true, .. }) => Look::Damaged,
-            Err(_) => Look::Other,
+            Ok(_) => Look::Damaged(None),
+            Err(fault) => fault.look(),
         }
     }
+}
+
+/// A quick test that spares most prose the search for a board. An empty cell leaves its comma.
+#[inline]
+fn may_hold_board(text: &[u8], spelling: Spelling) -> bool {
+    let is_cell_or_comma = |&&byte: &&u8| byte == b',' || spelling.digit(byte).is_some();
+    text.len() >= CELLS && text.iter().filter(is_cell_or_comma).count() >= CELLS
 }
 
 /// Reads the fields of one file, and learns how it writes them.
@@ -192,6 +233,42 @@ pub struct Reader {
 impl Reader {
     pub fn new(spelling: Spelling) -> Self {
         Self { spelling, stencil: Stencil::default() }
+    }
+
+    /// The puzzle in a field that is not read, unless it could be any list of small numbers.
+    #[inline]
+    pub fn unread_puzzle(&self, value: Value<'_>) -> Option<Puzzle> {
+        let look = match value {
+            Value::Text(text) if !may_hold_board(text, self.spelling) => return None,
+            Value::Text(text) => match self.known(text) {
+                Some(grid) => Look::of_grid(grid, Fit::Exact),
+                None => self.spelling.look(text),
+            },
+            _ => value.look(self.spelling),
+        };
+        let is_puzzle =
+            |grid: &Puzzle| !grid.is_full() && *grid != Puzzle::BLANK && !has_clash(grid);
+        match (look, value) {
+            (Look::Unsolved(grid, _), _) => Some(grid).filter(is_puzzle),
+            // It may hold several.
+            (Look::Damaged(_), Value::Text(text)) => self
+                .spelling
+                .boards(text, text)
+                .iter()
+                .filter(|it| it.is_sound())
+                .map(Board::grid)
+                .find(is_puzzle),
+            _ => None,
+        }
+    }
+
+    /// A puzzle in the remark after the one that starts a field.
+    #[inline]
+    pub fn second_puzzle(&self, value: Value<'_>) -> Option<Puzzle> {
+        let Value::Text(field) = value else { return None };
+        let (first, remark) =
+            unwrapped(Some(field).filter(|it| it.len() > 2 * CELLS)?).split_at_checked(CELLS)?;
+        self.spelling.plain(first).and_then(|_| self.unread_puzzle(Value::Text(remark)))
     }
 
     #[inline]
@@ -216,7 +293,7 @@ impl Reader {
         if let Some(puzzle) = self.known(field) {
             return Ok(Given::Grid(puzzle));
         }
-        let board = self.spelling.board(field).map_err(|fault| fault.cause)?;
+        let board = self.spelling.puzzle_board(field).map_err(|fault| fault.cause)?;
         if let Some(at) = board.cells.iter().position(|cell| cell.digit.is_none()) {
             return Err(unreadable_cell(
                 field,

@@ -1,15 +1,39 @@
 //! Finds whole grids among other words, as in a prompt, a reply or a URL.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
-use super::list;
 use super::spelling::{Cell, Spelling};
+use super::{Board, Fit, list};
 use crate::input::syntax::lines::{line_end, split_by};
 use crate::input::syntax::text::has_letter;
 use crate::puzzle::CELLS;
 
-/// Every sound grid in the text, in order.
-pub fn grids(text: &[u8], spelling: Spelling) -> Vec<Vec<Cell>> {
+/// Every sound board in the text, in order.
+pub fn boards(text: &[u8], spelling: Spelling) -> Vec<Board> {
+    let found = |text: &[u8]| {
+        grids(text, spelling).into_iter().map(|cells| Board { cells, fit: Fit::Inside })
+    };
+    let mut boards: Vec<_> = found(text).collect();
+    // Two stars are two blanks, or else Markdown's bold.
+    if let Some(unmarked) = without_bold(text) {
+        let starts: HashSet<_> = boards.iter().map(|board| board.span().start).collect();
+        boards.extend(found(&unmarked).filter(|board| !starts.contains(&board.span().start)));
+        boards.sort_by_key(|board| board.span().start);
+    }
+    boards
+}
+
+/// The text with spaces for each `**`, if it has any.
+fn without_bold(text: &[u8]) -> Option<Vec<u8>> {
+    let mut unmarked = None;
+    for at in memchr::memmem::find_iter(text, b"**") {
+        unmarked.get_or_insert_with(|| text.to_vec())[at..at + 2].fill(b' ');
+    }
+    unmarked
+}
+
+fn grids(text: &[u8], spelling: Spelling) -> Vec<Vec<Cell>> {
     let mut grids = Vec::new();
     if text.len() < CELLS {
         return grids;
@@ -34,13 +58,7 @@ pub fn grids(text: &[u8], spelling: Spelling) -> Vec<Vec<Cell>> {
 
 /// A grid is a run of 81 cells, or nine lines that each have a run of nine.
 fn in_lines(text: &[u8], part: Range<usize>, spelling: Spelling, grids: &mut Vec<Vec<Cell>>) {
-    let mut take = |mut cells: Vec<Cell>| {
-        // A table may number its columns.
-        if cells.len() == CELLS + 9
-            && (1..=9).zip(&cells).all(|(number, it)| it.digit == Some(number))
-        {
-            cells.drain(..9);
-        }
+    let mut take = |cells: &[Cell]| {
         if cells.len().is_multiple_of(CELLS) {
             grids.extend(cells.chunks(CELLS).map(<[Cell]>::to_vec));
         }
@@ -49,26 +67,36 @@ fn in_lines(text: &[u8], part: Range<usize>, spelling: Spelling, grids: &mut Vec
     for (start, line) in split_by(&text[part.clone()], line_end) {
         let start = part.start + start;
         let mut runs = runs(text, start..start + line.len(), spelling);
-        let is_drawn = !line
-            .iter()
-            .any(|&byte| byte.is_ascii_alphanumeric() || b".?".contains(&byte))
-            && (line.contains(&b'+') || line.windows(2).any(|pair| pair == b"--" || pair == b"|-"));
+        let is_drawn =
+            !line.iter().any(|&byte| byte.is_ascii_alphanumeric() || b".?".contains(&byte))
+                && ((line.contains(&b'+') && spelling != Spelling::Blank(b'+'))
+                    || line.windows(2).any(|pair| pair == b"--" || pair == b"|-"));
         runs.retain(|run| run.len() > 2 && !is_drawn);
         match &mut runs[..] {
             [row] if row.len() == 9 => rows.append(row),
             // A rule or a blank line may stand between bands.
             [] if rows.len() < CELLS && !line.iter().any(u8::is_ascii_alphanumeric) => {}
-            _ => [std::mem::take(&mut rows)].into_iter().chain(runs).for_each(&mut take),
+            _ => {
+                take(without_stray_rows(&std::mem::take(&mut rows)));
+                runs.iter().for_each(|run| take(run));
+            }
         }
     }
-    take(rows);
+    take(without_stray_rows(&rows));
+}
+
+/// A table may number its columns, and a reply may quote rows before its full grid.
+fn without_stray_rows(cells: &[Cell]) -> &[Cell] {
+    let (stray, rest) = cells.split_at(cells.len() % CELLS);
+    let is_numbering = stray.iter().map(|cell| cell.digit).eq((1..=9).map(Some));
+    if is_numbering || rest.iter().all(|cell| cell.digit != Some(0)) { rest } else { cells }
 }
 
 /// The cells of each series of words that stand for equally many.
 fn runs(text: &[u8], line: Range<usize>, spelling: Spelling) -> Vec<Vec<Cell>> {
     let is_in_word = |at: usize| match text[at] {
         b' ' => false,
-        b'+' => at > line.start && text[at - 1] == b'e',
+        b'+' if spelling != Spelling::Blank(b'+') => at > line.start && text[at - 1] == b'e',
         byte => byte.is_ascii_alphanumeric() || byte == b'.' || spelling.digit(byte).is_some(),
     };
     let is_prose = has_letter(&text[line.clone()]);
@@ -87,23 +115,20 @@ fn runs(text: &[u8], line: Range<usize>, spelling: Spelling) -> Vec<Vec<Cell>> {
     runs
 }
 
-/// Nothing, unless all of the word is cells, apart from emphasis and a full stop.
+/// Nothing, unless all of the word is cells, apart from a full stop.
 fn cells_of_word(text: &[u8], span: Range<usize>, spelling: Spelling, is_prose: bool) -> Vec<Cell> {
-    let Range { mut start, mut end } = span;
+    let Range { start, mut end } = span;
     if let Some(digit) = spelling.word(&text[start..end]) {
         return vec![Cell { digit: Some(digit), span }];
     }
     let is_full = |word: &[u8]| word.iter().all(|byte| matches!(byte, b'1'..=b'9'));
     if text[end - 1] == b'.'
-        && ((is_prose && [82, 86].contains(&(end - start)))
+        && ((is_prose && (end - start == CELLS + 1))
             || ([10, 82].contains(&(end - start)) && is_full(&text[start..end - 1])))
     {
         end -= 1;
     }
-    if end - start == CELLS + 4 && text[start..].starts_with(b"**") && text[..end].ends_with(b"**")
-    {
-        (start, end) = (start + 2, end - 2);
-    }
+
     let is_cells = text[start..end].iter().all(|&byte| spelling.digit(byte).is_some());
     let fits = is_cells && end - start <= CELLS;
     if fits { spelling.characters(text, start..end) } else { Vec::new() }

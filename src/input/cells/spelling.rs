@@ -26,11 +26,12 @@ pub struct Cell {
 }
 
 impl Spelling {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Common,
         Self::Blank(b'x'),
         Self::Blank(b'X'),
         Self::Blank(b'?'),
+        Self::Blank(b'+'),
         Self::Blank(b' '),
         Self::Marks,
     ];
@@ -118,7 +119,7 @@ pub fn stencil_of(text: &[u8], cells: &[Cell]) -> Option<Stencil> {
         let is_alike = word[..hole] == first[..hole] && word[hole + 1..] == first[hole + 1..];
         // A row of dashes or stars would be a rule.
         let is_plain = match cell.digit? {
-            0 => b".0xX?".contains(&byte) && *zero.get_or_insert(byte) == byte,
+            0 => b".0xX?+".contains(&byte) && *zero.get_or_insert(byte) == byte,
             digit => byte == b'0' + digit,
         };
         if !is_alike || !is_plain {

@@ -65,9 +65,14 @@ pub trait LineLayout: Send + Sync + 'static {
     fn role(&self) -> Role;
     fn spelling(&self) -> Spelling;
     fn preamble(&self) -> &Preamble;
-    fn record(&self, row: &[u8], reader: &mut cells::Reader, batch: &mut Batch) -> Record;
+    fn record(&self, row: &[u8], reader: &mut cells::Reader) -> Record;
 
     fn is_header(&self, _row: &[u8]) -> bool {
+        false
+    }
+
+    /// Whether it is a title between records.
+    fn is_title(&self, _row: &[u8]) -> bool {
         false
     }
 
@@ -120,12 +125,13 @@ fn parse(rows: &impl LineLayout, text: Text, offset: u64) -> Batch {
                 batch.asides.push((aside, line));
             }
         } else if rows.is_comment(row) {
-            if shows_puzzle(row) && rows.spelling().look(row).is_unsolved() {
+            if role != Role::Answers && shows_puzzle(row) && rows.spelling().look(row).is_unsolved()
+            {
                 batch.asides.push((Aside::CommentedPuzzle, line));
             }
             batch.push(line, start..end, Content::Note);
         } else {
-            let record = rows.record(row, &mut reader, &mut batch);
+            let record = rows.record(row, &mut reader);
             let is_sound =
                 record.given.is_ok() || (role == Role::Answers && record.claim.is_legible());
             let is_title = || match role {
@@ -133,8 +139,9 @@ fn parse(rows: &impl LineLayout, text: Text, offset: u64) -> Batch {
                 _ => is_above || preamble.titles.iter().any(|it| it == trim(row)),
             };
             if !is_sound && rows.is_header(row) {
+                batch.has_header |= is_above;
                 batch.push(line, start..end, Content::Header);
-            } else if !is_sound && is_title() {
+            } else if !is_sound && (is_title() || rows.is_title(row)) {
                 batch.push(line, start..end, Content::Note);
             } else {
                 record.add_to(&mut batch, role, line, start..end);

@@ -1,50 +1,118 @@
-//! For files that keep their solutions apart from their puzzles: reads both in step.
+//! For files that keep their answers apart from their puzzles: reads both, and joins them by key.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 
 use anyhow::anyhow;
 
 use crate::input::plan::{LineError, Piece, Reader};
 use crate::puzzle::claim::Claim;
+use crate::record::{Answers, FurtherClaim};
+
+/// How many answers may wait for their puzzles, where the keys come in another order.
+const MOST_WAITING: usize = 50_000;
 
 pub struct Joined {
-    puzzles: Box<dyn Reader>,
-    answers: Box<dyn Reader>,
-    claims: VecDeque<Claim>,
+    records: Box<dyn Reader>,
+    count: u64,
+    columns: Vec<AnswerColumn>,
+}
+
+struct AnswerColumn {
+    /// Its place among the fields that hold answers.
+    field: usize,
+    reader: Box<dyn Reader>,
+    count: u64,
+    ahead: VecDeque<(u64, Answers)>,
+    waiting: HashMap<u64, Answers>,
+}
+
+/// The keys of a batch's records. Those that have none go by their number, which `count` keeps.
+fn keys(own: Vec<u64>, records: usize, count: &mut u64) -> Vec<u64> {
+    let first = *count;
+    *count += records as u64;
+    if own.is_empty() { (first..*count).collect() } else { own }
+}
+
+impl AnswerColumn {
+    fn next(&mut self, size: usize) -> Result<Option<(u64, Answers)>, LineError> {
+        while self.ahead.is_empty()
+            && let Some(piece) = self.reader.next(size)?
+        {
+            let mut batch = piece();
+            let keys = keys(std::mem::take(&mut batch.keys), batch.claims.len(), &mut self.count);
+            self.ahead.extend(keys.into_iter().zip(batch.take_answers()));
+        }
+        Ok(self.ahead.pop_front())
+    }
+
+    fn take(&mut self, wanted: u64, size: usize) -> Result<Answers, LineError> {
+        if !self.waiting.is_empty()
+            && let Some(answers) = self.waiting.remove(&wanted)
+        {
+            return Ok(answers);
+        }
+        while self.waiting.len() < MOST_WAITING
+            && let Some((key, answers)) = self.next(size)?
+        {
+            if key == wanted {
+                return Ok(answers);
+            }
+            self.waiting.insert(key, answers);
+        }
+        Ok(Answers { first: Claim::Missing, further: Vec::new() })
+    }
 }
 
 impl Joined {
-    pub fn new(puzzles: Box<dyn Reader>, answers: Box<dyn Reader>) -> Self {
-        Self { puzzles, answers, claims: VecDeque::new() }
-    }
-
-    /// Reads on until `wanted` answers are in hand, or there are no more.
-    fn fill(&mut self, wanted: usize, size: usize) -> Result<(), LineError> {
-        while self.claims.len() < wanted
-            && let Some(piece) = self.answers.next(size)?
-        {
-            self.claims.extend(piece().claims);
-        }
-        Ok(())
+    /// Each reader of answers comes with its place among the fields that hold them.
+    pub fn boxed(
+        records: Box<dyn Reader>,
+        answers: impl IntoIterator<Item = (usize, Box<dyn Reader>)>,
+    ) -> Box<dyn Reader> {
+        let column = |(field, reader)| AnswerColumn {
+            field,
+            reader,
+            count: 0,
+            ahead: VecDeque::new(),
+            waiting: HashMap::new(),
+        };
+        Box::new(Self { records, count: 0, columns: answers.into_iter().map(column).collect() })
     }
 }
 
 impl Reader for Joined {
     fn next(&mut self, size: usize) -> Result<Option<Piece>, LineError> {
-        let Some(piece) = self.puzzles.next(size)? else {
-            self.fill(1, size)?;
-            let surplus = LineError::at(0, anyhow!("it holds more solutions than puzzles"));
-            return if self.claims.is_empty() { Ok(None) } else { Err(surplus) };
+        let Some(piece) = self.records.next(size)? else {
+            for column in self.columns.iter_mut().filter(|column| column.field == 0) {
+                if !column.waiting.is_empty() || column.next(size)?.is_some() {
+                    let cause = anyhow!(
+                        "it holds more solutions than puzzles, or some under other keys, or over {MOST_WAITING} out of order"
+                    );
+                    return Err(LineError::at(0, cause));
+                }
+            }
+            return Ok(None);
         };
         let mut batch = piece();
-        let records = batch.records().count();
-        self.fill(records, size)?;
-        batch.claims =
-            (0..records).map(|_| self.claims.pop_front().unwrap_or(Claim::Missing)).collect();
+        let keys = keys(std::mem::take(&mut batch.keys), batch.claims.len(), &mut self.count);
+        for (record, key) in keys.into_iter().enumerate() {
+            for column in &mut self.columns {
+                let (Answers { first, further }, field) = (column.take(key, size)?, column.field);
+                if field == 0 {
+                    batch.claims[record] = first;
+                } else {
+                    batch.further_claims.push(FurtherClaim { record, field, claim: first });
+                }
+                let samples =
+                    further.into_iter().map(|(_, claim)| FurtherClaim { record, field, claim });
+                batch.further_claims.extend(samples);
+            }
+        }
+        batch.further_claims.sort_by_key(|further| further.record);
         Ok(Some(Box::new(|| batch)))
     }
 
     fn position(&self) -> u64 {
-        self.puzzles.position()
+        self.records.position()
     }
 }

@@ -1,15 +1,18 @@
-//! One reader for each layout, and the three ways in which they go through a file.
+//! One reader for each layout, and what several share: the three ways of going through a file, and
+//! the reading of trees.
 
 mod by_line;
 mod joined;
 mod sequential;
+mod tree;
 
 pub mod array;
 pub mod grid;
 pub mod json;
-pub mod markup;
+
 pub mod parquet;
 pub mod table;
+pub mod xml;
 
 pub use by_line::content_lines;
 pub use sequential::Sequence;

@@ -1,20 +1,24 @@
-//! For layouts whose records span lines: one thread finds them in turn, and pairs each solution
+//! For layouts whose records span lines: one thread finds them in order, and pairs each solution
 //! with its puzzle.
 
 use std::collections::VecDeque;
 
-use crate::input::cells::claim_of;
+use crate::input::cells::{Spelling, claim_of};
+use crate::input::clues::extends;
 use crate::input::names;
 use crate::input::plan::{LineError, Piece, Reader, Record};
 use crate::input::request::Role;
 use crate::input::source::Bytes;
 use crate::puzzle::Puzzle;
-use crate::puzzle::check::keeps_clues;
+
 use crate::puzzle::claim::Claim;
 use crate::record::{Aside, Batch, Content, Text};
 
 /// Bounds a batch when its entries are very short.
 const MOST_ENTRIES: usize = 8192;
+
+/// How many digits damaged text has if it was a solution, and neither a puzzle nor both.
+const SOLUTION_DIGITS: std::ops::Range<usize> = 64..100;
 
 /// Where a file puts its puzzles' solutions.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -28,17 +32,13 @@ pub enum Pairing {
     Before,
 }
 
+/// What a sample shows of the order in which puzzles, solutions and words come.
 #[derive(Clone, Copy, Default)]
 pub struct Sequence {
     pub pairing: Pairing,
     pub pairs: usize,
     /// Whether text between boards stands in place of an answer, as none has a title.
     pub text_is_answer: bool,
-}
-
-/// Whether `later` has all the clues of `puzzle`, of which there are too many for chance.
-pub fn extends(later: &Puzzle, puzzle: &Puzzle) -> bool {
-    keeps_clues(puzzle, later) && puzzle.clues() >= 17
 }
 
 impl Sequence {
@@ -131,8 +131,19 @@ pub struct Gatherer {
 
 impl Gatherer {
     pub fn new(role: Role, sequence: Sequence, joint: &'static [u8]) -> Self {
-        let (size, batch, text, ready, title, open, early, prose_end) = Default::default();
-        Self { role, sequence, joint, size, batch, text, ready, title, open, early, prose_end }
+        Self {
+            role,
+            sequence,
+            joint,
+            size: 0,
+            batch: Batch::default(),
+            text: Vec::new(),
+            ready: VecDeque::new(),
+            title: None,
+            open: None,
+            early: None,
+            prose_end: None,
+        }
     }
 
     fn store(&mut self, text: &[u8]) -> std::ops::Range<usize> {
@@ -154,18 +165,30 @@ impl Gatherer {
         self.title = Some(Title::of(text));
     }
 
-    pub fn commented_puzzle(&mut self, line: u64) {
-        self.batch.asides.push((Aside::CommentedPuzzle, line));
-    }
-
-    pub fn comment(&mut self, line: u64, text: &[u8], holds_puzzle: bool) {
-        if self.text.len() > self.size + (1 << 20) || self.batch.entries.len() > 2 * MOST_ENTRIES {
+    /// Bounds a batch in which no records come, but leaves room for a solution to join the last.
+    fn close_long_batch(&mut self) {
+        let count = self.batch.entries.len() + self.batch.asides.len();
+        if self.text.len() > self.size + (1 << 20) || count > 2 * MOST_ENTRIES {
             self.close_batch();
         }
-        self.label(text);
-        if holds_puzzle {
-            self.commented_puzzle(line);
+    }
+
+    pub fn aside(&mut self, aside: Aside, line: u64) {
+        self.close_long_batch();
+        self.batch.asides.push((aside, line));
+    }
+
+    /// Reports a puzzle in a comment.
+    pub fn commented(&mut self, line: u64, text: &[u8], spelling: Spelling) {
+        if self.role != Role::Answers && spelling.look(text).is_unsolved() {
+            self.aside(Aside::CommentedPuzzle, line);
         }
+    }
+
+    /// A line that is no record, and may name the next.
+    pub fn title(&mut self, line: u64, text: &[u8]) {
+        self.close_long_batch();
+        self.label(text);
         let span = self.store(text);
         self.batch.push(line, span, Content::Note);
     }
@@ -173,13 +196,17 @@ impl Gatherer {
     /// A title, or whatever else stands between boards.
     pub fn words(&mut self, line: u64, text: &[u8]) {
         if !self.sequence.text_is_answer {
-            self.comment(line, text, false);
+            self.title(line, text);
         } else if self.prose_end.replace(line + 1) != Some(line) {
             self.record(line, text, Record::answer(claim_of(text)));
         }
     }
 
-    pub fn record(&mut self, line: u64, text: &[u8], record: Record) {
+    pub fn record(&mut self, line: u64, text: &[u8], mut record: Record) {
+        // They hold even if the record turns out to be another's solution.
+        if let Some(extras) = &mut record.extras {
+            self.batch.asides.extend(extras.asides.drain(..).map(|aside| (aside, line)));
+        }
         let (grid, title, pairing) =
             (record.grid(self.role).copied(), self.title.take(), self.sequence.pairing);
         let claim = || grid.map_or_else(|| claim_of(text), Claim::Grid);
@@ -195,7 +222,9 @@ impl Gatherer {
             None if echo.is_some() => true,
             None => {
                 let digits = text.iter().filter(|byte| matches!(byte, b'1'..=b'9')).count();
-                is_named || (64..100).contains(&digits) || matches!(claim(), Claim::Verdict { .. })
+                is_named
+                    || SOLUTION_DIGITS.contains(&digits)
+                    || matches!(claim(), Claim::Verdict { .. })
             }
         };
         if (is_paired || is_named) && is_answer() {
@@ -205,7 +234,7 @@ impl Gatherer {
             } else if let Some(open) = self.open.take() {
                 return self.join(open.entry, text, claim());
             } else if is_paired {
-                self.push(line, text, Record { given: Err(NO_PUZZLE.into()), claim: claim() });
+                self.push(line, text, Record::new(Err(NO_PUZZLE.into()), claim()));
                 return;
             }
         }
@@ -250,7 +279,7 @@ impl Gatherer {
 
     fn report_early(&mut self) {
         if let Some((line, text, claim)) = self.early.take() {
-            self.push(line, &text, Record { given: Err(NO_PUZZLE.into()), claim });
+            self.push(line, &text, Record::new(Err(NO_PUZZLE.into()), claim));
         }
     }
 }

@@ -12,8 +12,9 @@ use super::stored::Stream;
 pub const SIGNATURE_VIEW: usize = 512;
 
 /// Formats that are not read: where their signature lies, and what to do about them.
-const REFUSED: [(usize, &[u8], &str); 14] = [
+const REFUSED: [(usize, &[u8], &str); 15] = [
     (0, b"ARROW1", "an Arrow file; save it as Parquet"),
+    (0, b"\xff\xff\xff\xff", "an Arrow stream; save it as Parquet"),
     (0, b"SQLite format 3\0", "a SQLite database; export it as CSV"),
     (0, b"\xd0\xcf\x11\xe0", "an Excel workbook (xls); save it as CSV, with the puzzles as text"),
     (0, b"\xfd7zXZ\0", "an xz file; pipe it through `xz -dc`"),

@@ -115,18 +115,30 @@ pub fn key(text: &[u8], at: usize) -> Option<(&[u8], usize)> {
     Some((&text[at + quotes..end - quotes], text.len() - value.len()))
 }
 
-/// The key, if any, and the value of each member of a container, as far as they are well formed.
-pub fn members<'a>(
+/// A key, unless it is in a list, and a value.
+pub type Member<'a> = (Option<&'a [u8]>, &'a [u8]);
+
+/// The container's next well-formed member from `at` on, and where it ends.
+#[inline]
+pub fn member<'a>(
     container: &'a [u8],
+    at: usize,
     stencil: &Stencil,
-) -> impl Iterator<Item = (Option<&'a [u8]>, &'a [u8])> {
+) -> Option<(Member<'a>, usize)> {
+    let at = skip_filler(container, at);
+    let named = container.starts_with(b"{").then(|| key(container, at)).flatten();
+    let start = named.map_or(at, |(_, start)| start);
+    let end = skip(container, start, stencil).ok()?;
+    Some(((named.map(|(key, _)| key), &container[start..end]), end))
+}
+
+/// Each member of a container, as far as they are well formed.
+pub fn members(container: &[u8]) -> impl Iterator<Item = Member<'_>> {
     let mut next = if closing(container).is_some() { 1 } else { container.len() };
     std::iter::from_fn(move || {
-        let at = skip_filler(container, next);
-        let named = container.starts_with(b"{").then(|| key(container, at)).flatten();
-        let start = named.map_or(at, |(_, start)| start);
-        next = skip(container, start, stencil).ok()?;
-        Some((named.map(|(key, _)| key), &container[start..next]))
+        let found;
+        (found, next) = member(container, next, &Stencil::default())?;
+        Some(found)
     })
 }
 

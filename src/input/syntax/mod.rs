@@ -1,7 +1,9 @@
-//! Lines, quoted fields and JSON tokens. Nothing here knows of Sudoku.
+//! Lines, quoted fields, JSON, XML and paths. Nothing here knows of Sudoku.
 
 pub mod fields;
 pub mod json;
 pub mod lines;
+pub mod path;
 pub mod stencil;
 pub mod text;
+pub mod xml;

@@ -73,18 +73,26 @@ pub fn is_count(text: &[u8]) -> bool {
         && text.iter().all(u8::is_ascii_digit)
 }
 
-/// Such as `2024-01-15` or `15.1.2024`. Nine characters with no zero, as in `1958.4.36`, are more
+/// Such as `2024-01-15`, `20240115` or `15.1.2024`. Nine characters with no zero, as in `1958.4.36`, are more
 /// likely something else.
 pub fn is_date(text: &[u8]) -> bool {
     if text.len() == 9 && !text.contains(&b'0') && !text.contains(&b'/') {
         return false;
     }
-    let parts: Vec<_> = text.split(|byte| b"-./".contains(byte)).take(4).collect();
+    let parts: Vec<_> = match text {
+        [_, _, _, _, b'0'..=b'1', _, b'0'..=b'3', _] => vec![&text[..4], &text[4..6], &text[6..]],
+        _ => text.split(|byte| b"-./".contains(byte)).take(4).collect(),
+    };
     let is_year = |part: &[u8]| part.len() == 4 && matches!(&part[..2], b"19" | b"20");
     let is_small = |part: &[u8]| (1..=2).contains(&part.len());
     parts.iter().all(|part| part.iter().all(u8::is_ascii_digit))
         && matches!(parts[..], [a, b, c]
             if is_small(b) && (is_year(a) && is_small(c) || is_small(a) && is_year(c)))
+}
+
+/// What numbered names have in common: `Grid ` for `Grid 01`.
+pub fn without_digits(text: &[u8]) -> Vec<u8> {
+    text.iter().copied().filter(|byte| !byte.is_ascii_digit()).collect()
 }
 
 /// Whether more than half of the items pass a test.

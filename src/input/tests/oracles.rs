@@ -29,8 +29,7 @@ fn value() -> impl Strategy<Value = Value> {
 
 fn rebuilt(text: &[u8]) -> Value {
     let string = |raw: &[u8]| String::from_utf8(json::unescape(raw).0).unwrap();
-    let stencil = Stencil::default();
-    let members = json::members(text, &stencil);
+    let members = json::members(text);
     match text {
         [b'[', ..] => members.map(|(_, member)| rebuilt(member)).collect(),
         [b'{', ..] => {

@@ -5,6 +5,7 @@ use std::io::Read;
 use anyhow::{Context, Result, bail, ensure};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
+use crate::input::cells::Value;
 use crate::input::syntax::lines::RECORD_LIMIT;
 use crate::puzzle::CELLS;
 
@@ -115,9 +116,20 @@ impl Header {
         self.boards * self.items * self.item_size
     }
 
+    /// Hands over one of a row's boards.
+    #[inline]
+    pub fn with_board<T>(&self, row: &[u8], board: usize, read: impl FnOnce(Value<'_>) -> T) -> T {
+        let size = self.items * self.item_size;
+        let bytes = &row[board * size..][..size];
+        match &self.numbers(bytes) {
+            Some(numbers) => read(Value::Numbers(numbers)),
+            None => read(Value::Text(&self.text(bytes))),
+        }
+    }
+
     /// The values of one board, unless they are text.
     #[inline]
-    pub fn numbers(&self, board: &[u8]) -> Option<[f64; CELLS]> {
+    fn numbers(&self, board: &[u8]) -> Option<[f64; CELLS]> {
         fn each<const N: usize>(
             board: &[u8],
             is_big_endian: bool,
@@ -156,7 +168,7 @@ impl Header {
     }
 
     /// The text of one board. Single cells get commas between them.
-    pub fn text(&self, board: &[u8]) -> Vec<u8> {
+    fn text(&self, board: &[u8]) -> Vec<u8> {
         let decode = |item: &[u8]| -> Vec<u8> {
             let code = if self.is_big_endian { u32::from_be_bytes } else { u32::from_le_bytes };
             let wide = || {

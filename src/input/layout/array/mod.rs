@@ -6,16 +6,16 @@ use std::io::{self, Read};
 use std::ops::Range;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::joined::Joined;
-use crate::input::cells::{self, Fit, Look, Spelling, claim_of_numbers, from_numbers};
-use crate::input::columns::{self, Column};
+use crate::input::cells::{self, Spelling};
+use crate::input::columns::{self, AnswerField, Column};
 use crate::input::plan::{Framing, Layout, LineError, Piece, Plan, Probe, Reader, Record, Skipped};
-use crate::input::request::Role;
+use crate::input::request::{Request, Role};
 use crate::input::source::{Bytes, Member, Opened, Stored};
 use crate::puzzle::claim::Claim;
-use crate::record::{Batch, Given, Text};
+use crate::record::{Batch, Text};
 use crate::text::quoted;
 use header::{Header, SIGNATURE};
 
@@ -34,7 +34,9 @@ struct Arrays {
     spelling: Spelling,
     /// The puzzles or, in an answer file, the answers.
     main: Place,
-    solutions: Option<Place>,
+    /// The fields of answers besides that, each with its place among all of them.
+    answers: Vec<(usize, Place)>,
+    tag: Option<String>,
 }
 
 pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
@@ -57,13 +59,14 @@ fn plan(probe: &mut Probe<'_>) -> Result<Plan> {
             Some(member) => Opened::of_bytes(Bytes::streamed(member.open(|raw| raw)?)),
             None => probe.input.store().map(|stored| Opened::of_file(&stored))?,
         };
-        let (tallies, fault) = match Cursor::open(input).and_then(|it| it.survey(spelling)) {
-            Ok(found) => found,
-            Err(fault) => (vec![Column::default()], Some(fault)),
-        };
+        let (tallies, fault) =
+            match Cursor::open(input).and_then(|it| it.survey(spelling, probe.request)) {
+                Ok(tallies) => (tallies, None),
+                Err(fault) => (vec![Column::default()], Some(fault)),
+            };
         for (board, column) in tallies.into_iter().enumerate() {
             places.push(Place { member: member.clone(), array, board });
-            columns.push(Column { name: name.clone(), ..column });
+            columns.push(column.renamed(&name));
         }
         faults.push(fault.map(|it| {
             if name.is_empty() { it } else { it.context(format!("array {}", quoted(&name))) }
@@ -78,21 +81,25 @@ fn plan(probe: &mut Probe<'_>) -> Result<Plan> {
         (name, _) => format!("array {}", quoted(name)),
     };
     let picked = columns::pick(&columns, probe.request, describe)?;
-    let main = places[picked.puzzle.or(picked.answer).unwrap_or(0)].clone();
-    let solutions = picked.answer.filter(|_| role == Role::Pairs).map(|at| places[at].clone());
-    if let Some(fault) =
-        [&main].into_iter().chain(&solutions).find_map(|it| faults[it.array].take())
-    {
+    let main = places[picked.main().unwrap_or(0)].clone();
+    let is_read =
+        |(_, it): &(usize, &AnswerField)| role != Role::Puzzles && Some(it.column) != picked.main();
+    let answers = picked.answers.iter().enumerate().filter(is_read);
+    let answers: Vec<_> = answers.map(|(field, it)| (field, places[it.column].clone())).collect();
+    let read: Vec<_> =
+        [&main].into_iter().chain(answers.iter().map(|it| &it.1)).map(|it| it.array).collect();
+    if let Some(fault) = read.into_iter().find_map(|array| faults[array].take()) {
         return Err(fault);
     }
+    let tag = probe.request.answer_tag.clone();
     let plan =
-        Plan::new(Arrays { role, spelling, main, solutions }, Framing::Cells, "a NumPy array");
+        Plan::new(Arrays { role, spelling, main, answers, tag }, Framing::Cells, "a NumPy array");
     Ok(plan.with_fields(picked, describe))
 }
 
 impl Layout for Arrays {
     fn reader(self: Arc<Self>, input: Opened) -> Result<Box<dyn Reader>> {
-        let Self { role, spelling, main, solutions } = &*self;
+        let Self { role, spelling, main, answers, tag } = &*self;
         let open = |place: &Place| {
             Ok::<_, anyhow::Error>(match &place.member {
                 Some(member) => Opened::of_bytes(Bytes::streamed(member.open(|raw| raw)?)),
@@ -107,14 +114,19 @@ impl Layout for Arrays {
                 spelling: *spelling,
                 board: place.board,
                 answer,
+                tag: tag.clone(),
             }))
         };
-        match solutions {
-            Some(apart) if apart.array != main.array => Ok(Box::new(Joined::new(
-                rows(main, *role, None)?,
-                rows(apart, Role::Answers, None)?,
-            ))),
-            _ => rows(main, *role, solutions.as_ref().map(|place| place.board)),
+        match &answers[..] {
+            [] => rows(main, *role, None),
+            [(0, own)] if own.array == main.array => rows(main, *role, Some(own.board)),
+            _ => {
+                let open = |(field, place): &(usize, Place)| {
+                    Ok((*field, rows(place, Role::Answers, None)?))
+                };
+                let answers: Vec<_> = answers.iter().map(open).collect::<Result<_>>()?;
+                Ok(Joined::boxed(rows(main, *role, None)?, answers))
+            }
         }
     }
 }
@@ -178,27 +190,19 @@ impl Cursor {
         Ok(Text::Owned(block))
     }
 
-    /// What each board of the first rows holds, and why they should not be read.
-    fn survey(mut self, spelling: Spelling) -> Result<(Vec<Column>, Option<anyhow::Error>)> {
+    /// What each board of the first rows holds.
+    fn survey(mut self, spelling: Spelling, request: &Request) -> Result<Vec<Column>> {
         let header = self.header;
         let block = self.take(ROWS_SAMPLED.min((1 << 20) / header.row_size() as u64))?;
-        let (mut columns, mut tens, mut others) = (vec![Column::default(); header.boards], 0, 0);
-        for (at, board) in block.chunks(header.items * header.item_size).enumerate() {
-            let Some(values) = header.numbers(board) else {
-                let text = header.text(board);
-                columns[at % header.boards].tally(spelling.look(&text), &text);
-                continue;
-            };
-            let look =
-                from_numbers(&values).map_or(Look::Damaged, |it| Look::of_grid(it, Fit::Exact));
-            columns[at % header.boards].tally(look, b"");
-            let is_shifted =
-                values.contains(&10.0) && values.iter().all(|it| (1.0..=10.0).contains(it));
-            *(if is_shifted { &mut tens } else { &mut others }) += 1;
+        let mut columns = vec![Column::default(); header.boards];
+        for (row, bytes) in block.chunks(header.row_size()).enumerate() {
+            for (board, column) in columns.iter_mut().enumerate() {
+                header.with_board(bytes, board, |it| {
+                    column.tally(row, it.look(spelling), it, request)
+                });
+            }
         }
-        let fault =
-            anyhow!("its values run from 1 to 10, expected 0 for a blank and 1 to 9; subtract one");
-        Ok((columns, (tens > others).then_some(fault)))
+        Ok(columns)
     }
 }
 
@@ -208,6 +212,7 @@ struct ArrayReader {
     spelling: Spelling,
     board: usize,
     answer: Option<usize>,
+    tag: Option<String>,
 }
 
 impl Reader for ArrayReader {
@@ -215,29 +220,21 @@ impl Reader for ArrayReader {
         if self.cursor.rows.is_empty() {
             return Ok(None);
         }
-        let Self { cursor: Cursor { header, .. }, role, spelling, board, answer } = *self;
+        let Self { cursor: Cursor { header, .. }, role, spelling, board, answer, .. } = *self;
+        let tag = self.tag.clone();
         // Wide values would otherwise make for small batches.
         let most = (size * header.item_size.min(4) / header.row_size()).max(1);
         let block = self.cursor.take(most as u64).map_err(|error| LineError::at(0, error))?;
         Ok(Some(Box::new(move || {
             let (mut batch, mut reader) = (Batch::default(), cells::Reader::new(spelling));
             for row in block.chunks(header.row_size()) {
-                let size = header.items * header.item_size;
-                let claim = |at: usize, reader: &mut cells::Reader| match header
-                    .numbers(&row[at * size..])
-                {
-                    Some(values) => claim_of_numbers(&values),
-                    None => reader.claim(&header.text(&row[at * size..][..size])),
-                };
-                let record = match role {
-                    Role::Answers => Record::answer(claim(board, &mut reader)),
-                    _ => Record {
-                        given: match header.numbers(&row[board * size..]) {
-                            Some(values) => from_numbers(&values).map(Given::Grid),
-                            None => reader.puzzle(&header.text(&row[board * size..][..size])),
-                        },
-                        claim: answer.map_or(Claim::Missing, |at| claim(at, &mut reader)),
-                    },
+                let mut claim =
+                    |at| header.with_board(row, at, |it| it.claim(&mut reader, tag.as_deref()));
+                let record = if role == Role::Answers {
+                    Record::answer(claim(board))
+                } else {
+                    let claim = answer.map_or(Claim::Missing, claim);
+                    Record::new(header.with_board(row, board, |it| it.puzzle(&mut reader)), claim)
                 };
                 let line = batch.lines;
                 record.add_to(&mut batch, role, line, 0..0);

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use crate::input::cells::foreign::Foreign;
 use crate::input::cells::{
-    Cell, Look, Spelling, foreign, is_comment, shows_puzzle, unreadable_cell,
+    Cell, Look, Spelling, foreign, is_comment, shows_puzzle, unreadable_cell, verdict_of,
 };
-use crate::input::columns::is_verdict;
 use crate::input::syntax::fields::Dialect;
 use crate::input::syntax::text::{
     has_letter, is_count, is_date, is_empty_row, is_missing_value, span_in, trim,
@@ -23,7 +23,7 @@ pub enum Line {
     /// A record on one line, sound or not.
     Whole,
     /// One row of another kind of puzzle, which has this many.
-    Foreign(&'static str, usize),
+    Foreign(Foreign, usize),
     /// A line drawn across; heavy if with `=`.
     Rule {
         heavy: bool,
@@ -87,7 +87,12 @@ impl RowStyle {
     fn cells(&self, line: &[u8], start: usize) -> Vec<Cell> {
         let comment = line.windows(2).position(|pair| pair == b" #" || pair == b"\t#");
         let mut characters = characters(line, start..comment.unwrap_or(line.len()).max(start));
-        characters.retain(|(span, it)| !is_frame(*it) || line[..span.end].ends_with(b"0e+"));
+        let is_blank = |span: &Range<usize>| {
+            self.spelling == Spelling::Blank(b'+') && line[span.start] == b'+'
+        };
+        characters.retain(|(span, it)| {
+            !is_frame(*it) || is_blank(span) || line[..span.end].ends_with(b"0e+")
+        });
         let words = || characters.chunk_by(|a, b| a.0.end == b.0.start);
         let spans = words().map(|word| word[0].0.start..word[word.len() - 1].0.end);
         let cells: Vec<_> = spans.take(10).map(|span| self.spelling.cell(line, span)).collect();
@@ -102,7 +107,7 @@ impl RowStyle {
     }
 
     fn by_characters(&self, line: &[u8]) -> Line {
-        if is_missing_value(line) || (is_verdict(line) && line.len() < 20) {
+        if is_missing_value(line) || (verdict_of(line).is_some() && line.len() < 20) {
             return Line::Whole;
         } else if is_empty_row(line) {
             return if line.contains(&b'|') { Line::Rule { heavy: false } } else { Line::Blank };
@@ -111,9 +116,9 @@ impl RowStyle {
         {
             return Line::Whole;
         }
-        // A label, as in `rows[0] = {`, may stand before nine separate cells.
-        if let Some(end) = line.iter().rposition(|byte| b":={".contains(byte))
-            && has_letter(&line[..end])
+        // A label, as in `rows[0] = {`, or YAML's `- [` may stand before nine separate cells.
+        if let Some(end) = line.iter().rposition(|byte| b":={[".contains(byte))
+            && (has_letter(&line[..end]) || trim(&line[..end]) == b"-")
             && let cells = self.cells(line, end + 1)
             && cells.len() == 9
             && cells.iter().all(|cell| cell.digit.is_some())

@@ -43,7 +43,11 @@ pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
     if !has_rows && !is_titled && grids.sequence.pairs == 0 && probe.request.layout.is_none() {
         return Vec::new();
     }
-    if probe.request.has_choice() {
+    if probe.request.answer_tag.is_some() {
+        return vec![Err(anyhow::anyhow!(
+            "it holds grids, and --answer-tag needs each reply in a line or field of its own"
+        ))];
+    } else if probe.request.has_choice() {
         return vec![Err(anyhow::anyhow!("it holds grids, which have no column to choose"))];
     }
     let (answers_in, beside) = (grids.sequence.describe(), grids.sequence.pairs);
@@ -73,8 +77,6 @@ impl Layout for Grids {
             cells.extend(found.into_iter().flat_map(|it| it.shifted(|at| at + offset).cells));
         }
         let board = |cells: &[_]| Board { cells: cells.to_vec(), fit: Fit::Exact };
-        let mut boards: Vec<_> = cells.chunks_exact(CELLS).map(board).collect();
-        boards.sort_by_key(|board| board.grid().is_full());
-        boards
+        cells.chunks_exact(CELLS).map(board).collect()
     }
 }

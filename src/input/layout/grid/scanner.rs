@@ -6,13 +6,14 @@ use anyhow::anyhow;
 
 use super::line::Line;
 use super::style::{Style, TITLE_WEIGHT, weight};
-use crate::input::cells::{self, claim_of, foreign, stencil_of};
+use crate::input::cells::{self, Value, claim_of, foreign, stencil_of};
 use crate::input::layout::sequential::{Gatherer, Scanner};
 use crate::input::plan::{LineError, Record};
 use crate::input::request::Role;
 use crate::input::source::Bytes;
 use crate::input::syntax::lines::{RECORD_LIMIT, RECORD_VIEW, line_end, too_long};
 use crate::input::syntax::stencil::Stencil;
+use crate::input::syntax::text::is_missing_value;
 use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Claim;
 use crate::record::Given;
@@ -147,15 +148,11 @@ impl GridScanner {
             }
             Line::Foreign(..) if self.gap.foreign_rows > 0 => self.gap.foreign_rows -= 1,
             Line::Foreign(kind, rows) => {
-                self.take_whole(
-                    text,
-                    Record { given: Err(foreign::cause(kind)), claim: claim_of(text) },
-                    out,
-                )?;
+                self.take_whole(text, Record::new(Err(kind.cause()), claim_of(text)), out)?;
                 self.gap.foreign_rows = rows - 1;
             }
             Line::Whole => {
-                let record = Record::alone(out.role, text, &mut self.reader);
+                let record = Record::alone(out.role, Value::Text(text), &mut self.reader);
                 self.take_whole(text, record, out)?;
             }
             other => {
@@ -188,7 +185,7 @@ impl GridScanner {
     ) -> Result<(), LineError> {
         (self.separated, self.gap) = (true, Gap { weight: self.gap.weight, ..Gap::default() });
         self.flush(out)?;
-        if text.iter().any(u8::is_ascii_alphabetic) {
+        if text.iter().any(u8::is_ascii_alphabetic) && !is_missing_value(text) {
             out.label(text);
         }
         out.record(self.line, text, record);
@@ -200,7 +197,7 @@ impl GridScanner {
         if let Some(line) = self.gap.heading.take() {
             self.flush(out)?;
             let given = Err("found a title with no grid under it".into());
-            out.record(line, b"", Record { given, claim: Claim::Missing });
+            out.record(line, b"", Record::new(given, Claim::Missing));
         }
         Ok(())
     }
@@ -291,7 +288,8 @@ impl GridScanner {
     fn emit_notes(&mut self, before: u64, out: &mut Gatherer) {
         while let Some((line, text, is_comment)) = self.notes.pop_front_if(|note| note.0 < before) {
             if is_comment {
-                out.comment(line, &text, self.reader.spelling.look(&text).is_unsolved());
+                out.commented(line, &text, self.reader.spelling);
+                out.title(line, &text);
             } else {
                 out.words(line, &text);
             }
@@ -316,7 +314,7 @@ impl GridScanner {
             Ok(grid) => Claim::Grid(*grid),
             Err(_) => claim_of(text),
         };
-        out.record(rows[0].line, text, Record { given: grid.map(Given::Grid), claim });
+        out.record(rows[0].line, text, Record::new(grid.map(Given::Grid), claim));
         self.discard(count);
     }
 }
@@ -325,9 +323,10 @@ fn assemble(rows: &[GridRow]) -> Result<Puzzle, String> {
     if rows.len() != 9 {
         let is_narrow = rows.iter().all(|row| row.digits.is_err());
         let kind = foreign::by_cell_count(rows.len() * rows.len()).filter(|_| is_narrow);
-        return Err(
-            kind.map_or(format!("found a grid of {} rows, expected 9", rows.len()), foreign::cause)
-        );
+        return Err(kind.map_or(
+            format!("found a grid of {} rows, expected 9", rows.len()),
+            foreign::Foreign::cause,
+        ));
     }
     let mut puzzle = Puzzle::BLANK;
     for (digits, row) in puzzle.0.as_chunks_mut().0.iter_mut().zip(rows) {

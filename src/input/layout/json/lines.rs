@@ -4,24 +4,22 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::fields::Fields;
-use super::node::Node;
-use super::shape::Shaper;
-use crate::input::cells::{self, Board, Spelling, shows_puzzle};
+use crate::input::cells::{self, Board, Spelling, Value, shows_puzzle};
 use crate::input::layout::by_line::{Cutter, LineLayout, Preamble, content_lines};
-use crate::input::plan::{Framing, Layout, Plan, Probe, Reader, Record};
+use crate::input::layout::tree::{Node, Selection, Survey, Syntax, are_records, boards_of_json};
+use crate::input::plan::{Evidence, Framing, Layout, Plan, Probe, Reader, Record};
 use crate::input::request::Role;
 use crate::input::source::Opened;
 use crate::input::syntax::json::{opening, value_of_line};
 use crate::input::syntax::stencil::Stencil;
 use crate::input::syntax::text::{is_count, is_missing_value, span_in, trim};
-use crate::record::Batch;
 
 const RECORDS_SEARCHED: usize = 5000;
 const RECORDS_SAMPLED: usize = 200;
 
 struct Lines {
-    fields: Fields,
+    selection: Selection,
+    spelling: Spelling,
     preamble: Preamble,
 }
 
@@ -41,7 +39,8 @@ pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
     // Solutions may stand beside puzzles that are missing so far.
     let is_telling = |line: &&[u8]| {
         request.role == Role::Answers
-            || opening(line).is_none_or(|at| Node::new(None, &line[at..], probe).unsolved > 0)
+            || opening(line)
+                .is_none_or(|at| Node::of_json(None, &line[at..], spelling).has_puzzle())
     };
     lines.truncate(lines.iter().position(is_telling).unwrap_or(0) + RECORDS_SAMPLED);
     // A comma after a value shows that a list encloses the lines.
@@ -51,25 +50,26 @@ pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
     if values.len() * 2 < lines.len() {
         return Vec::new();
     }
-    let nodes: Vec<_> = values.into_iter().map(|text| Node::new(None, text, probe)).collect();
-    let records: Vec<_> = nodes.iter().collect();
-    let (unchosen, repeated) = (request.without_choices(), lines.len() > 1);
-    let shape =
-        Shaper::new(spelling, &unchosen, request.role == Role::Answers).shape(&records, repeated);
-    let has_boards = nodes.iter().any(|node| node.boards > 0)
-        || (request.role == Role::Answers && nodes.iter().any(|node| node.text.starts_with(b"{")));
-    if !has_boards || !shape.is_ok_and(|shape| shape.is_record()) {
+    let nodes: Vec<_> = values.iter().map(|text| Node::of_json(None, text, spelling)).collect();
+    let is_reply = |node: &Node<'_>| request.role == Role::Answers && node.text.starts_with(b"{");
+    if !nodes.iter().any(|node| node.has_board() || is_reply(node))
+        || !are_records(&nodes, lines.len(), request)
+    {
         return Vec::new();
     }
+    let mut survey = Survey::new(request, spelling);
+    values.iter().enumerate().for_each(|(row, value)| survey.add(row, &Syntax::Json.tree(value)));
     let rows = content_lines(sample).map(|line| (span_in(sample, line).start, line));
     let preamble = Preamble::find(rows, is_record);
-    let plan = Fields::pick(&records, &[], spelling, request).map(|(fields, finish)| {
+    let plan = survey.select(|at| survey.describe(at)).map(|(selection, picked)| {
         let skipped = preamble.describe(0);
-        let has_keys = nodes.iter().any(|node| !node.is_board);
+        let has_keys = nodes.iter().any(Node::is_container);
         let name = if has_keys { "JSON Lines" } else { "nested lists, one on each line" };
-        let mut plan = finish(Plan::new(Lines { fields, preamble }, Framing::JsonLines, name));
-        plan.description += &skipped;
+        let mut plan = Plan::new(Lines { selection, spelling, preamble }, Framing::JsonLines, name);
+        plan.evidence.beside = Evidence::of(&survey.columns, &picked).beside;
         plan.evidence.is_structured = true;
+        plan = plan.with_fields(picked, |at| survey.describe(at));
+        plan.description += &skipped;
         plan
     });
     vec![plan]
@@ -77,25 +77,25 @@ pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
 
 impl LineLayout for Lines {
     fn role(&self) -> Role {
-        self.fields.role
+        self.selection.role
     }
 
     fn spelling(&self) -> Spelling {
-        self.fields.spelling
+        self.spelling
     }
 
     fn preamble(&self) -> &Preamble {
         &self.preamble
     }
 
-    fn record(&self, row: &[u8], reader: &mut cells::Reader, _: &mut Batch) -> Record {
+    fn record(&self, row: &[u8], reader: &mut cells::Reader) -> Record {
         match value_of_line(row, &reader.stencil) {
-            Ok(value) => self.fields.read(value, reader),
+            Ok(value) => self.selection.read(&Syntax::Json.tree(value), reader),
             // What is left of an object may hold the truth, which must not pass for the answer.
-            Err(cause) if trim(row).starts_with(b"{") => {
-                Record { given: Err(cause), claim: reader.claim(b"") }
+            Err(cause) if trim(row).starts_with(b"{") => Record::new(Err(cause), reader.claim(b"")),
+            Err(cause) => {
+                Record::new(Err(cause), Value::Text(row).claim(reader, self.selection.tag()))
             }
-            Err(cause) => Record { given: Err(cause), claim: reader.claim(row) },
         }
     }
 }
@@ -106,7 +106,6 @@ impl Layout for Lines {
     }
 
     fn boards(&self, row: &[u8]) -> Vec<Board> {
-        let value = value_of_line(row, &Stencil::default());
-        value.map(|value| self.fields.boards(row, value)).unwrap_or_default()
+        boards_of_json(row, self.spelling)
     }
 }

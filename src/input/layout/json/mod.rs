@@ -2,8 +2,7 @@
 
 mod abridge;
 pub mod document;
-mod fields;
+
 pub mod lines;
-mod node;
-mod shape;
+
 mod walk;

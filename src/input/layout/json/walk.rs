@@ -6,9 +6,12 @@ use crate::input::cells::is_comment;
 use crate::input::plan::LineError;
 use crate::input::source::Bytes;
 use crate::input::syntax::json::{self, MAX_DEPTH, Stop};
-use crate::input::syntax::lines::{RECORD_LIMIT, RECORD_VIEW, count_line_ends, line_end, too_long};
+use crate::input::syntax::lines::{
+    RECORD_LIMIT, RECORD_VIEW, count_line_ends, line_end, split_by, too_long,
+};
 use crate::input::syntax::stencil::Stencil;
-use crate::input::syntax::text::{is_empty_row, trim};
+use crate::input::syntax::text::{is_empty_row, trim, without_digits};
+use crate::puzzle::CELLS;
 
 /// How to take a value.
 #[derive(Clone, Copy)]
@@ -68,7 +71,16 @@ impl Walker {
                         visitor,
                     )?
                 }
-                filler => filler,
+                filler => {
+                    let comments =
+                        split_by(&view[..filler], line_end).filter(|(_, it)| it.len() > CELLS);
+                    for (start, text) in comments {
+                        let text =
+                            &text[text.iter().take_while(|it| !b"#/".contains(it)).count()..];
+                        visitor.loose(self.line + count_line_ends(&view[..start]), text, true);
+                    }
+                    filler
+                }
             },
         };
         if used > RECORD_LIMIT + 1 {
@@ -92,8 +104,7 @@ impl Walker {
             json::opening(head).or_else(double).filter(|_| !is_comment(head) && !is_title(head))
         {
             self.is_after_value = true;
-            let label: Vec<_> =
-                trim(&head[..start]).iter().copied().filter(|it| !it.is_ascii_digit()).collect();
+            let label = without_digits(trim(&head[..start]));
             return self.value(view, skipped + start, Some(&label), visitor);
         }
         let line = line_end(view, 0);

@@ -1,49 +1,65 @@
-//! Reads the rows of one Parquet column.
+//! Decodes one Parquet column.
 
+use std::cell::Cell;
 use std::fs::File;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
 
-use anyhow::{Result, ensure};
-use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
-use parquet::data_type::DataType;
+use anyhow::{Result, anyhow, ensure};
+use parquet::basic::{ConvertedType, LogicalType};
+use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader};
+use parquet::data_type::{ByteArray, DataType};
+use parquet::errors::ParquetError;
 use parquet::file::reader::{FileReader, SerializedFileReader};
-use parquet::schema::types::ColumnDescPtr;
+use parquet::schema::types::{ColumnDescPtr, ColumnDescriptor};
 
-use crate::input::cells::{self, Fit, Look, Spelling, claim_of_numbers, from_numbers};
-use crate::puzzle::CELLS;
-use crate::puzzle::claim::Claim;
-use crate::record::Given;
+use super::levels::Limited;
+use crate::input::syntax::lines::{TooLong, too_long};
+use crate::text::printable;
 
 pub type Parquet = SerializedFileReader<File>;
 
-/// One row of a column.
-pub enum Value {
-    Text(Vec<u8>),
-    Numbers(Box<[f64; CELLS]>),
+/// The crate can panic on a damaged file. That becomes an error, and prints nothing.
+pub fn guarded<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
+    thread_local!(static IS_GUARDED: Cell<bool> = const { Cell::new(false) });
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let usual = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            if !IS_GUARDED.get() {
+                usual(info)
+            }
+        }));
+    });
+    IS_GUARDED.set(true);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(read));
+    IS_GUARDED.set(false);
+    outcome.unwrap_or_else(|_| Err(anyhow!("it makes no sense"))).map_err(|error| {
+        match error.downcast_ref() {
+            Some(ParquetError::External(cause)) if cause.is::<TooLong>() => too_long(),
+            _ => anyhow!(
+                "cannot read the Parquet data, which may be truncated or damaged: {}",
+                printable(error.to_string())
+            ),
+        }
+    })
 }
 
-impl Value {
-    pub fn look(&self, spelling: Spelling) -> Look {
-        match self {
-            Self::Text(text) => spelling.look(text),
-            Self::Numbers(values) => {
-                from_numbers(values).map_or(Look::Damaged, |it| Look::of_grid(it, Fit::Exact))
-            }
-        }
-    }
+/// Some rows of a column, as slots: each is a value or a null. Texts or numbers fill them, not both.
+#[derive(Default)]
+pub struct Slots {
+    /// How deep in its lists each slot goes on from the one before. At 0 it starts a row.
+    pub levels: Vec<i16>,
+    pub is_null: Vec<bool>,
+    pub numbers: Vec<f64>,
+    pub texts: Vec<ByteArray>,
+    /// About how many bytes of memory it holds.
+    pub size: usize,
+}
 
-    pub fn puzzle(&self, reader: &mut cells::Reader) -> Result<Given, String> {
-        match self {
-            Self::Text(text) => reader.puzzle(text),
-            Self::Numbers(values) => from_numbers(values).map(Given::Grid),
-        }
-    }
-
-    pub fn claim(&self, reader: &mut cells::Reader) -> Claim {
-        match self {
-            Self::Text(text) => reader.claim(text),
-            Self::Numbers(values) => claim_of_numbers(values),
-        }
-    }
+enum Item {
+    Number(f64),
+    Text(ByteArray),
 }
 
 /// Reads one column of one row group.
@@ -53,98 +69,118 @@ pub struct Cursor {
 }
 
 impl Cursor {
-    pub fn open(file: &Parquet, group: usize, column: usize) -> Result<Self> {
-        let reader = file.get_row_group(group)?.get_column_reader(column)?;
-        Ok(Self { reader, column: file.metadata().file_metadata().schema_descr().column(column) })
+    /// Starts after `skipped` rows, whose whole pages are not decoded.
+    pub fn open(file: &Parquet, group: usize, column: usize, skipped: usize) -> Result<Self> {
+        let pages = file.get_row_group(group)?.get_column_page_reader(column)?;
+        let column = file.metadata().file_metadata().schema_descr().column(column);
+        let mut reader = get_column_reader(
+            column.clone(),
+            Box::new(Limited::new(pages, column.max_rep_level())),
+        );
+        match &mut reader {
+            ColumnReader::ByteArrayColumnReader(it) => it.skip_records(skipped),
+            ColumnReader::FixedLenByteArrayColumnReader(it) => it.skip_records(skipped),
+            ColumnReader::Int32ColumnReader(it) => it.skip_records(skipped),
+            ColumnReader::Int64ColumnReader(it) => it.skip_records(skipped),
+            ColumnReader::FloatColumnReader(it) => it.skip_records(skipped),
+            ColumnReader::DoubleColumnReader(it) => it.skip_records(skipped),
+            _ => Ok(0),
+        }?;
+        Ok(Self { reader, column })
     }
 
-    pub fn take(&mut self, rows: usize) -> Result<Vec<Value>> {
+    /// Adds the next rows to `slots`.
+    pub fn read(&mut self, rows: usize, slots: &mut Slots) -> Result<()> {
         let Self { reader, column } = self;
-        let text = |bytes: &[u8]| Err(bytes.to_vec());
+        let scale = 10_f64.powi(column.type_scale().max(0));
+        let number = |value: f64| Item::Number(if scale == 1.0 { value } else { value / scale });
+        let of_bytes = |bytes: ByteArray| match (encoded_number(column), bytes.data()) {
+            (Some(decode), data) => number(decode(data)),
+            (None, _) => Item::Text(bytes),
+        };
         match reader {
-            ColumnReader::ByteArrayColumnReader(it) => take(it, column, rows, |it| text(it.data())),
+            ColumnReader::ByteArrayColumnReader(it) => slots.read(it, column, rows, of_bytes),
             ColumnReader::FixedLenByteArrayColumnReader(it) => {
-                take(it, column, rows, |it| text(it.data()))
+                slots.read(it, column, rows, |it| of_bytes(it.into()))
             }
-            ColumnReader::Int32ColumnReader(it) => take(it, column, rows, |&it| Ok(it.into())),
-            ColumnReader::Int64ColumnReader(it) => take(it, column, rows, |&it| Ok(it as f64)),
-            ColumnReader::FloatColumnReader(it) => take(it, column, rows, |&it| Ok(it.into())),
-            ColumnReader::DoubleColumnReader(it) => take(it, column, rows, |&it| Ok(it)),
-            _ => Ok((0..rows).map(|_| Value::Text(Vec::new())).collect()),
+            ColumnReader::Int32ColumnReader(it) => {
+                slots.read(it, column, rows, |it| number(it.into()))
+            }
+            ColumnReader::Int64ColumnReader(it) => {
+                slots.read(it, column, rows, |it| number(it as f64))
+            }
+            ColumnReader::FloatColumnReader(it) => {
+                slots.read(it, column, rows, |it| number(it.into()))
+            }
+            ColumnReader::DoubleColumnReader(it) => slots.read(it, column, rows, number),
+            // Flags and times are no cells.
+            _ => {
+                slots.levels.resize(slots.levels.len() + rows, 0);
+                slots.is_null.resize(slots.levels.len(), true);
+                slots.numbers.resize(slots.levels.len(), 0.0);
+                Ok(())
+            }
         }
     }
 }
 
-/// `item` gives a number, or else text.
-fn take<T: DataType>(
-    reader: &mut ColumnReaderImpl<T>,
-    column: &ColumnDescPtr,
-    rows: usize,
-    item: impl Fn(&T::T) -> Result<f64, Vec<u8>>,
-) -> Result<Vec<Value>> {
-    let (mut defined, mut repeated, mut values) = (Vec::new(), Vec::new(), Vec::new());
-    let (read, _, levels) =
-        reader.read_records(rows, Some(&mut defined), Some(&mut repeated), &mut values)?;
-    ensure!(read == rows, "a column has fewer rows than its group");
-    defined.resize(levels, column.max_def_level());
-    repeated.resize(levels, 0);
-    let (mut values, mut defined) = (values.iter().map(item), defined.into_iter());
-    let mut next =
-        || (defined.next() == Some(column.max_def_level())).then(|| values.next()).flatten();
-    let text_of = |item: Option<Result<f64, Vec<u8>>>| match item {
-        Some(Ok(number)) => format!("{number:e}").replace("e0", "").replace('e', "e+").into(),
-        Some(Err(text)) => text,
-        None => b"null".to_vec(),
-    };
-    let depth = column.max_rep_level();
-    let row = |levels: &[i16]| {
-        if levels.len() == 1 {
-            return Value::Text(text_of(next()));
-        }
-        // A level below the deepest starts a new row of the board.
-        let starts_row = |at: usize| depth > 1 && levels[at] < depth;
-        let items: Vec<_> = levels.iter().map(|_| next()).collect();
-        let is_square = items.len() == CELLS
-            && (0..CELLS).all(|at| starts_row(at) == (depth > 1 && at % 9 == 0));
-        if is_square && !items.iter().any(|item| matches!(item, Some(Err(_)))) {
-            return Value::Numbers(Box::new(std::array::from_fn(|at| {
-                if let Some(Ok(it)) = items[at] { it } else { 0.0 }
-            })));
-        }
-        // Anything else is read as the list that it would be in JSON, or as lines of prose.
-        let is_prose = items.iter().any(|item| matches!(item, Some(Err(text)) if text.len() > 30));
-        let mut text = Vec::new();
-        for (at, item) in items.into_iter().enumerate() {
-            let before = match (is_prose, at, starts_row(at)) {
-                (true, ..) => "\n\n",
-                (_, 0, _) => {
-                    if depth > 1 {
-                        "[[\""
-                    } else {
-                        "[\""
-                    }
+/// How to decode a column's bytes, if they are numbers.
+pub fn encoded_number(column: &ColumnDescriptor) -> Option<fn(&[u8]) -> f64> {
+    if column.logical_type_ref() == Some(&LogicalType::Float16) {
+        return Some(|bytes| {
+            bytes.try_into().map_or(f64::NAN, |it| half::f16::from_le_bytes(it).into())
+        });
+    }
+    // A decimal has its high byte first, with the sign in it.
+    (column.converted_type() == ConvertedType::DECIMAL).then_some(|bytes| {
+        let sign = if bytes.first().is_some_and(|&high| high >= 0x80) { -1 } else { 0 };
+        bytes.iter().fold(sign, |sum: i128, &byte| sum << 8 | i128::from(byte)) as f64
+    })
+}
+
+impl Slots {
+    fn read<T: DataType>(
+        &mut self,
+        reader: &mut ColumnReaderImpl<T>,
+        column: &ColumnDescriptor,
+        rows: usize,
+        item: impl Fn(T::T) -> Item,
+    ) -> Result<()> {
+        let (mut depths, mut values, start) = (Vec::new(), Vec::new(), self.levels.len());
+        let (read, _, count) =
+            reader.read_records(rows, Some(&mut depths), Some(&mut self.levels), &mut values)?;
+        ensure!(read == rows, "a column has fewer rows than its group");
+        depths.resize(count, column.max_def_level());
+        self.levels.resize(start + count, 0);
+        self.is_null.extend(depths.iter().map(|&depth| depth != column.max_def_level()));
+        self.size += count * size_of::<f64>();
+        let mut values = values.into_iter();
+        for slot in start..start + count {
+            match (!self.is_null[slot]).then(|| values.next()).flatten().map(&item) {
+                Some(Item::Number(number)) => {
+                    self.numbers.resize(slot, 0.0);
+                    self.numbers.push(number);
                 }
-                (_, _, starts_row) => {
-                    if starts_row {
-                        "\"],[\""
-                    } else {
-                        "\",\""
-                    }
+                Some(Item::Text(text)) => {
+                    self.size += size_of::<ByteArray>() + text.len();
+                    self.texts.resize(slot, ByteArray::new());
+                    self.texts.push(text);
                 }
-            };
-            text.extend(before.bytes().chain(text_of(item)));
-        }
-        text.extend(
-            if is_prose {
-                ""
-            } else if depth > 1 {
-                "\"]]"
-            } else {
-                "\"]"
+                None => {}
             }
-            .bytes(),
-        );
-        Value::Text(text)
-    };
-    Ok(repeated.chunk_by(|_, &level| level > 0).map(row).collect())
+        }
+        Ok(())
+    }
+
+    /// A null is 0.
+    #[inline]
+    pub fn number(&self, slot: usize) -> f64 {
+        self.numbers.get(slot).copied().unwrap_or(0.0)
+    }
+
+    /// Nothing for a null or a number.
+    #[inline]
+    pub fn text(&self, slot: usize) -> Option<&[u8]> {
+        self.texts.get(slot).filter(|_| !self.is_null[slot]).map(ByteArray::data)
+    }
 }

@@ -1,48 +1,45 @@
-//! Parquet files, with the puzzles in a column of strings or of lists.
+//! Parquet files, with the puzzles in a column of strings or of lists, or a column for each cell.
+//!
+//! One thread decodes pages into slots, and any thread makes records of those.
 
 mod column;
+mod field;
+mod levels;
 
 use std::ops::Range;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use parquet::basic::Compression;
 use parquet::file::reader::FileReader;
 
-use crate::input::cells::{self, Spelling};
-use crate::input::columns::{self, Column};
-use crate::input::plan::{Framing, Layout, LineError, Piece, Plan, Probe, Reader, Record, Skipped};
+use super::tree::{Selection, Survey, Visitor};
+use crate::input::cells::{self, Spelling, Value};
+use crate::input::names;
+use crate::input::plan::{Framing, Layout, LineError, Piece, Plan, Probe, Reader, Skipped};
 use crate::input::request::Role;
 use crate::input::source::Opened;
 use crate::puzzle::CELLS;
-use crate::puzzle::claim::Claim;
 use crate::record::Batch;
-use crate::text::{printable, quoted};
-use column::{Cursor, Parquet, Value};
+use crate::text::quoted;
+use column::{Cursor, Parquet, Slots, guarded};
+use field::{Field, RowCursor};
 
-const ROWS_SAMPLED: usize = 200;
+const ROWS_SAMPLED: u64 = 200;
 
-/// The crate can panic on a damaged file.
-fn guarded<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
-    let outcome =
-        catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(anyhow!("it makes no sense")));
-    outcome.map_err(|error| {
-        anyhow!(
-            "cannot read the Parquet data, which may be truncated or damaged: {}",
-            printable(error.to_string())
-        )
-    })
-}
+/// Rows are decoded a few at a time, so that long ones end a batch early, at about this size.
+const ROWS_AT_ONCE: u64 = 16;
+const LARGEST_BATCH: usize = 2 << 20;
 
-#[derive(Clone)]
-struct Columns {
+struct Fields {
     file: Arc<Parquet>,
-    /// The file's length.
+    /// The file's length, and its rows.
     length: u64,
-    role: Role,
+    rows: u64,
     spelling: Spelling,
-    puzzle: Option<usize>,
-    answer: Option<usize>,
+    /// Those that are read or watched.
+    fields: Vec<Field>,
+    selection: Selection,
 }
 
 pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
@@ -50,146 +47,177 @@ pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
 }
 
 fn plan(probe: &mut Probe<'_>) -> Result<Plan> {
-    let (stored, role, spelling) = (probe.input.store()?, probe.request.role, probe.spelling);
-    let file = guarded(|| Ok(Parquet::new(stored.file.try_clone()?)?))?;
-    let mut columns = Vec::new();
-    for (at, leaf) in file.metadata().file_metadata().schema_descr().columns().iter().enumerate() {
-        // The format's own names for the levels of a list are left out.
-        let is_own = |(depth, part): &(usize, &String)| {
-            *depth == 0 || !["list", "element", "item"].contains(&&part[..])
-        };
-        let parts: Vec<_> =
-            leaf.path().parts().iter().enumerate().filter(is_own).map(|(_, it)| &it[..]).collect();
-        let (mut column, mut wanted) = (Column::named(parts.join(".").as_bytes()), ROWS_SAMPLED);
-        for (group, metadata) in file.metadata().row_groups().iter().enumerate() {
-            let rows = wanted.min(metadata.num_rows().try_into().unwrap_or(0));
-            for value in if rows > 0 {
-                guarded(|| Cursor::open(&file, group, at)?.take(rows))?
-            } else {
-                Vec::new()
-            } {
-                column.tally(
-                    value.look(spelling),
-                    if let Value::Text(text) = &value { text } else { b"" },
-                );
-            }
-            wanted -= rows;
-        }
-        columns.push(column);
+    let (stored, request, spelling) = (probe.input.store()?, probe.request, probe.spelling);
+    let file = Arc::new(guarded(|| Ok(Parquet::new(stored.file.try_clone()?)?))?);
+    let mut sizes = file.metadata().row_groups().iter().map(|it| u64::try_from(it.num_rows()).ok());
+    let rows = sizes
+        .try_fold(0_u64, |sum, size| sum.checked_add(size?))
+        .context("its row counts are impossible")?;
+    let all = Field::all_in(file.metadata().file_metadata().schema_descr());
+    ensure!(!all.is_empty(), "found no puzzle: it is a Parquet file with no columns");
+
+    // A field with lists may have several paths.
+    let (mut survey, mut paths) = (Survey::new(request, spelling), Vec::new());
+    for field in &all {
+        let first = survey.columns.len();
+        let sampled =
+            if missing_codec(&file, field).is_some() { 0 } else { rows.min(ROWS_SAMPLED) };
+        sample(&file, field, sampled, &mut survey)?;
+        paths.push(first..survey.columns.len());
     }
-    ensure!(!columns.is_empty(), "found no puzzle: it is a Parquet file with no columns");
-    let describe = |at: usize| format!("column {} ({})", at + 1, quoted(&columns[at].name));
-    let picked = columns::pick(&columns, probe.request, describe)?;
-    let main = picked.puzzle.or(picked.answer).map(|at| &columns[at]);
-    let is_named = |column: &Column| {
-        probe.request.has_choice()
-            || role == Role::Answers
-            || crate::input::names::is_puzzle(&column.name)
-    };
-    if !main.is_some_and(|column| column.boards() > 0 || is_named(column)) {
-        let names: Vec<_> = columns.iter().take(20).map(|column| quoted(&column.name)).collect();
+    let describe = |at: usize| format!("column {} ({})", at + 1, quoted(&survey.columns[at].name));
+    let (selection, mut picked) = survey.select(describe)?;
+    let main = picked.main().map(|at| &survey.columns[at]);
+    let is_wanted = request.has_choice() || request.role == Role::Answers;
+    let is_found =
+        main.is_some_and(|it| it.boards() > 0 || is_wanted || names::is_puzzle(&it.name));
+
+    let answers =
+        picked.answers.iter().map(|it| it.column).filter(|_| request.role != Role::Puzzles);
+    let (read, mut fields) = (Vec::from_iter(answers.chain(picked.puzzle)), Vec::new());
+    for (field, paths) in all.into_iter().zip(paths) {
+        let is_read = read.iter().any(|at| paths.contains(at));
+        let is_known = paths.len() == 1 && picked.known.contains(&paths.start);
+        if is_read || (field.can_hold_board() && !is_known && request.role != Role::Answers) {
+            let Some(codec) = missing_codec(&file, &field) else {
+                fields.push(field);
+                continue;
+            };
+            let fault = format!(
+                "column {} is compressed with {codec}, which is not supported",
+                quoted(field.name().as_bytes())
+            );
+            ensure!(is_found && !is_read, "{fault}; save it with snappy or zstd");
+            picked.notes.push(fault + ", and was not looked at");
+        }
+    }
+    if !is_found {
+        let names: Vec<_> = survey.columns.iter().take(20).map(|it| quoted(&it.name)).collect();
         bail!(
             "found no puzzle in its columns, {}; expected strings or lists of 81 cells",
             names.join(", ")
         );
     }
-    let (puzzle, answer) = (picked.puzzle, picked.answer.filter(|_| role != Role::Puzzles));
-    let layout =
-        Columns { file: Arc::new(file), length: stored.length, role, spelling, puzzle, answer };
+    let layout = Fields { file, length: stored.length, rows, spelling, fields, selection };
     Ok(Plan::new(layout, Framing::Cells, "Parquet").with_fields(picked, describe))
 }
 
-impl Layout for Columns {
+fn missing_codec(file: &Parquet, field: &Field) -> Option<&'static str> {
+    let groups = file.metadata().row_groups().iter();
+    let mut chunks = groups.filter_map(|group| group.columns().get(field.columns.start));
+    chunks.find_map(|chunk| match chunk.compression() {
+        Compression::BROTLI(_) => Some("Brotli"),
+        Compression::LZO => Some("LZO"),
+        _ => None,
+    })
+}
+
+/// Adds a field's first rows to the survey. With none, only its name is known.
+fn sample(file: &Arc<Parquet>, field: &Field, rows: u64, survey: &mut Survey<'_>) -> Result<()> {
+    if rows == 0 {
+        survey.field(field.name().as_bytes(), Value::Text(b"null"));
+    }
+    let (fields, mut decoder) = (std::slice::from_ref(field), Decoder::new(file, 0..rows));
+    while !decoder.wanted.is_empty() {
+        let (rows, slots) = guarded(|| decoder.take(fields, rows))?;
+        let mut cursor = RowCursor::new(fields, &slots);
+        for row in rows {
+            cursor.advance();
+            survey.add(row as usize, &cursor);
+        }
+    }
+    Ok(())
+}
+
+/// Decodes a range of rows, one row group after another.
+struct Decoder {
+    file: Arc<Parquet>,
+    wanted: Range<u64>,
+    /// The open group's place and rows, and a cursor for each column that is read in it.
+    next_group: usize,
+    group: Range<u64>,
+    cursors: Vec<Cursor>,
+}
+
+impl Decoder {
+    fn new(file: &Arc<Parquet>, wanted: Range<u64>) -> Self {
+        Self { file: Arc::clone(file), wanted, next_group: 0, group: 0..0, cursors: Vec::new() }
+    }
+
+    /// Up to `most` of the wanted rows, and their slots in each column of the fields.
+    fn take(&mut self, fields: &[Field], most: u64) -> Result<(Range<u64>, Vec<Slots>)> {
+        let first = self.wanted.start;
+        while self.group.end <= first {
+            let size = self.file.metadata().row_group(self.next_group).num_rows() as u64;
+            self.group = self.group.end..self.group.end + size;
+            self.next_group += 1;
+            self.cursors.clear();
+        }
+        if self.cursors.is_empty() {
+            let skipped = (first - self.group.start) as usize;
+            let open = |column| Cursor::open(&self.file, self.next_group - 1, column, skipped);
+            self.cursors =
+                fields.iter().flat_map(|it| it.columns.clone()).map(open).collect::<Result<_>>()?;
+        }
+        let end = self.wanted.end.min(self.group.end).min(first + most);
+        let mut slots: Vec<_> = self.cursors.iter().map(|_| Slots::default()).collect();
+        while self.wanted.start < end
+            && slots.iter().map(|it| it.size).sum::<usize>() < LARGEST_BATCH
+        {
+            let rows = ROWS_AT_ONCE.min(end - self.wanted.start);
+            for (cursor, slots) in self.cursors.iter_mut().zip(&mut slots) {
+                cursor.read(rows as usize, slots)?;
+            }
+            self.wanted.start += rows;
+        }
+        Ok((first..self.wanted.start, slots))
+    }
+}
+
+impl Layout for Fields {
     fn reader(self: Arc<Self>, _: Opened) -> Result<Box<dyn Reader>> {
-        let groups = self.file.metadata().row_groups().iter();
-        let mut sizes = groups.map(|group| u64::try_from(group.num_rows()).ok());
-        let total = sizes
-            .try_fold(0_u64, |sum, size| sum.checked_add(size?))
-            .context("its row counts are impossible")?;
-        Ok(Box::new(Rows {
-            columns: Self::clone(&self),
-            total,
-            wanted: 0..total,
-            group: 0..0,
-            next_group: 0,
-            cursors: Vec::new(),
+        Ok(Box::new(ParquetReader {
+            decoder: Decoder::new(&self.file, 0..self.rows),
+            layout: self,
         }))
     }
 }
 
-struct Rows {
-    columns: Columns,
-    total: u64,
-    wanted: Range<u64>,
-    /// The rows that are left in the open group.
-    group: Range<u64>,
-    next_group: usize,
-    /// For the puzzles and the answers, as far as they are read.
-    cursors: Vec<Cursor>,
+struct ParquetReader {
+    layout: Arc<Fields>,
+    decoder: Decoder,
 }
 
-impl Rows {
-    fn take(&mut self, most: u64) -> Result<Vec<Vec<Value>>> {
-        let Columns { file, puzzle, answer, .. } = &self.columns;
-        while self.group.end <= self.wanted.start {
-            let size = file.metadata().row_group(self.next_group).num_rows() as u64;
-            (self.group, self.next_group) =
-                (self.group.end..self.group.end + size, self.next_group + 1);
-            self.cursors.clear();
-        }
-        if self.cursors.is_empty() {
-            let open = |&column: &usize| Cursor::open(file, self.next_group - 1, column);
-            self.cursors = puzzle.iter().chain(answer).map(open).collect::<Result<_>>()?;
-        }
-        loop {
-            let is_early = self.group.start < self.wanted.start;
-            let end =
-                if is_early { self.wanted.start } else { self.wanted.end.min(self.group.end) };
-            let rows = most.min(end - self.group.start);
-            let values =
-                self.cursors.iter_mut().map(|it| it.take(rows as usize)).collect::<Result<_>>()?;
-            self.group.start += rows;
-            if !is_early {
-                self.wanted.start += rows;
-                return Ok(values);
-            }
-        }
-    }
-}
-
-impl Reader for Rows {
+impl Reader for ParquetReader {
     fn next(&mut self, size: usize) -> Result<Option<Piece>, LineError> {
-        if self.wanted.is_empty() {
+        if self.decoder.wanted.is_empty() {
             return Ok(None);
         }
-        let most = (size / (2 * CELLS)).max(1) as u64;
-        let values = guarded(|| self.take(most)).map_err(|error| LineError::at(0, error))?;
-        let Columns { role, spelling, answer, .. } = self.columns;
+        let (layout, most) = (Arc::clone(&self.layout), (size / (2 * CELLS)).max(1) as u64);
+        let taken = guarded(|| self.decoder.take(&layout.fields, most));
+        let (rows, slots) = taken.map_err(|error| LineError::at(0, error))?;
         Ok(Some(Box::new(move || {
-            let (mut batch, mut reader) = (Batch::default(), cells::Reader::new(spelling));
-            let (first, last) = (&values[0], &values[values.len() - 1]);
-            for (line, (puzzle, solution)) in (0..).zip(first.iter().zip(last)) {
-                let claim = answer.map_or(Claim::Missing, |_| solution.claim(&mut reader));
-                let given = if role == Role::Answers {
-                    Err(String::new())
-                } else {
-                    puzzle.puzzle(&mut reader)
-                };
-                Record { given, claim }.add_to(&mut batch, role, line, 0..0);
+            let Fields { spelling, fields, selection, .. } = &*layout;
+            let mut batch = Batch { lines: rows.end - rows.start, ..Batch::default() };
+            let (mut cursor, mut reader) =
+                (RowCursor::new(fields, &slots), cells::Reader::new(*spelling));
+            for line in 0..batch.lines {
+                cursor.advance();
+                selection.read(&cursor, &mut reader).add_to(&mut batch, selection.role, line, 0..0);
             }
-            Batch { lines: first.len() as u64, ..batch }
+            batch
         })))
     }
 
     fn position(&self) -> u64 {
-        scaled(self.wanted.start, self.columns.length, self.total)
+        scaled(self.decoder.wanted.start, self.layout.length, self.layout.rows)
     }
 
     /// Rows are taken to be spread evenly over the file's bytes.
     fn narrow(&mut self, range: Range<u64>) -> Result<Skipped> {
-        let row = |offset| scaled(offset, self.total, self.columns.length);
-        self.wanted = row(range.start)..row(range.end);
-        Ok(Skipped::Rows(self.wanted.start))
+        let row = |offset| scaled(offset, self.layout.rows, self.layout.length);
+        self.decoder.wanted = row(range.start)..row(range.end);
+        Ok(Skipped::Rows(self.decoder.wanted.start))
     }
 }
 

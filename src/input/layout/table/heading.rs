@@ -1,8 +1,7 @@
 //! Tells a table's titles and header from its first record, which may be damaged.
 
 use super::Table;
-use crate::input::cells::{Look, shows_puzzle};
-use crate::input::columns::is_verdict;
+use crate::input::cells::{Look, shows_puzzle, verdict_of};
 use crate::input::layout::by_line::{LineLayout, Preamble};
 use crate::input::names;
 use crate::input::request::{Choice, Request, Role};
@@ -40,7 +39,10 @@ pub fn find(
                 || is_cell_header(table, row)
                 || fields.iter().any(|field| is_chosen(field))
                 || (fits && (fields.iter().all(is_word) || is_numbered(&fields)));
-            if is_header && header.is_empty() && !fields.iter().any(|field| is_verdict(field)) {
+            if is_header
+                && header.is_empty()
+                && !fields.iter().any(|field| verdict_of(field).is_some())
+            {
                 header = owned(&fields);
             } else if !(is_first && is_opener(trim(row))) {
                 is_first = false;
@@ -61,7 +63,7 @@ pub fn find(
             sound_row.get(..table.column).is_some_and(|it| has_label_like(&fields, it));
         if matches!(fields[..], [only] if is_chosen(only))
             || is_cell_header(table, row)
-            || is_header(table, &fields, &header, is_labelled)
+            || (!shows_puzzle(row) && is_header(table, &fields, &header, is_labelled))
         {
             is_title &= !fields.iter().any(|name| names::is_puzzle(name));
             header = owned(&fields);
@@ -81,7 +83,7 @@ fn is_opener(row: &[u8]) -> bool {
 }
 
 /// Whether a row is the names of an answer file's columns, and not a verdict in words.
-pub fn names_answers(row: &[u8]) -> bool {
+fn names_answers(row: &[u8]) -> bool {
     let parts =
         |is_break: fn(&u8) -> bool| row.split(is_break).map(unwrapped).filter(|it| !it.is_empty());
     let fields = || parts(|byte| b",;\t|".contains(byte));
@@ -105,12 +107,6 @@ fn is_numbered(fields: &[&[u8]]) -> bool {
     filled.enumerate().all(|(index, field)| *field == index.to_string().as_bytes())
 }
 
-/// Whether the first answer, and no other, is `0`. That may be a count of solutions, or a name.
-pub fn may_be_numbered(table: &Table, sample: &[u8]) -> bool {
-    let mut rows = table.content(sample).map(|(_, row)| trim(row)).peekable();
-    rows.next() == Some(b"0") && rows.peek().is_some() && !rows.any(is_count)
-}
-
 /// Whether a row before the first record is a header, and no worse than `known`.
 fn is_header(table: &Table, fields: &[&[u8]], known: &[Vec<u8>], is_labelled: bool) -> bool {
     let own = fields.get(table.column).copied().unwrap_or_default();
@@ -124,6 +120,7 @@ fn is_header(table: &Table, fields: &[&[u8]], known: &[Vec<u8>], is_labelled: bo
             let is_identifier = name.contains(&b'_') && !name.contains(&b' ');
             let is_aligned = table.dialect.separator == b' ' && table.column == 1;
             (*table.widths.start() == 1 || is_aligned)
+                && (known.is_empty() || !name.eq_ignore_ascii_case(b"unsolved"))
                 && (names::is_puzzle(name) || (is_identifier && names::mentions_puzzle(name)))
         }
         // The words of a title are fields too, when spaces separate them.
@@ -134,7 +131,12 @@ fn is_header(table: &Table, fields: &[&[u8]], known: &[Vec<u8>], is_labelled: bo
                         .get(table.column.wrapping_sub(1))
                         .is_some_and(|it| names::is_puzzle(it)))
         }
-        _ if names::is_puzzle(own) => true,
+        // Under a header, a word such as `unsolved` stands in place of a puzzle.
+        _ if names::is_puzzle(own) => {
+            !known.get(table.column).is_some_and(|name| names::is_puzzle(name))
+                || known.iter().filter(|name| !name.is_empty()).count() < filled().count()
+                || fields.iter().all(|field| names::is_known(field))
+        }
         _ if known.iter().any(|name| names::is_known(name)) || *table.widths.end() == 1 => false,
         // Under a header, a row with no puzzle is a record whose puzzle is missing.
         _ if own.is_empty() && !known.is_empty() => false,

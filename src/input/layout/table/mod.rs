@@ -9,14 +9,15 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::by_line::{Cutter, LineLayout, Preamble};
-use crate::input::cells::{self, Board, Spelling, is_comment, or_verdict};
-use crate::input::names;
+use crate::input::cells::{self, Board, Spelling, Value, is_comment, shows_puzzle, verdict_of};
+use crate::input::columns::AnswerField;
+
 use crate::input::plan::{Layout, Reader, Record};
 use crate::input::request::Role;
 use crate::input::source::Opened;
 use crate::input::syntax::fields::{Dialect, UNSPLIT};
-use crate::input::syntax::lines::{LineEnd, line_end, lines};
-use crate::input::syntax::text::{span_in, trim};
+use crate::input::syntax::lines::{LineEnd, count_line_ends, line_end, lines};
+use crate::input::syntax::text::{is_missing_value, span_in, trim};
 use crate::puzzle::claim::Claim;
 use crate::puzzle::{CELLS, Puzzle};
 use crate::record::{Aside, Batch, Content, Entry, Given};
@@ -33,9 +34,17 @@ struct Table {
     merged: Range<usize>,
     /// Whether rows may start with `#`.
     has_hashes: bool,
-    /// The puzzle's field and its answer's, from 0.
+    /// The puzzle's field, from 0, and the fields of answers, the one that is checked first.
     column: usize,
-    answer_column: Option<usize>,
+    answers: Vec<AnswerField>,
+    /// The tag in which the checked answers stand.
+    tag: Option<String>,
+    /// The fields that need no watching for puzzles.
+    known: Vec<usize>,
+    /// Whether each row has a title above it.
+    has_titles: bool,
+    /// How many lines most rows take.
+    height: usize,
     /// Whether the user chose the puzzle's field, which may then hold solutions.
     is_chosen: bool,
     /// How many fields the sample's sound rows had.
@@ -54,6 +63,10 @@ impl Table {
             let last = fields.by_ref().take(rest).last().map_or(first, |(_, last)| last);
             Some(&row[span_in(row, first).start..span_in(row, last).end])
         })
+    }
+
+    fn answer_column(&self) -> Option<usize> {
+        self.answers.first().map(|field| field.column)
     }
 
     fn width(&self, row: &[u8]) -> usize {
@@ -79,7 +92,7 @@ impl Table {
             given => given?,
         };
         let has_moved = || {
-            (self.answer_column.is_some() && !self.widths.contains(&self.width(row)))
+            (!self.answers.is_empty() && !self.widths.contains(&self.width(row)))
                 || self.fields(row).any(|field| self.spelling.look(field).is_unsolved())
         };
         if !self.merged.is_empty() && !self.widths.contains(&self.width(row)) {
@@ -99,17 +112,82 @@ impl Table {
     }
 
     fn claim(&self, row: &[u8], reader: &mut cells::Reader) -> Claim {
-        let field = self.answer_column.and_then(|column| self.fields(row).nth(column));
-        let is_split = self.answer_column.is_some() && (field.is_some() || self.width(row) > 1);
+        let (column, tag) = (self.answer_column(), self.tag.as_deref());
+        let field = column.and_then(|column| self.fields(row).nth(column));
+        let is_split = column.is_some() && (field.is_some() || self.width(row) > 1);
         if self.role == Role::Answers && !is_split {
-            return reader.claim(row);
+            return Value::Text(row).claim(reader, tag);
         }
-        let claim = reader.claim(field.unwrap_or_default());
-        // As in `puzzle:2`, where a solver gives only its count of solutions.
-        if self.dialect.separator == b':' && field.is_none_or(<[u8]>::is_empty) {
-            return or_verdict(Claim::Count, self.fields(row));
+        let claim = match field.unwrap_or_default() {
+            // As in `puzzle:2`, where a solver gives only its count of solutions.
+            [] if self.dialect.separator == b':' => Claim::Count,
+            field => Value::Text(field).claim(reader, tag),
+        };
+        if claim.is_legible() || tag.is_some() {
+            return claim;
         }
-        or_verdict(claim, self.fields(row))
+        self.fields(row).find_map(verdict_of).unwrap_or(claim)
+    }
+
+    /// Looks for puzzles in the fields that are not read.
+    fn watch(&self, row: &[u8], reader: &cells::Reader, record: &mut Record) {
+        for (at, field) in self.fields(row).enumerate() {
+            let unread = match at {
+                _ if at == self.column => reader.second_puzzle(Value::Text(field)),
+                _ if self.known.contains(&at) => None,
+                _ => reader.unread_puzzle(Value::Text(field)),
+            };
+            if let Some(grid) = unread {
+                record.pass_over(&grid, || format!("column {}", at + 1));
+            }
+            if row.len() - span_in(row, field).end < CELLS {
+                break;
+            }
+        }
+    }
+
+    /// Whether the fields after a puzzle that starts its row need no watching.
+    #[inline]
+    fn has_no_other_board(&self, rest: &[u8], is_second_known: bool) -> bool {
+        let ends_field = rest.get(CELLS + 1).is_none_or(|&byte| byte == self.dialect.separator);
+        rest.len() <= CELLS || (is_second_known && ends_field && rest.len() <= 2 * CELLS)
+    }
+
+    /// Whether a row could be a title: it has no trace of a record.
+    fn is_wordy(&self, row: &[u8]) -> bool {
+        let is_failure = |field| is_missing_value(field) || verdict_of(field).is_some();
+        !shows_puzzle(row) && !self.fields(row).any(is_failure)
+    }
+
+    /// The end of the row at `start`. A quote is a stray one if it would swallow two or more lines
+    /// that are all sound rows.
+    fn quoted_end(&self, text: &[u8], start: usize) -> LineEnd {
+        let is_stray = |quoted: &[u8]| {
+            let mut lines = lines(quoted).filter(|line| !line.is_empty());
+            let count =
+                lines.by_ref().take(50).map_while(|it| self.is_sound_row(it).then_some(())).count();
+            count == 50
+                || (count >= 2 && count == self::lines(quoted).filter(|it| !it.is_empty()).count())
+        };
+        self.dialect.row_end(text, start, is_stray)
+    }
+
+    /// The end of a row of the usual height that has lost a quote, if one starts here. Its lines
+    /// would otherwise each be a record.
+    fn end_without_quote(&self, text: &[u8], start: usize) -> Option<LineEnd> {
+        let is_tall = |start: usize| {
+            count_line_ends(&text[start..self.quoted_end(text, start).end]) + 1
+                == self.height as u64
+        };
+        if self.height == 1 || is_tall(start) {
+            return None;
+        }
+        let mut end = line_end(text, start);
+        for _ in 1..self.height {
+            end =
+                (end.next < text.len() && !is_tall(end.next)).then(|| line_end(text, end.next))?;
+        }
+        (memchr::memchr_iter(b'"', &text[start..end.end]).count() % 2 == 1).then_some(end)
     }
 
     /// Whether a solution runs into the next puzzle, as when `cat` meets no last line end.
@@ -142,35 +220,37 @@ impl LineLayout for Table {
         &self.preamble
     }
 
-    fn record(&self, row: &[u8], reader: &mut cells::Reader, batch: &mut Batch) -> Record {
-        if self.role == Role::Answers {
-            return Record::answer(self.claim(row, reader));
+    fn record(&self, row: &[u8], reader: &mut cells::Reader) -> Record {
+        let claim =
+            if self.role == Role::Puzzles { Claim::Missing } else { self.claim(row, reader) };
+        let mut record = match self.role {
+            Role::Answers => Record::answer(claim),
+            _ => Record::new(self.puzzle(row, reader), claim),
+        };
+        for (place, AnswerField { column, tag, .. }) in self.answers.iter().enumerate().skip(1) {
+            let field = self.fields(row).nth(*column).unwrap_or_default();
+            record.extras().claims.push((place, Value::Text(field).claim(reader, tag.as_deref())));
         }
-        let given = self.puzzle(row, reader);
-        let is_unsolved = |text: &[u8]| self.spelling.look(text).is_unsolved();
-        if row.len() > 2 * CELLS && given.is_ok() {
-            if lines(row).skip(1).any(|line| self.is_sound_row(line)) {
-                batch.asides.push((Aside::QuotedRow, batch.lines));
-            } else if *self.widths.end() == 1
-                && self.spelling.plain(&trim(row)[..CELLS.min(trim(row).len())]).is_some()
-                && is_unsolved(&trim(row)[CELLS..])
-            {
-                batch.asides.push((Aside::SecondPuzzle, batch.lines));
+        if self.role != Role::Answers && (row.len() > 2 * CELLS || record.given.is_err()) {
+            if record.given.is_ok() && lines(row).skip(1).any(|line| self.is_sound_row(line)) {
+                record.extras().asides.push(Aside::QuotedRow);
+            } else {
+                self.watch(row, reader, &mut record);
             }
         }
-        let claim = if self.role == Role::Pairs { self.claim(row, reader) } else { Claim::Missing };
-        Record { given, claim }
+        record
     }
 
-    /// The header again, however it is quoted, or another with its names in the same places.
+    /// The header again, however it is quoted, and perhaps with more or fewer names at its end.
     fn is_header(&self, row: &[u8]) -> bool {
-        let mut fields = self.fields(row);
-        let matches = |name: &Vec<u8>| fields.next().unwrap_or_default().eq_ignore_ascii_case(name);
-        let is_like_it = || match self.role {
-            Role::Answers => self.width(row) > 1 && heading::names_answers(row),
-            _ => self.fields(row).nth(self.column).is_some_and(names::is_puzzle),
-        };
-        !self.header.is_empty() && (self.header.iter().all(matches) || is_like_it())
+        let mut pairs = self.fields(row).zip(&self.header);
+        !self.header.is_empty()
+            && pairs.all(|(field, name)| field.eq_ignore_ascii_case(name))
+            && self.width(row) >= self.header.len().min(2)
+    }
+
+    fn is_title(&self, row: &[u8]) -> bool {
+        self.has_titles && self.is_wordy(row)
     }
 
     fn is_comment(&self, row: &[u8]) -> bool {
@@ -178,23 +258,15 @@ impl LineLayout for Table {
     }
 
     fn may_span_lines(&self, text: &[u8]) -> bool {
-        self.has_quoting && self.dialect.may_span_lines(text)
+        self.height > 1 || (self.has_quoting && self.dialect.may_span_lines(text))
     }
 
-    /// A quote is a stray one if it would swallow two or more lines that are all sound rows.
     fn row_end(&self, text: &[u8], start: usize) -> LineEnd {
         let line = line_end(text, start);
         if !self.may_span_lines(&text[start..line.end]) || self.is_comment(&text[start..line.end]) {
             return line;
         }
-        let is_stray = |quoted: &[u8]| {
-            let mut lines = lines(quoted).filter(|line| !line.is_empty());
-            let count =
-                lines.by_ref().take(50).map_while(|it| self.is_sound_row(it).then_some(())).count();
-            count == 50
-                || (count >= 2 && count == self::lines(quoted).filter(|it| !it.is_empty()).count())
-        };
-        self.dialect.row_end(text, start, is_stray)
+        self.end_without_quote(text, start).unwrap_or_else(|| self.quoted_end(text, start))
     }
 
     /// Unquoted rows that start with their puzzle, in digits and dots.
@@ -205,7 +277,7 @@ impl LineLayout for Table {
             return start;
         }
         let separator = if *self.widths.end() > 1 { self.dialect.separator } else { UNSPLIT };
-        let may_be_full = self.answer_column.is_none();
+        let (may_be_full, is_second_known) = (self.answers.is_empty(), self.known.contains(&1));
         if batch.entries.is_empty() {
             let rows = text.len() / (CELLS * self.widths.end().min(&2) + 1) + 1;
             batch.entries.reserve(rows);
@@ -222,7 +294,9 @@ impl LineLayout for Table {
                     let rest = &text[start + CELLS..];
                     let stop = memchr::memchr3(b'\n', b'\r', b'"', rest).unwrap_or(rest.len());
                     let end = start + CELLS + stop;
-                    if rest.get(stop) == Some(&b'"') || self.is_two_rows(&text[start..end]) {
+                    if rest.get(stop) == Some(&b'"')
+                        || !self.has_no_other_board(&rest[..stop], is_second_known)
+                    {
                         break;
                     }
                     line_end(text, end)
@@ -250,13 +324,9 @@ impl Layout for Table {
     }
 
     fn boards(&self, row: &[u8]) -> Vec<Board> {
-        let board = |field: &[u8]| {
-            let offset = span_in(row, field).start;
-            Some(self.spelling.board(field).ok()?.shifted(|at| at + offset))
-        };
-        let board_in = |column| self.fields(row).nth(column).and_then(board);
-        let puzzle = board_in(self.column).or_else(|| board(row));
-        puzzle.into_iter().chain(self.answer_column.and_then(board_in)).collect()
+        let fields = self.fields(row).filter(|field| field.len() >= CELLS - 1);
+        let boards: Vec<_> = fields.flat_map(|field| self.spelling.boards(row, field)).collect();
+        if boards.is_empty() { self.spelling.boards(row, row) } else { boards }
     }
 
     fn missing_fields(&self, row: &[u8]) -> usize {

@@ -5,12 +5,13 @@ use std::ops::Range;
 use anyhow::Result;
 
 use super::{Table, heading};
-use crate::input::cells::{Look, Spelling};
-use crate::input::columns::{self, Column, is_verdict};
+use crate::input::cells::{Look, Spelling, Value, verdict_of};
+use crate::input::columns::{self, Column};
 use crate::input::layout::by_line::{LineLayout, Preamble};
 use crate::input::plan::{Evidence, Framing, Plan, Probe};
 use crate::input::request::{Request, Role};
 use crate::input::syntax::fields::{Dialect, UNSPLIT};
+use crate::input::syntax::lines::count_line_ends;
 use crate::input::syntax::text::{SEPARATORS, has_letter, mostly};
 use crate::puzzle::CELLS;
 use crate::text::quoted;
@@ -33,7 +34,11 @@ pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
         table.has_quoting = !is_spare || !is_absent(b'"');
         for merged in table.cell_columns(sample) {
             let survey = |has_hashes| {
-                Survey::of(Table { merged: merged.clone(), has_hashes, ..table.clone() }, sample)
+                Survey::of(
+                    Table { merged: merged.clone(), has_hashes, ..table.clone() },
+                    sample,
+                    request,
+                )
             };
             let mut found = survey(false);
             if found.sound_rows == 0 && !is_absent(b'#') {
@@ -74,7 +79,11 @@ impl Table {
             merged: 0..0,
             has_hashes: false,
             column: 0,
-            answer_column: None,
+            answers: Vec::new(),
+            tag: None,
+            known: Vec::new(),
+            has_titles: false,
+            height: 1,
             is_chosen: false,
             // Until the width is known, no quote can be told to be a stray one.
             widths: 0..=0,
@@ -150,22 +159,30 @@ struct Survey {
     /// How many fields each row with a board has, and whether that board is a puzzle.
     widths: Vec<(usize, bool)>,
     first_sound_row: Vec<Vec<u8>>,
+    /// How many lines each row with a board takes, and how many have a title just above them.
+    heights: Vec<usize>,
+    titled_rows: usize,
 }
 
 impl Survey {
-    fn of(table: Table, sample: &[u8]) -> Self {
-        let (columns, rows, sound_rows, damaged_rows, widths, first_sound_row) = Default::default();
+    fn of(table: Table, sample: &[u8], request: &Request) -> Self {
         let mut survey = Self {
             table: table.clone(),
-            columns,
-            rows,
-            sound_rows,
-            damaged_rows,
-            widths,
-            first_sound_row,
+            columns: Vec::new(),
+            rows: 0,
+            sound_rows: 0,
+            damaged_rows: 0,
+            widths: Vec::new(),
+            first_sound_row: Vec::new(),
+            heights: Vec::new(),
+            titled_rows: 0,
         };
+        let mut above = None;
         for (_, row) in table.content(sample).take(ROWS_SEARCHED) {
-            survey.tally(row);
+            let has_board = survey.tally(row, request);
+            let is_title = |above| table.width(above) != table.width(row) && table.is_wordy(above);
+            survey.titled_rows += usize::from(has_board && above.is_some_and(is_title));
+            above = Some(row).filter(|_| !has_board);
             // Solutions may stand beside puzzles that are missing so far.
             let has_puzzles =
                 || table.role == Role::Answers || survey.columns.iter().any(|it| it.unsolved > 0);
@@ -176,7 +193,8 @@ impl Survey {
         survey
     }
 
-    fn tally(&mut self, row: &[u8]) {
+    /// Says whether the row has a sound board.
+    fn tally(&mut self, row: &[u8], request: &Request) -> bool {
         self.rows += 1;
         let fields: Vec<_> = self.table.fields(row).take(10_000).collect();
         let mut looks: Vec<_> =
@@ -185,29 +203,36 @@ impl Survey {
         if let [Look::Other, Look::Full(..)] = looks[..]
             && (fields[0].is_empty() || fields[0].iter().filter(|&&byte| byte == b'.').count() > 1)
         {
-            looks[0] = Look::Damaged;
+            looks[0] = Look::Damaged(None);
         }
-        let is_answer = self.table.role == Role::Answers && fields.iter().any(|it| is_verdict(it));
+        let is_answer =
+            self.table.role == Role::Answers && fields.iter().any(|it| verdict_of(it).is_some());
         if looks.iter().all(|&look| look == Look::Other) && !is_answer {
-            return;
+            return false;
         }
         self.columns.resize(self.columns.len().max(fields.len()), Column::default());
         for ((column, &look), field) in self.columns.iter_mut().zip(&looks).zip(&fields) {
-            column.tally(look, field);
+            column.tally(self.rows, look, Value::Text(field), request);
         }
         if !looks.iter().any(|look| look.is_sound()) {
-            return self.damaged_rows += 1;
+            self.damaged_rows += 1;
+            return false;
         }
         if self.sound_rows == 0 {
             self.first_sound_row = fields.iter().map(|field| field.to_vec()).collect();
         }
         self.sound_rows += 1;
         self.widths.push((fields.len(), looks.iter().any(|look| look.is_unsolved())));
+        self.heights.push(count_line_ends(row) as usize + 1);
+        true
     }
 
     /// Finds the header and the first record, and picks the columns.
     fn settle(self, sample: &[u8], request: &Request) -> Result<Plan> {
-        let Self { mut table, mut columns, mut widths, first_sound_row, .. } = self;
+        let Self { mut table, mut columns, mut widths, first_sound_row, heights, .. } = self;
+        let usual_height =
+            heights.get(heights.len() / 2).filter(|&usual| mostly(&heights, |it| it == usual));
+        table.height = usual_height.copied().unwrap_or(1);
         let split = widths.iter().filter(|(width, _)| *width > 1).count();
         widths.retain(|&(_, is_puzzle)| is_puzzle && request.role != Role::Answers);
         widths.sort_unstable();
@@ -218,6 +243,11 @@ impl Survey {
             }
             _ => widths[0].0..=widths[widths.len() - 1].0,
         };
+        // As `append` writes grids that had titles.
+        table.has_titles = request.role != Role::Answers
+            && *table.widths.start() > 1
+            && self.sound_rows > 1
+            && self.titled_rows * 10 >= self.sound_rows * 9;
         columns.resize(*table.widths.end(), Column::default());
         table.column = columns::pick(&columns, &request.without_choices(), |_| String::new())?
             .puzzle
@@ -241,29 +271,34 @@ impl Survey {
         // With no name to go by and only one place for them, answers are read from the whole line.
         let places = columns.iter().filter(|column| column.full > 0).count();
         if request.role == Role::Answers && table.header.is_empty() && !request.has_choice() {
-            picked.answer = picked.answer.filter(|_| {
-                !table.merged.is_empty()
-                    || (places > 1
-                        && split * 2 > self.sound_rows
-                        && evidence.exact * 2 > evidence.leading
-                        && table.dialect.separator != b' ')
-            });
-            picked.notes.retain(|_| picked.answer.is_some());
-        }
-        if request.role == Role::Answers && heading::may_be_numbered(&table, sample) {
-            let advice = "its first line, 0, is read as an answer; if that is the name that pandas gives a column, save with header=False";
-            picked.notes.push(advice.into());
+            let has_fields = !table.merged.is_empty()
+                || (places > 1
+                    && split * 2 > self.sound_rows
+                    && evidence.exact * 2 > evidence.leading
+                    && table.dialect.separator != b' ');
+            if !has_fields {
+                picked = columns::Picked::default();
+            }
         }
         let mut table = table.clone();
-        (table.column, table.answer_column) = (picked.puzzle.unwrap_or(0), picked.answer);
+        table.column = picked.puzzle.unwrap_or(0);
+        table.answers.clone_from(&picked.answers);
+        table.tag.clone_from(&request.answer_tag);
+        table.known.clone_from(&picked.known);
         table.is_chosen = request.column.is_some();
 
         let separator = Some(table.dialect.separator).filter(|&it| it != UNSPLIT).unwrap_or(b',');
         let skipped = table.preamble.describe(usize::from(!table.header.is_empty()));
         let name = table.describe();
+        let header = table
+            .content(sample)
+            .find(|(_, row)| table.is_header(row))
+            .map(|(_, row)| row.to_vec());
+        let width = columns.len();
         let mut plan =
             Plan::new(table, Framing::Fields(separator), &name).with_fields(picked, describe);
         plan.description += &skipped;
-        Ok(Plan { evidence, ..plan })
+        plan.columns += &format!(" of {width}");
+        Ok(Plan { evidence, header: header.unwrap_or_default(), ..plan })
     }
 }

@@ -1,0 +1,70 @@
+//! One field of a record, in whichever type its file stores it.
+
+use super::foreign::Foreign;
+use super::{Fault, Fit, Look, Reader, Spelling};
+use crate::puzzle::check::cell_name;
+use crate::puzzle::claim::Claim;
+use crate::puzzle::{CELLS, Puzzle};
+use crate::record::Given;
+
+#[derive(Clone, Copy)]
+pub enum Value<'a> {
+    /// As it was written, with any quotes or brackets.
+    Text(&'a [u8]),
+    Numbers(&'a [f64; CELLS]),
+    /// A list of numbers that can be no board.
+    Unfit(&'a Fault),
+}
+
+impl Value<'_> {
+    pub fn look(self, spelling: Spelling) -> Look {
+        match self {
+            Self::Text(text) => spelling.look(text),
+            Self::Numbers(values) => match from_numbers(values) {
+                Ok(grid) => Look::of_grid(grid, Fit::Exact),
+                Err(_) => Look::Damaged(Foreign::of_values(values.iter().copied().map(Some))),
+            },
+            Self::Unfit(fault) => fault.look(),
+        }
+    }
+
+    #[inline]
+    pub fn puzzle(self, reader: &mut Reader) -> Result<Given, String> {
+        match self {
+            Self::Text(text) => reader.puzzle(text),
+            Self::Numbers(values) => from_numbers(values).map(Given::Grid),
+            Self::Unfit(fault) => Err(fault.cause.clone()),
+        }
+    }
+
+    /// An answer may hold any numbers: one that is no digit fills no cell.
+    #[inline]
+    pub fn claim(self, reader: &mut Reader, tag: Option<&str>) -> Claim {
+        match (self, tag) {
+            (Self::Text(text), None) => reader.claim(text),
+            (Self::Text(text), Some(tag)) => reader.claim_in_tag(text, tag),
+            (Self::Numbers(values), _) => {
+                Claim::Grid(Puzzle(values.map(|value| digit(value).unwrap_or(0))))
+            }
+            (Self::Unfit(fault), _) => {
+                Claim::Text { shown: fault.cause.as_str().into(), was_puzzle: fault.was_puzzle }
+            }
+        }
+    }
+}
+
+#[inline]
+fn digit(value: f64) -> Option<u8> {
+    let digit = value as u8;
+    (digit <= 9 && f64::from(digit) == value).then_some(digit)
+}
+
+fn from_numbers(values: &[f64; CELLS]) -> Result<Puzzle, String> {
+    let mut puzzle = Puzzle::BLANK;
+    for (cell, &value) in values.iter().enumerate() {
+        puzzle.0[cell] = digit(value).ok_or_else(|| {
+            format!("found {value} at {}, expected a whole number from 0 to 9", cell_name(cell))
+        })?;
+    }
+    Ok(puzzle)
+}
