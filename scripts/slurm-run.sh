@@ -58,7 +58,8 @@ check_command() {
     [[ ! " $* " =~ \ --plot[\ =] ]] || refuse "--plot would draw only one shard"
     statistics=$("$lanedoku" "$@" --shard 2/4000000000 -o /dev/null --stats - 2>&1) || [[ $? -eq 1 ]] ||
         refuse "the command cannot run in shards: $statistics"
-    [[ $statistics != *'"format": "npy"'* ]] || refuse "npy parts cannot be joined; use another format"
+    [[ ! $statistics =~ \"format\":\ \"(npy|parquet)\" ]] ||
+        refuse "${BASH_REMATCH[1]} parts cannot be joined; use another format"
 }
 
 # Writes rising numbers as ranges, such as 1-3,7, since Slurm limits the length of that text.

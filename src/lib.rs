@@ -44,6 +44,11 @@ mod logic;
 
 mod ops;
 
+#[cfg(feature = "cli")]
+mod schedule;
+
+#[cfg(feature = "cli")]
+mod packed;
 #[cfg(feature = "files")]
 mod record;
 #[cfg(feature = "files")]

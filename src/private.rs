@@ -6,4 +6,7 @@ pub use crate::cli::main;
 #[cfg(feature = "files")]
 pub use crate::input::invariants::{check_any_bytes, read_without_notes};
 #[cfg(feature = "cli")]
-pub use crate::run::schedule;
+pub mod schedule {
+    //! The ordered scheduler.
+    pub use crate::schedule::*;
+}

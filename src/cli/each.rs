@@ -28,7 +28,7 @@ pub struct Arguments {
 
 #[derive(Args)]
 pub struct Guessing {
-    /// Add each puzzle's guess count to csv and jsonl; it varies with engine, threads and release
+    /// Add each puzzle's guess count as a column; it varies with engine, threads and release
     #[arg(long, help_heading = RARELY_NEEDED)]
     pub guesses: bool,
 }
@@ -48,8 +48,10 @@ impl Arguments {
     ) -> Result<()> {
         let Self { splitting: Splitting { files, shard, line_buffered }, setup } = self;
         let (schema, format) = (operation.schema(), needs.format.unwrap_or(Format::Line));
-        let has_columns = matches!(format, Format::Csv | Format::Jsonl);
-        ensure!(has_columns || !needs.with_guesses, "--guesses needs --format csv or jsonl");
+        ensure!(
+            format.has_named_columns() || !needs.with_guesses,
+            "--guesses needs --format csv, jsonl or parquet"
+        );
         let mut tally = Tally { reached_limit: needs.limit.map(|_| 0), ..Tally::default() };
         let (can_fail, largest_chunk) = (schema.can_fail, Some(largest_chunk(&schema, format)));
         let renderer = Renderer { format, schema, with_guesses: needs.with_guesses };
@@ -58,11 +60,13 @@ impl Arguments {
         }
         let options =
             ReadOptions { shard, is_live: line_buffered, largest_chunk, ..setup.reading.options() };
+        let names = &renderer.names();
+        let needs = Needs { names, ..needs };
         let (mut session, inputs) =
             setup.start(wording.command, sources(files)?, options, needs, console)?;
 
         // The heading goes with the input's first byte, so that empty input gives empty output.
-        let mut heading = Some(renderer.heading()).filter(|_| inputs.starts_at_the_start());
+        let mut heading = Some(format.heading(names)).filter(|_| inputs.starts_at_the_start());
         let has_bytes = inputs.files().any(|(_, length)| length > Some(0));
         let job = Operating {
             operation: Box::new(operation),

@@ -15,11 +15,11 @@ use crate::ops::parallel::aligned;
 use crate::ops::rate::{Measure, Rate};
 use crate::ops::series::Series;
 use crate::ops::suite;
-use crate::output::Format::{self, Case, Csv, Grid, Jsonl, Line, List, Npy};
+use crate::output::Format::{self, Case, Csv, Grid, Jsonl, Line, List, Npy, Parquet};
 use crate::output::{Output, commit, refuse_overlap};
-use crate::run::generating::{Generating, Written, runs};
+use crate::run::generating::{Generating, Written, columns, runs};
 use crate::run::originals::Originals;
-use crate::run::suite::MakingSuite;
+use crate::run::suite::{MakingSuite, SUITE_COLUMNS};
 use crate::run::{Report, Workers};
 use crate::text::plural;
 
@@ -88,8 +88,8 @@ pub struct Arguments {
     #[arg(long, conflicts_with_all = ["clues", "level", "technique", "se", "depth", "search", "kind", "symmetry", "from", "climb", "rate"])]
     suite: bool,
 
-    /// How to write each puzzle; csv, jsonl and case add its answer [default: line]
-    #[arg(short, long, value_name = "NAME", value_parser = format_among(&[Line, Csv, Jsonl, Grid, List, Npy, Case]))]
+    /// How to write each puzzle; csv, jsonl, parquet and case add its answer [default: line]
+    #[arg(short, long, value_name = "NAME", value_parser = format_among(&[Line, Csv, Jsonl, Parquet, Grid, List, Npy, Case]))]
     format: Option<Format>,
 
     /// Add these measures of difficulty, as the rate command gives them
@@ -147,8 +147,8 @@ impl Arguments {
             return Ok(None);
         }
         ensure!(
-            matches!(self.format, None | Some(Line | Csv | Jsonl)),
-            "--rate needs a format with columns: line, csv or jsonl"
+            matches!(self.format, None | Some(Line | Csv | Jsonl | Parquet)),
+            "--rate needs a format with columns: line, csv, jsonl or parquet"
         );
         Ok(Some(self.limit.rate("rate", self.rate.clone())?.0))
     }
@@ -162,26 +162,25 @@ impl Arguments {
             Some(source) => (Some(self.originals(source, &series, workers, console)?), None),
         };
         let format = self.format.unwrap_or(Line);
-        let mut output = Output::create(&self.writing.output)?;
-        match self.format {
-            Some(Npy) => output.begin_array()?,
-            None => self.writing.explain_name(format.name(), console),
-            _ => {}
+        let names = if self.suite { SUITE_COLUMNS.into() } else { columns(format, &rate) };
+        let mut output =
+            Output::for_results(&self.writing.output, format, &names, workers.threads)?;
+        if self.format.is_none() {
+            self.writing.explain_name(format.name(), console);
         }
         let seed = seed_or_drawn(self.seed, console);
         console.begin(self.writing.quiet, Some(&self.writing.output), Some(self.count));
         let watch = Box::new(console.search_meter());
-        let mut unrated = 0;
-        let mut write = |heading: &mut Vec<u8>, written: Written| {
+        let (mut heading, mut unrated) = (format.heading(&names), 0);
+        let write = |written: Written| {
             unrated += written.unrated;
             console.advance(written.puzzles, written.puzzles);
-            output.write(&std::mem::take(heading))?;
+            output.write(&std::mem::take(&mut heading))?;
             output.write(&written.bytes)
         };
         if self.suite {
-            let job = MakingSuite { seed, format };
-            let (mut heading, parts) = (job.heading(), aligned(0..self.count, suite::BLOCK));
-            workers.run(job, parts.map(Ok), |done| write(&mut heading, done))?;
+            let parts = aligned(0..self.count, suite::BLOCK).map(Ok);
+            workers.run(MakingSuite { seed, format }, parts, write)?;
         } else {
             let haul = series.haul().filter(|_| originals.is_none());
             let parts = runs(self.count, workers.threads, haul).map(move |numbers| {
@@ -189,8 +188,7 @@ impl Arguments {
                 Ok((numbers, window))
             });
             let job = Generating { series, seed, format, rate, starts, watch };
-            let mut heading = job.heading();
-            workers.run(job, parts, |done| write(&mut heading, done))?;
+            workers.run(job, parts, write)?;
         }
         commit([output])?;
         note_unrated(unrated, console);

@@ -57,13 +57,8 @@ impl Writing {
     /// A name never picks the format, so says what was written if the name suggests another.
     pub fn explain_name(&self, written: &str, console: &mut Console) {
         if let Some(ending) = self.ending() {
-            let advice = if ending == "parquet" {
-                "Parquet is read but not written"
-            } else {
-                "--format chooses another"
-            };
             console.advise(format!(
-                "the output's name ends in .{ending}, but its format is {written}; {advice}"
+                "the output's name ends in .{ending}, but its format is {written}; --format chooses another"
             ));
         }
     }
@@ -182,12 +177,14 @@ pub fn which_solution() -> impl TypedValueParser<Value = SolveMode> {
 }
 
 /// The formats for any result, and for a result that is a grid.
-pub const TABLE_FORMATS: &[Format] = &[Format::Line, Format::Append, Format::Csv, Format::Jsonl];
+pub const TABLE_FORMATS: &[Format] =
+    &[Format::Line, Format::Append, Format::Csv, Format::Jsonl, Format::Parquet];
 pub const GRID_FORMATS: &[Format] = &[
     Format::Line,
     Format::Append,
     Format::Csv,
     Format::Jsonl,
+    Format::Parquet,
     Format::Grid,
     Format::List,
     Format::Npy,

@@ -40,6 +40,8 @@ pub struct Needs<'a> {
     /// The command's other options that shape its results, for its statistics.
     pub options: Vec<(&'static str, String)>,
     pub format: Option<Format>,
+    /// The names of the results' columns.
+    pub names: &'a [&'static str],
     /// An input that is not read as puzzles, and a further file to write.
     pub other_input: Option<&'a Source>,
     pub other_output: Option<&'a Path>,
@@ -66,12 +68,13 @@ impl Setup {
         needs: Needs<'_>,
         console: &mut Console,
     ) -> Result<(Session, Inputs)> {
-        let Needs { format, other_input, other_output, .. } = needs;
+        let Needs { names, other_input, other_output, .. } = needs;
+        let format = needs.format.unwrap_or(Format::Line);
         let workers = self.computing.workers()?;
-        let is_array = format == Some(Format::Npy);
         ensure!(
-            !is_array || !options.is_live,
-            "--line-buffered cannot write npy, whose header must count the rows"
+            !(options.is_live && matches!(format, Format::Npy | Format::Parquet)),
+            "--line-buffered cannot write {}, which can only be read once it is whole",
+            format.name()
         );
         let all_inputs: Vec<_> = sources.iter().chain(other_input).cloned().collect();
         refuse_overlap(
@@ -81,7 +84,7 @@ impl Setup {
 
         let mut described: BTreeMap<_, _> =
             needs.options.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
-        described.insert("format".into(), format.unwrap_or(Format::Line).name().into());
+        described.insert("format".into(), format.name().into());
         described.extend(
             options.request.column.as_ref().map(|column| ("column".into(), column.to_string())),
         );
@@ -99,13 +102,9 @@ impl Setup {
                 .map(|(source, bytes)| Input { name: source.to_string(), bytes })
                 .collect(),
         };
-        let mut output = Output::create(&self.writing.output)?;
-        if is_array {
-            output.begin_array()?;
-        }
         let session = Session {
             workers,
-            output,
+            output: Output::for_results(&self.writing.output, format, names, workers.threads)?,
             other_output: other_output.map(Output::create).transpose()?,
             details: Details {
                 shard_lines: vec![0; shard.map_or(0, |_| run.inputs.len())],

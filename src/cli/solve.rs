@@ -67,7 +67,7 @@ impl Arguments {
         );
         ensure!(
             self.format.is_none_or(|format| TABLE_FORMATS.contains(&format)),
-            "--rate needs a format with columns: line, append, csv or jsonl"
+            "--rate needs a format with columns: line, append, csv, jsonl or parquet"
         );
         let (rate, options) = self.limit.rate("rate", self.rate)?;
         self.each.run(SolveAndRate(rate), WORDING, Needs { options, ..needs }, console)

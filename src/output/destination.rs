@@ -4,24 +4,15 @@ use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use flate2::write::GzEncoder;
+use anyhow::{Context, Result, ensure};
 
 use super::interrupt::{self, Guard, Litter};
-use super::npy;
+use super::parquet::{Table, columns_named};
+use super::sink::Sink;
 use super::target::Target;
+use super::{Format, npy};
+use crate::packed::Columns;
 use crate::text::printable_path;
-
-/// Low levels: digits gain little from higher ones, and the writer must keep up.
-const GZIP_LEVEL: u32 = 2;
-const ZSTD_LEVEL: i32 = 1;
-
-enum Encoder {
-    StandardOutput(io::Stdout),
-    Plain(File),
-    Gzip(Box<GzEncoder<File>>),
-    Zstd(zstd::Encoder<'static, File>),
-}
 
 /// A temporary file, which is removed unless it takes its target's place.
 struct Replacement {
@@ -33,48 +24,38 @@ struct Replacement {
 /// Dropping it without [`commit`] leaves the old file as it was.
 pub struct Output {
     failure: String,
-    encoder: Encoder,
+    sink: Sink,
     replacement: Option<Replacement>,
-    array: Option<Array>,
+    container: Option<Container>,
+    /// How many threads compress it.
+    threads: usize,
     outlasts_its_reader: bool,
 }
 
-/// A NumPy array, whose header must give its length.
-enum Array {
-    /// Room for the header is left at the start of the file.
-    InPlace,
-    /// The rows wait here, since the output cannot be rewound.
-    Spooled(File),
+/// A format that is more than its rows, one after another.
+enum Container {
+    /// A NumPy array, with room at the start of the file for a header that counts the rows.
+    Array,
+    /// The same where the output cannot be rewound, so that the rows wait in this file.
+    SpooledArray(File),
+    Parquet(Box<Table>),
 }
 
-impl Encoder {
-    fn writer(&mut self) -> &mut dyn Write {
-        match self {
-            Self::StandardOutput(writer) => writer,
-            Self::Plain(writer) => writer,
-            Self::Gzip(writer) => writer,
-            Self::Zstd(writer) => writer,
-        }
-    }
-
-    fn finish(mut self, array: Option<Array>) -> io::Result<()> {
-        match (array, &mut self) {
-            (Some(Array::Spooled(mut rows)), _) => {
-                self.writer().write_all(&npy::header(rows.stream_position()?))?;
-                rows.rewind()?;
-                io::copy(&mut rows, self.writer())?;
-            }
-            (Some(Array::InPlace), Self::Plain(file)) => {
+impl Container {
+    fn finish(self, sink: &mut Sink) -> io::Result<()> {
+        match (self, sink) {
+            (Self::Array, Sink::Plain(file)) => {
                 let length = file.stream_position()? - npy::HEADER_LENGTH as u64;
                 file.rewind()?;
-                file.write_all(&npy::header(length))?;
+                file.write_all(&npy::header(length))
             }
-            _ => {}
-        }
-        match self {
-            Self::Gzip(writer) => writer.finish().map(drop),
-            Self::Zstd(writer) => writer.finish().map(drop),
-            _ => self.writer().flush(),
+            (Self::Array, _) => unreachable!("any other sink gets a spooled array"),
+            (Self::SpooledArray(mut rows), sink) => {
+                sink.writer().write_all(&npy::header(rows.stream_position()?))?;
+                rows.rewind()?;
+                io::copy(&mut rows, sink.writer()).map(drop)
+            }
+            (Self::Parquet(table), sink) => table.finish(sink.writer()),
         }
     }
 }
@@ -82,15 +63,43 @@ impl Encoder {
 impl Output {
     /// `-` is standard output. Names that end in `.gz` or `.zst` are compressed.
     pub fn create(name: &Path) -> Result<Self> {
+        Self::with_threads(name, 1)
+    }
+
+    /// For results in a format. `names` are their columns, if it has any.
+    pub fn for_results(
+        name: &Path,
+        format: Format,
+        names: &[&str],
+        threads: usize,
+    ) -> Result<Self> {
+        let mut output = Self::with_threads(name, threads)?;
+        let can_rewind = output.replacement.is_some() && matches!(output.sink, Sink::Plain(_));
+        output.container = match format {
+            Format::Npy if can_rewind => {
+                output.write(&npy::header(0))?;
+                Some(Container::Array)
+            }
+            Format::Npy => {
+                let rows = tempfile::tempfile().context("cannot make a temporary file")?;
+                Some(Container::SpooledArray(rows))
+            }
+            Format::Parquet => {
+                Some(Container::Parquet(Box::new(Table::new(columns_named(names)?, threads)?)))
+            }
+            _ => None,
+        };
+        Ok(output)
+    }
+
+    fn with_threads(name: &Path, threads: usize) -> Result<Self> {
         let failure = format!(
             "cannot write {}",
             if name == "-" { "standard output".into() } else { printable_path(name) }
         );
         let open = || {
             let (file, replacement) = match Target::of(name)? {
-                Target::StandardOutput => {
-                    return Ok((Encoder::StandardOutput(io::stdout()), None));
-                }
+                Target::StandardOutput => return Ok((Sink::StandardOutput(io::stdout()), None)),
                 // A console on Windows cannot be opened for appending.
                 Target::Direct => {
                     (File::options().write(true).append(cfg!(unix)).open(name)?, None)
@@ -99,21 +108,30 @@ impl Output {
                     create_beside(target).map(|(file, it)| (file, Some(it)))?
                 }
             };
-            io::Result::Ok((encode(file, name)?, replacement))
+            io::Result::Ok((Sink::by_name(file, name, threads)?, replacement))
         };
-        let (encoder, replacement) = open().with_context(|| failure.clone())?;
-        Ok(Self { failure, encoder, replacement, array: None, outlasts_its_reader: false })
+        let (sink, replacement) = open().with_context(|| failure.clone())?;
+        Ok(Self {
+            failure,
+            sink,
+            replacement,
+            container: None,
+            threads,
+            outlasts_its_reader: false,
+        })
     }
 
-    /// Makes what is written from now on the rows of a NumPy array.
-    pub fn begin_array(&mut self) -> Result<()> {
-        self.array =
-            Some(if self.replacement.is_some() && matches!(self.encoder, Encoder::Plain(_)) {
-                self.write(&npy::header(0))?;
-                Array::InPlace
-            } else {
-                Array::Spooled(tempfile::tempfile().context("cannot make a temporary file")?)
-            });
+    /// Gives a Parquet output the columns of the rows that come next.
+    pub fn use_columns(&mut self, columns: &Columns) -> Result<()> {
+        if let Some(Container::Parquet(table)) = &mut self.container
+            && !table.takes(columns)
+        {
+            ensure!(
+                !table.has_rows,
+                "its columns or their types differ from those of the input before it, so they cannot share a Parquet file"
+            );
+            **table = Table::new(columns.clone(), self.threads)?;
+        }
         Ok(())
     }
 
@@ -123,9 +141,10 @@ impl Output {
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        let written = match &mut self.array {
-            Some(Array::Spooled(rows)) => rows.write_all(bytes),
-            _ => self.encoder.writer().write_all(bytes),
+        let written = match &mut self.container {
+            Some(Container::SpooledArray(rows)) => rows.write_all(bytes),
+            Some(Container::Parquet(table)) => table.write(bytes, self.sink.writer()),
+            _ => self.sink.writer().write_all(bytes),
         };
         match written {
             Err(error) if self.outlasts_its_reader && has_lost_its_reader(&error) => Ok(()),
@@ -147,8 +166,9 @@ impl Output {
 /// Finishes every output, and only then puts any in its place.
 pub fn commit(outputs: impl IntoIterator<Item = Output>) -> Result<()> {
     let mut replacements = Vec::new();
-    for Output { failure, encoder, replacement, array, .. } in outputs {
-        let finished = encoder.finish(array);
+    for Output { failure, mut sink, replacement, container, .. } in outputs {
+        let finished = container.map_or(Ok(()), |container| container.finish(&mut sink));
+        let finished = finished.and_then(|()| sink.finish());
         if finished.as_ref().is_err_and(|error| !has_lost_its_reader(error)) {
             return finished.context(failure);
         }
@@ -170,23 +190,6 @@ fn has_lost_its_reader(error: &io::Error) -> bool {
     const ERROR_PIPE_NOT_CONNECTED: i32 = 233;
     error.kind() == io::ErrorKind::BrokenPipe
         || (cfg!(windows) && error.raw_os_error() == Some(ERROR_PIPE_NOT_CONNECTED))
-}
-
-fn encode(file: File, name: &Path) -> io::Result<Encoder> {
-    Ok(match name.extension().map(|ending| ending.to_ascii_lowercase()) {
-        Some(ending) if ending == "gz" => {
-            Encoder::Gzip(Box::new(GzEncoder::new(file, flate2::Compression::new(GZIP_LEVEL))))
-        }
-        Some(ending) if ending == "zst" => {
-            let mut encoder = zstd::Encoder::new(file, ZSTD_LEVEL)?;
-            encoder.include_checksum(true)?;
-            Encoder::Zstd(encoder)
-        }
-        Some(ending) if ["zip", "xz", "bz2"].iter().any(|other| ending == *other) => {
-            return Err(io::Error::other("only .gz and .zst files can be compressed"));
-        }
-        _ => Encoder::Plain(file),
-    })
 }
 
 fn create_beside(target: PathBuf) -> io::Result<(File, Replacement)> {

@@ -1,7 +1,7 @@
 //! The result formats, for any operation's schema.
 
 use super::lesson::write_lesson;
-use super::value::{Value, write_box, write_fields, write_list, write_object};
+use super::value::{Value, write_box, write_fields, write_list, write_object, write_packed};
 use crate::input::{Framing, Origin};
 use crate::logic::Level;
 use crate::ops::explain::STEPS;
@@ -17,6 +17,7 @@ pub enum Format {
     Append,
     Csv,
     Jsonl,
+    Parquet,
     Grid,
     List,
     Npy,
@@ -31,11 +32,35 @@ impl Format {
             Self::Append => "append",
             Self::Csv => "csv",
             Self::Jsonl => "jsonl",
+            Self::Parquet => "parquet",
             Self::Grid => "grid",
             Self::List => "list",
             Self::Npy => "npy",
             Self::Case => "case",
             Self::Text => "text",
+        }
+    }
+
+    pub fn has_named_columns(self) -> bool {
+        matches!(self, Self::Csv | Self::Jsonl | Self::Parquet)
+    }
+
+    /// What comes before the first row.
+    pub fn heading(self, names: &[&str]) -> Vec<u8> {
+        if self == Self::Csv { (names.join(",") + "\n").into() } else { Vec::new() }
+    }
+
+    /// Writes a row of a format with named columns.
+    #[inline]
+    pub fn write_row<'a>(
+        self,
+        out: &mut Vec<u8>,
+        fields: impl IntoIterator<Item = (&'static str, Value<'a>)>,
+    ) {
+        match self {
+            Self::Jsonl => write_object(out, fields),
+            Self::Parquet => write_packed(out, fields.into_iter().map(|(_, value)| value)),
+            _ => write_fields(out, b',', fields.into_iter().map(|(_, value)| value)),
         }
     }
 
@@ -75,14 +100,10 @@ impl Renderer {
         matches!(self.format, Format::Jsonl | Format::Text) || self.schema.is_listing
     }
 
-    /// What comes before the first record.
-    pub fn heading(&self) -> Vec<u8> {
-        let mut heading = Vec::new();
-        if self.format == Format::Csv {
-            let fields = self.fields(ResultRow { line: 0, puzzle: Value::Null, result: Err("") });
-            write_fields(&mut heading, b',', fields.map(|(name, _)| Value::Word(name)));
-        }
-        heading
+    /// The columns of a table.
+    pub fn names(&self) -> Vec<&'static str> {
+        let fields = self.fields(ResultRow { line: 0, puzzle: Value::Null, result: Err("") });
+        fields.map(|(name, _)| name).collect()
     }
 
     /// The status, if it stands in place of a result.
@@ -119,7 +140,7 @@ impl Renderer {
         })
     }
 
-    /// The named fields of `csv` and `jsonl`.
+    /// The fields of a format with named columns.
     fn fields<'a>(&self, row: ResultRow<'a>) -> impl Iterator<Item = (&'static str, Value<'a>)> {
         let Schema { names, can_fail, is_listing, .. } = &self.schema;
         let line = (self.format == Format::Jsonl || *is_listing)
@@ -127,10 +148,12 @@ impl Renderer {
         let status = can_fail
             .then(|| ("status", Value::Word(self.failure(row).unwrap_or(Status::Solved).name())));
         // In a table a grid stays next to its puzzle.
-        let is_last = self.format == Format::Csv && !self.schema.has_spread;
+        let is_last = self.format != Format::Jsonl && !self.schema.has_spread;
+        // With no status, a failure shows in the first value, unless that has a type.
+        let is_bare = *can_fail || self.format == Format::Parquet;
         let values = self.values_or_failure(row).enumerate();
-        let values = values
-            .map(move |(at, it)| (names[at], if *can_fail { self.value(row, at) } else { it }));
+        let values =
+            values.map(move |(at, it)| (names[at], if is_bare { self.value(row, at) } else { it }));
         let guesses =
             row.result.map_or(0, |(results, at, _)| results.guesses.get(at).copied().unwrap_or(0));
         (line.into_iter().chain([("puzzle", row.puzzle)]))
@@ -155,7 +178,7 @@ impl Renderer {
                         .chain(self.values_or_failure(row).take(count).map(Value::or_dash)),
                 );
             }
-            Format::Csv => write_fields(out, b',', self.fields(row).map(|(_, value)| value)),
+            Format::Csv | Format::Parquet => self.format.write_row(out, self.fields(row)),
             Format::Jsonl => {
                 let is_unsolvable = self.failure(row) == Some(Status::Unsolvable);
                 let clash = grid(row.puzzle).filter(|_| is_unsolvable).and_then(clash);

@@ -1,12 +1,16 @@
 //! From typed values to bytes, and from bytes to files that are whole or untouched.
 
 mod destination;
+mod encoders;
 mod format;
+mod gzip;
 pub mod interrupt;
 mod lesson;
 mod npy;
+mod parquet;
 mod respell;
 mod rows;
+mod sink;
 pub mod svg;
 mod target;
 pub mod value;

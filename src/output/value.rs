@@ -1,6 +1,7 @@
 //! Typed values, and how each format spells them.
 
 use crate::ops::explain::Step;
+use crate::packed::{Levels, push_row, push_slot};
 use crate::puzzle::{PencilMarks, Puzzle};
 use crate::solver::Marks;
 
@@ -79,6 +80,17 @@ pub fn write_fields<'a>(
     }
     out.pop();
     out.push(b'\n');
+}
+
+/// A row for Parquet.
+#[inline]
+pub fn write_packed<'a>(out: &mut Vec<u8>, values: impl IntoIterator<Item = Value<'a>>) {
+    push_row(out, |out| {
+        for value in values {
+            let levels = Levels { repetition: 0, absence: matches!(value, Value::Null).into() };
+            push_slot(out, levels, |out| value.write_plain(out));
+        }
+    });
 }
 
 /// A line of JSON Lines.

@@ -48,34 +48,31 @@ pub struct Written {
     pub unrated: u64,
 }
 
+/// What gives the columns beside each puzzle, if the format has any.
+fn operation(format: Format, rate: &Option<Rate>) -> Option<(Box<dyn Operation>, Renderer)> {
+    let has_solutions = format.has_named_columns() || format == Format::Case;
+    let operation: Box<dyn Operation> = match (rate.clone(), has_solutions) {
+        (Some(rate), true) => Box::new(SolveAndRate(rate)),
+        (Some(rate), false) => Box::new(rate),
+        (None, true) => Box::new(SolveMode::Unique),
+        (None, false) => return None,
+    };
+    let renderer = Renderer { format, schema: operation.schema(), with_guesses: false };
+    Some((operation, renderer))
+}
+
+pub fn columns(format: Format, rate: &Option<Rate>) -> Vec<&'static str> {
+    operation(format, rate).map(|(_, renderer)| renderer.names()).unwrap_or_default()
+}
+
 impl Generating {
-    /// What gives the columns beside each puzzle, if the format has any.
-    fn operation(&self) -> Option<Box<dyn Operation>> {
-        let has_solutions = matches!(self.format, Format::Csv | Format::Jsonl | Format::Case);
-        match (self.rate.clone(), has_solutions) {
-            (Some(rate), true) => Some(Box::new(SolveAndRate(rate))),
-            (Some(rate), false) => Some(Box::new(rate)),
-            (None, true) => Some(Box::new(SolveMode::Unique)),
-            (None, false) => None,
-        }
-    }
-
-    fn renderer(&self, operation: &dyn Operation) -> Renderer {
-        Renderer { format: self.format, schema: operation.schema(), with_guesses: false }
-    }
-
-    pub fn heading(&self) -> Vec<u8> {
-        self.operation().map(|operation| self.renderer(&*operation).heading()).unwrap_or_default()
-    }
-
     fn write(&self, backend: Backend, puzzles: &[Puzzle], numbers: Range<u64>) -> Written {
         let mut written = Written { bytes: Vec::new(), puzzles: puzzles.len() as u64, unrated: 0 };
         let out = &mut written.bytes;
-        let Some(operation) = self.operation() else {
+        let Some((operation, renderer)) = operation(self.format, &self.rate) else {
             puzzles.iter().for_each(|puzzle| self.format.write_grid(out, Ok(puzzle)));
             return written;
         };
-        let renderer = self.renderer(&*operation);
         let results = operation.apply(backend, Puzzles::Grids(puzzles));
         for ((at, puzzle), number) in puzzles.iter().enumerate().zip(numbers) {
             let puzzle = Value::Grid(puzzle);

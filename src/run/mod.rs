@@ -7,7 +7,6 @@ pub mod operating;
 pub mod originals;
 mod pipeline;
 mod report;
-pub mod schedule;
 pub mod scoring;
 pub mod spread;
 pub mod statistics;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::schedule::{self, Collected, Outlet};
+use crate::schedule::{self, Collected, Outlet};
 use crate::solver::Backend;
 
 /// A job hands over what it has once it is this large, so that no part's output must fit in memory.

@@ -9,10 +9,12 @@ use super::pipeline::{Job, Worker};
 use crate::ops::parallel::solve_all;
 use crate::ops::suite::{TestCase, suite};
 use crate::output::Format;
-use crate::output::value::{Value, write_fields, write_list, write_object};
+use crate::output::value::{Value, write_list, write_object};
 use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Status;
 use crate::solver::{Found, Goal};
+
+pub const SUITE_COLUMNS: [&str; 4] = ["puzzle", "solution", "status", "tests"];
 
 pub struct MakingSuite {
     pub seed: u64,
@@ -20,21 +22,14 @@ pub struct MakingSuite {
 }
 
 impl MakingSuite {
-    pub fn heading(&self) -> Vec<u8> {
-        if self.format == Format::Csv {
-            b"puzzle,solution,status,tests\n".into()
-        } else {
-            Vec::new()
-        }
-    }
-
     fn write(&self, out: &mut Vec<u8>, line: u64, case: &TestCase, found: &Found) {
         let (status, tests) = (Status::of_count(found.solutions).name(), case.tests);
         let solution = found.outcome().solution().map(Puzzle::from);
         let (puzzle, answer) = (Value::Grid(&case.puzzle), Value::from(solution.as_ref()));
         match self.format {
-            Format::Csv => {
-                write_fields(out, b',', [puzzle, answer, Value::Word(status), Value::Word(tests)])
+            Format::Csv | Format::Parquet => {
+                let values = [puzzle, answer, Value::Word(status), Value::Word(tests)];
+                self.format.write_row(out, SUITE_COLUMNS.into_iter().zip(values));
             }
             Format::Jsonl => write_object(
                 out,
