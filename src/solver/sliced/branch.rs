@@ -1,7 +1,7 @@
 //! Chooses guesses, and keeps the moves that are still to try.
 
 use super::board::{Board, Move};
-use super::plane::{self, Choice, Nibble, any, boxed, count, decode, encode, first, highest};
+use super::plane::{self, Choice, Nibble, any, boxed, decode, encode, first};
 use crate::solver::simd::Vector;
 
 /// The depth must fit in a nibble.
@@ -23,8 +23,6 @@ pub struct Turn<V> {
     pub moves: Move<V>,
     /// The lanes whose move leaves other digits untried.
     pub guessing: V,
-    /// The stuck lanes that cannot guess: they are too deep, or every cell has over three digits.
-    pub lost: V,
 }
 
 impl<V: Vector> Branches<V> {
@@ -39,13 +37,23 @@ impl<V: Vector> Branches<V> {
         any(&self.depth)
     }
 
-    /// Each lane tries the first digit of a fork: a new one if it is `stuck`, or its newest if it has
-    /// `ended`. The fork is kept if it has digits left.
+    /// The lanes that have no room for another fork.
     #[inline(always)]
-    pub fn turn(&mut self, cpu: V::Cpu, board: &Board<V>, stuck: V, ended: V) -> Turn<V> {
+    pub fn full(&self) -> V {
         let [one, two, four, eight] = self.depth;
-        let [home, cell] = choose_cell(cpu, board, stuck.without(one & two & four & eight));
-        let lost = stuck.without(any(&home));
+        one & two & four & eight
+    }
+
+    /// Each lane tries the first digit of a fork: a new one if it has a chosen cell, or its newest if
+    /// it has `ended`. The fork is kept if it has digits left.
+    #[inline(always)]
+    pub fn turn(
+        &mut self,
+        cpu: V::Cpu,
+        board: &Board<V>,
+        [home, cell]: [Choice<V>; 2],
+        ended: V,
+    ) -> Turn<V> {
         let mut digits = board.candidates(cpu, &home, &cell);
         let (mut home, mut cell) = (encode(home), encode(cell));
         let mut stacks = self.forks.iter();
@@ -72,7 +80,7 @@ impl<V: Vector> Branches<V> {
             }
         }
         let moves = Move { home: decode(home, moving), cell: decode(cell, moving), digit };
-        Turn { moves, guessing, lost }
+        Turn { moves, guessing }
     }
 }
 
@@ -85,28 +93,4 @@ fn shift<V: Vector>(stack: &mut [V; DEEPEST + 1], pushing: V, popping: V) {
         stack[level] = pushing.picks(newer, popping.picks(stack[level + 1], own));
         newer = own;
     }
-}
-
-/// For each of `lanes`, a cell with two candidates or else three, as its box and its place there.
-///
-/// It is the first in the box with the most open cells. Finer choices cost as much as they save.
-#[inline(always)]
-fn choose_cell<V: Vector>(cpu: V::Cpu, board: &Board<V>, lanes: V) -> [Choice<V>; 2] {
-    let none = V::splat(cpu, 0);
-    let (mut boxes, mut keys) = ([none; 9], [[none; 5]; 9]);
-    for home in 0..9 {
-        let ([a, b, c, d], has_pair) =
-            (count(board.open[home]), any(board.pairs[home].as_flattened()));
-        boxes[home] = lanes & (has_pair | any(board.triples[home].as_flattened()));
-        keys[home] = [a, b, c, d, has_pair];
-    }
-    let (chosen, mut cells) = (highest(boxes, &keys), [none; 9]);
-    for (home, (&here, [.., has_pair])) in chosen.iter().zip(&keys).enumerate() {
-        let (pairs, triples) =
-            (board.pairs[home].as_flattened(), board.triples[home].as_flattened());
-        for cell in 0..9 {
-            cells[cell] = cells[cell] | (here & has_pair.picks(pairs[cell], triples[cell]));
-        }
-    }
-    [chosen, first(cells)]
 }

@@ -5,9 +5,11 @@
 
 mod board;
 mod branch;
+mod choose;
 mod plane;
 mod search;
 mod stage;
+mod tactics;
 
 use self::plane::{each_lane, lanes_of};
 use self::search::{GIVEN_UP, Search};

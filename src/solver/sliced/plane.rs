@@ -79,6 +79,25 @@ pub fn count<V: Vector>([a, b, c]: BoxCells<V>) -> Nibble<V> {
     [ones, twos.xor(carry), fours.xor(twos & carry), fours & twos & carry]
 }
 
+/// The lowest bits of the sum of two numbers, of which the second is no longer than the first.
+#[inline(always)]
+pub fn add<V: Vector, const A: usize, const B: usize, const SUM: usize>(
+    cpu: V::Cpu,
+    a: [V; A],
+    b: [V; B],
+) -> [V; SUM] {
+    let (mut sum, mut carry) = ([V::splat(cpu, 0); SUM], a[0] & b[0]);
+    sum[0] = a[0].xor(b[0]);
+    for bit in 1..SUM {
+        [sum[bit], carry] = match (a.get(bit), b.get(bit)) {
+            (Some(&a), Some(&b)) => add_bits([a, b, carry]),
+            (Some(&a), None) => [a.xor(carry), a & carry],
+            _ => [carry, V::splat(cpu, 0)],
+        };
+    }
+    sum
+}
+
 /// Adds 1 in the lanes `up`, and returns those that overflow.
 #[inline(always)]
 pub fn increment<V: Vector>(number: &mut Nibble<V>, mut up: V) -> V {
@@ -145,17 +164,21 @@ pub fn first<V: Vector>(mut rivals: [V; 9]) -> Choice<V> {
     rivals
 }
 
-/// Picks the first of those with the highest key.
+/// Picks the first of those with the highest key, and gives that key too.
 #[inline(always)]
-pub fn highest<V: Vector, const N: usize>(mut rivals: [V; 9], keys: &[[V; N]; 9]) -> Choice<V> {
+pub fn highest<V: Vector, const N: usize>(
+    mut rivals: [V; 9],
+    keys: &[[V; N]; 9],
+) -> (Choice<V>, [V; N]) {
+    let mut top = keys[0];
     for bit in (0..N).rev() {
-        let mut reached = rivals[0] & keys[0][bit];
+        top[bit] = rivals[0] & keys[0][bit];
         for index in 1..9 {
-            reached = reached | (rivals[index] & keys[index][bit]);
+            top[bit] = top[bit] | (rivals[index] & keys[index][bit]);
         }
         for index in 0..9 {
-            rivals[index] = rivals[index].without(reached.without(keys[index][bit]));
+            rivals[index] = rivals[index].without(top[bit].without(keys[index][bit]));
         }
     }
-    first(rivals)
+    (first(rivals), top)
 }

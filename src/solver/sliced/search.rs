@@ -4,8 +4,10 @@
 
 use super::board::{Board, Swept};
 use super::branch::Branches;
-use super::plane::{self, lanes_of, size};
+use super::choose;
+use super::plane::{self, Choice, any, lanes_of, size};
 use super::stage::Stage;
+use super::tactics::Tactics;
 use crate::solver::simd::{Vector, enter};
 
 /// The bit of its count of solutions that marks a search as given up.
@@ -30,6 +32,7 @@ pub struct Search<V: Vector> {
     board: Board<V>,
     branches: Branches<V>,
     pub stage: Stage<V>,
+    tactics: Tactics,
     /// Every lane if the limit is 2, else none.
     wants_two: V,
     busy: V,
@@ -51,6 +54,7 @@ impl<V: Vector> Search<V> {
                 board: Board::new(none),
                 branches: Branches::new(none),
                 stage: Stage::new(none),
+                tactics: Tactics::default(),
                 wants_two: V::splat(cpu, if limit == 2 { !0 } else { 0 }),
                 busy: none,
                 stuck: none,
@@ -88,7 +92,11 @@ impl<V: Vector> Search<V> {
             }
             self.save_solutions();
         }
-        enter!(V, cpu, self.stage.make_pieces(cpu));
+        enter!(V, cpu, {
+            self.tactics.finished += size(self.idle());
+            self.tactics.with_two_solutions += size(self.stage.solutions()[1]);
+            self.stage.make_pieces(cpu);
+        });
     }
 
     fn busy_lanes(&self) -> usize {
@@ -96,6 +104,7 @@ impl<V: Vector> Search<V> {
     }
 
     fn round(&mut self) {
+        self.tactics.lane_rounds += lanes_of::<V>();
         if enter!(V, self.cpu, size(self.stuck | self.ended)) > 0 {
             self.turn();
         }
@@ -105,19 +114,34 @@ impl<V: Vector> Search<V> {
 
     /// Guesses and backs up.
     fn turn(&mut self) {
-        let (cpu, old_depth) = (self.cpu, self.branches.depth);
-        let turn = enter!(V, cpu, self.branches.turn(cpu, &self.board, self.stuck, self.ended));
+        let (cpu, old_depth, chosen) = (self.cpu, self.branches.depth, self.choose_cells());
+        let turn = enter!(V, cpu, self.branches.turn(cpu, &self.board, chosen, self.ended));
         enter!(V, cpu, {
             self.board.turn(cpu, self.ended, [old_depth, self.branches.depth], &turn.moves);
             let carry = plane::increment(self.stage.guesses(0), turn.guessing);
             let carry = plane::increment(self.stage.guesses(1), carry);
             plane::increment(self.stage.guesses(2), carry);
             let too_long = carry & self.stage.guesses(2)[TOO_MANY_GUESSES_BIT];
-            let (given_up, solutions) =
-                (too_long | turn.lost.without(self.gained), self.stage.solutions());
+            // A lane gets no cell if it is too deep, or if each has over three candidates.
+            let lost = self.stuck.without(any(&chosen[0]) | self.gained);
+            let (given_up, solutions) = (too_long | lost, self.stage.solutions());
             solutions[GIVEN_UP_BIT] = solutions[GIVEN_UP_BIT] | given_up;
             self.busy = self.busy.without(given_up);
         });
+    }
+
+    fn choose_cells(&self) -> [Choice<V>; 2] {
+        let cpu = self.cpu;
+        let lanes = enter!(V, cpu, self.stuck.without(self.branches.full()));
+        if self.tactics.chooses_carefully() {
+            enter!(V, cpu, choose::carefully(cpu, &self.board, lanes))
+        } else {
+            enter!(V, cpu, choose::quickly(cpu, &self.board, lanes))
+        }
+    }
+
+    fn sweep<const NAKED: bool>(&mut self) -> Swept<V> {
+        enter!(V, self.cpu, self.board.sweep::<NAKED>(self.cpu))
     }
 
     /// Sweeps while most lanes gain, and then once with naked singles.
@@ -125,7 +149,7 @@ impl<V: Vector> Search<V> {
         let cpu = self.cpu;
         let busy = self.busy_lanes();
         loop {
-            let swept = enter!(V, cpu, self.board.sweep::<false>(cpu));
+            let swept = self.sweep::<false>();
             let (unfinished, gaining) = enter!(V, cpu, {
                 let unfinished = self.busy & self.board.unfinished();
                 (size(unfinished), size(unfinished & swept.gained))
@@ -133,7 +157,7 @@ impl<V: Vector> Search<V> {
             if unfinished == 0 {
                 return swept;
             } else if gaining * 100 <= busy * GAINING_PERCENT {
-                return enter!(V, cpu, self.board.sweep::<true>(cpu));
+                return self.sweep::<true>();
             }
         }
     }
@@ -148,7 +172,8 @@ impl<V: Vector> Search<V> {
         self.ended = self.busy.and_without(self.branches.with_untried(), live);
         self.busy = live.without(solved) | self.ended;
         // Waiting for the fixpoint would save a few guesses, and cost more.
-        (self.stuck, self.gained) = (live.without(solved | swept.gained_twice), swept.gained);
+        let waiting = if self.tactics.guesses_at_once() { solved } else { swept.gained_twice };
+        (self.stuck, self.gained) = (live.without(solved | waiting), swept.gained);
     }
 
     /// Lets the parked lanes go on to look for a second solution, if they need to and can.
