@@ -131,7 +131,7 @@ impl Records {
     }
 
     fn parse(&mut self, chunk: Chunk) -> anyhow::Result<Vec<Record>> {
-        let (origin, mut batch) = chunk.parse();
+        let (origin, mut batch) = chunk.parse()?;
         self.asides.add(&Asides::of(&batch));
         let mut claims = std::mem::take(&mut batch.claims).into_iter();
         let mut records = Vec::with_capacity(batch.entries.len());

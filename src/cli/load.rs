@@ -21,7 +21,7 @@ pub fn puzzles(
 ) -> Result<Vec<Puzzle>> {
     let mut puzzles = Vec::new();
     for chunk in Inputs::new(vec![source.clone()], options, 1)? {
-        let (origin, batch) = chunk?.parse();
+        let (origin, batch) = chunk?.parse()?;
         refuse_marks(&origin)?;
         console.report(&Report::empty(&origin))?;
         for (entry, puzzle) in batch.records() {

@@ -56,7 +56,7 @@ impl AnswerFile {
         while self.answers.is_empty()
             && let Some(chunk) = self.chunks.next().transpose()?
         {
-            let (origin, mut batch) = chunk.parse();
+            let (origin, mut batch) = chunk.parse()?;
             let mut claims = batch.take_answers();
             for entry in &batch.entries {
                 let (line, text) = (batch.line_of(entry), batch.text_of(entry));

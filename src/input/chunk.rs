@@ -108,11 +108,15 @@ pub struct Chunk {
 impl Chunk {
     /// The part of reading that can run on many threads. It waits for the chunk before it to be
     /// parsed too, so chunks must be started in order.
-    pub fn parse(self) -> (Arc<Origin>, Batch) {
-        let mut batch = (self.piece)();
+    pub fn parse(self) -> Result<(Arc<Origin>, Batch)> {
+        let batch = (self.piece)();
         // An earlier chunk is only dropped unparsed once the run has failed.
-        batch.first_line = self.first_line.recv().unwrap_or(1);
-        let _ = self.next_line.send(batch.first_line + batch.lines);
-        (self.origin, batch)
+        let first_line = self.first_line.recv().unwrap_or(1);
+        let batch = match batch {
+            Ok(batch) => Batch { first_line, ..batch },
+            Err(cause) => return Err(cause.context(self.origin.place(first_line)?)),
+        };
+        let _ = self.next_line.send(first_line + batch.lines);
+        Ok((self.origin, batch))
     }
 }

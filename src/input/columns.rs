@@ -138,6 +138,13 @@ impl Picked {
     pub fn main(&self) -> Option<usize> {
         self.puzzle.or(self.answer())
     }
+
+    /// The fields that are read in a role, the main one first.
+    pub fn read(&self, role: Role) -> impl Iterator<Item = usize> {
+        let answers = self.answers.iter().map(|field| field.column);
+        let is_read = move |&at: &usize| role != Role::Puzzles && Some(at) != self.puzzle;
+        self.puzzle.into_iter().chain(answers.filter(is_read))
+    }
 }
 
 /// `describe` names a field by its place.

@@ -26,7 +26,7 @@ pub fn read_all(data: &[u8], request: &Request, size: usize) -> Result<Vec<Seen>
     let mut reader = FileReader::new(&Source::StandardInput, 0, input, request, None)?;
     let mut seen = Vec::new();
     while let Some(chunk) = reader.next(size)? {
-        let (origin, batch) = chunk.parse();
+        let (origin, batch) = chunk.parse()?;
         let mut claims = batch.claims.iter().cloned();
         for (entry, place) in batch.indexed() {
             let (text, puzzle) = (batch.text_of(entry), place.and_then(|it| batch.puzzles.get(it)));
@@ -51,7 +51,7 @@ pub fn read_without_notes(data: &[u8]) -> Option<Vec<Option<Puzzle>>> {
         FileReader::new(&Source::StandardInput, 0, input, &Request::default(), None).ok()?;
     let mut puzzles = Vec::new();
     while let Some(chunk) = reader.next(1 << 18).ok()? {
-        let (origin, batch) = chunk.parse();
+        let (origin, batch) = chunk.parse().ok()?;
         if !origin.plan.notes.is_empty() || !batch.asides.is_empty() {
             return None;
         }

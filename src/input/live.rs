@@ -142,6 +142,6 @@ impl Chunks for LiveReader {
     fn next(&mut self, size: usize) -> Result<Option<Chunk>> {
         let line = self.line;
         let batch = self.batch(size).with_context(|| format!("{}:{line}", self.origin.source))?;
-        Ok(batch.map(|batch| self.relay.chunk(Arc::clone(&self.origin), Box::new(|| batch), 0)))
+        Ok(batch.map(|batch| self.relay.chunk(Arc::clone(&self.origin), Box::new(|| Ok(batch)), 0)))
     }
 }

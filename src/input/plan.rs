@@ -136,7 +136,7 @@ pub trait Layout: Send + Sync {
 }
 
 /// The part of reading a batch that can run on any thread.
-pub type Piece = Box<dyn FnOnce() -> Batch + Send>;
+pub type Piece = Box<dyn FnOnce() -> Result<Batch> + Send>;
 
 /// How much of its input a shard passed over.
 #[derive(Clone, Copy)]
@@ -148,6 +148,11 @@ pub enum Skipped {
 pub trait Reader: Send {
     /// The next records, from about `size` bytes.
     fn next(&mut self, size: usize) -> Result<Option<Piece>, LineError>;
+
+    /// The same, all on this thread.
+    fn next_batch(&mut self, size: usize) -> Result<Option<Batch>, LineError> {
+        self.next(size)?.map(|piece| piece().map_err(|error| LineError::at(0, error))).transpose()
+    }
 
     /// How many bytes have been used.
     fn position(&self) -> u64;
@@ -262,8 +267,8 @@ pub fn try_on(layout: Arc<dyn Layout>, sample: &[u8]) -> (Vec<Batch>, bool) {
     let mut batches = Vec::<Batch>::new();
     // More entries would only slow the start.
     while batches.iter().map(|batch| batch.entries.len()).sum::<usize>() < 20_000 {
-        match reader.next(64 << 10) {
-            Ok(Some(piece)) => batches.push(piece()),
+        match reader.next_batch(64 << 10) {
+            Ok(Some(batch)) => batches.push(batch),
             end => return (batches, end.is_ok()),
         }
     }
@@ -274,6 +279,5 @@ pub fn try_on(layout: Arc<dyn Layout>, sample: &[u8]) -> (Vec<Batch>, bool) {
 pub fn try_on_piece(plan: &Plan, text: Vec<u8>, position: u64) -> Result<Batch> {
     let mut reader =
         Arc::clone(&plan.layout).reader(Opened::of_bytes(Bytes::of_piece(text, position)))?;
-    let piece = reader.next(EVERYTHING).map_err(|error| error.cause)?;
-    Ok(piece.map(|piece| piece()).unwrap_or_default())
+    Ok(reader.next_batch(EVERYTHING).map_err(|error| error.cause)?.unwrap_or_default())
 }

@@ -70,7 +70,7 @@ impl Job for Augmenting {
 
     fn run(&self, chunk: Chunk, worker: &Worker<'_, Self::Done>) -> Result<()> {
         let progress = chunk.progress;
-        let (origin, batch) = worker.clocks.reading.time(|| chunk.parse());
+        let (origin, batch) = worker.clocks.reading.time(|| chunk.parse())?;
         refuse_marks(&origin)?;
         let framing = origin.plan.framing;
         let no_rows = || match self.format {

@@ -35,7 +35,7 @@ impl Job for Keying {
 
     fn run(&self, chunk: Chunk, worker: &Worker<'_, Self::Done>) -> Result<()> {
         let progress = chunk.progress;
-        let (origin, batch) = worker.clocks.reading.time(|| chunk.parse());
+        let (origin, batch) = worker.clocks.reading.time(|| chunk.parse())?;
         refuse_marks(&origin)?;
         let (keys, lacks_solution) = worker.clocks.solving.time(|| {
             let solutions = self.is_by_solution.then(|| solutions_of(worker.backend, &batch));

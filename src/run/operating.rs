@@ -34,7 +34,7 @@ impl Job for Operating {
 
     fn run(&self, chunk: Chunk, worker: &Worker<'_, Done>) -> Result<()> {
         let (progress, schema) = (chunk.progress, &self.renderer.schema);
-        let (origin, batch) = worker.clocks.reading.time(|| chunk.parse());
+        let (origin, batch) = worker.clocks.reading.time(|| chunk.parse())?;
         if !schema.takes_marks || self.renderer.format == Format::Case {
             refuse_marks(&origin)?;
         }

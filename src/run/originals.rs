@@ -99,7 +99,7 @@ impl Originals {
     }
 
     fn hold(&mut self, chunk: Chunk) -> Result<()> {
-        let (origin, batch) = chunk.parse();
+        let (origin, batch) = chunk.parse()?;
         refuse_marks(&origin)?;
         // An invalid record matters only if it comes before the last puzzle that is wanted.
         let sound = batch.records().take_while(|(_, puzzle)| puzzle.is_some()).count();

@@ -36,7 +36,7 @@ pub fn parts(
     let mut next = move || match (puzzles.next().transpose()?, &mut answers) {
         (Some(chunk), Some(answers)) => {
             let progress = chunk.progress;
-            let (origin, mut batch) = chunk.parse();
+            let (origin, mut batch) = chunk.parse()?;
             answers.answer(&mut batch)?;
             Ok(Some(Part::Paired(origin, batch, progress)))
         }
@@ -129,7 +129,7 @@ impl Job for Verifying {
     fn run(&self, part: Part, worker: &Worker<'_, Verified>) -> Result<()> {
         let mut done = Verified::default();
         let (progress, (origin, batch)) = match part {
-            Part::Own(chunk) => (chunk.progress, worker.clocks.reading.time(|| chunk.parse())),
+            Part::Own(chunk) => (chunk.progress, worker.clocks.reading.time(|| chunk.parse())?),
             Part::Paired(origin, batch, progress) => (progress, (origin, batch)),
             Part::End(report) => {
                 return worker.emit(Verified { report: Some(report), is_end: true, ..done });

@@ -206,7 +206,7 @@ impl<R: LineLayout> Reader for Cutter<R> {
             return Ok(None);
         }
         let (rows, block) = (Arc::clone(&self.rows), self.bytes.take_block(length));
-        Ok(Some(Box::new(move || parse(&*rows, block.load(), offset))))
+        Ok(Some(Box::new(move || Ok(parse(&*rows, block.load(), offset)))))
     }
 
     fn position(&self) -> u64 {

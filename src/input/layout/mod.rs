@@ -1,8 +1,7 @@
-//! One reader for each layout, and what several share: the three ways of going through a file, and
+//! One reader for each layout, and what several share: the two ways of going through a file, and
 //! the reading of trees.
 
 mod by_line;
-mod joined;
 mod sequential;
 mod tree;
 

@@ -317,7 +317,7 @@ impl<S: Scanner> Reader for SequentialReader<S> {
             self.out.close_batch();
         }
         match self.out.ready.pop_front() {
-            Some(batch) => Ok(Some(Box::new(|| batch))),
+            Some(batch) => Ok(Some(Box::new(|| Ok(batch)))),
             None => self.failure.take().map_or(Ok(None), Err),
         }
     }

@@ -1,49 +1,13 @@
 //! Decodes one Parquet column.
 
-use std::cell::Cell;
-use std::fs::File;
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
-
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use parquet::basic::{ConvertedType, LogicalType};
+use parquet::column::page::PageReader;
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader};
 use parquet::data_type::{ByteArray, DataType};
-use parquet::errors::ParquetError;
-use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::schema::types::{ColumnDescPtr, ColumnDescriptor};
 
 use super::levels::Limited;
-use crate::input::syntax::lines::{TooLong, too_long};
-use crate::text::printable;
-
-pub type Parquet = SerializedFileReader<File>;
-
-/// The crate can panic on a damaged file. That becomes an error, and prints nothing.
-pub fn guarded<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
-    thread_local!(static IS_GUARDED: Cell<bool> = const { Cell::new(false) });
-    static HOOK: Once = Once::new();
-    HOOK.call_once(|| {
-        let usual = panic::take_hook();
-        panic::set_hook(Box::new(move |info| {
-            if !IS_GUARDED.get() {
-                usual(info)
-            }
-        }));
-    });
-    IS_GUARDED.set(true);
-    let outcome = panic::catch_unwind(AssertUnwindSafe(read));
-    IS_GUARDED.set(false);
-    outcome.unwrap_or_else(|_| Err(anyhow!("it makes no sense"))).map_err(|error| {
-        match error.downcast_ref() {
-            Some(ParquetError::External(cause)) if cause.is::<TooLong>() => too_long(),
-            _ => anyhow!(
-                "cannot read the Parquet data, which may be truncated or damaged: {}",
-                printable(error.to_string())
-            ),
-        }
-    })
-}
 
 /// Some rows of a column, as slots: each is a value or a null. Texts or numbers fill them, not both.
 #[derive(Default)]
@@ -62,66 +26,70 @@ enum Item {
     Text(ByteArray),
 }
 
-/// Reads one column of one row group.
-pub struct Cursor {
-    reader: ColumnReader,
-    column: ColumnDescPtr,
+/// Adds a number of further rows of one column to some slots.
+pub type Cursor = Box<dyn FnMut(usize, &mut Slots) -> Result<()> + Send>;
+
+/// Starts after `skipped` rows, whose values are not decoded.
+pub fn cursor(pages: Box<dyn PageReader>, column: ColumnDescPtr, skipped: usize) -> Result<Cursor> {
+    let (scale, decode) = (10_f64.powi(column.type_scale().max(0)), encoded_number(&column));
+    let number = move |value: f64| Item::Number(if scale == 1.0 { value } else { value / scale });
+    let bytes = move |bytes: ByteArray| match decode {
+        Some(decode) => number(decode(bytes.data())),
+        None => Item::Text(bytes),
+    };
+    let start = (column.max_def_level(), skipped);
+    let pages = Box::new(Limited::new(pages, column.max_rep_level()));
+    match get_column_reader(column, pages) {
+        ColumnReader::ByteArrayColumnReader(it) => typed(it, start, bytes),
+        ColumnReader::FixedLenByteArrayColumnReader(it) => {
+            typed(it, start, move |it| bytes(it.into()))
+        }
+        ColumnReader::Int32ColumnReader(it) => typed(it, start, move |it| number(it.into())),
+        ColumnReader::Int64ColumnReader(it) => typed(it, start, move |it| number(it as f64)),
+        ColumnReader::FloatColumnReader(it) => typed(it, start, move |it| number(it.into())),
+        ColumnReader::DoubleColumnReader(it) => typed(it, start, number),
+        // Flags and times are no cells.
+        _ => Ok(Box::new(|rows, slots| {
+            slots.levels.resize(slots.levels.len() + rows, 0);
+            slots.is_null.resize(slots.levels.len(), true);
+            Ok(())
+        })),
+    }
 }
 
-impl Cursor {
-    /// Starts after `skipped` rows, whose whole pages are not decoded.
-    pub fn open(file: &Parquet, group: usize, column: usize, skipped: usize) -> Result<Self> {
-        let pages = file.get_row_group(group)?.get_column_page_reader(column)?;
-        let column = file.metadata().file_metadata().schema_descr().column(column);
-        let mut reader = get_column_reader(
-            column.clone(),
-            Box::new(Limited::new(pages, column.max_rep_level())),
-        );
-        match &mut reader {
-            ColumnReader::ByteArrayColumnReader(it) => it.skip_records(skipped),
-            ColumnReader::FixedLenByteArrayColumnReader(it) => it.skip_records(skipped),
-            ColumnReader::Int32ColumnReader(it) => it.skip_records(skipped),
-            ColumnReader::Int64ColumnReader(it) => it.skip_records(skipped),
-            ColumnReader::FloatColumnReader(it) => it.skip_records(skipped),
-            ColumnReader::DoubleColumnReader(it) => it.skip_records(skipped),
-            _ => Ok(0),
-        }?;
-        Ok(Self { reader, column })
-    }
-
-    /// Adds the next rows to `slots`.
-    pub fn read(&mut self, rows: usize, slots: &mut Slots) -> Result<()> {
-        let Self { reader, column } = self;
-        let scale = 10_f64.powi(column.type_scale().max(0));
-        let number = |value: f64| Item::Number(if scale == 1.0 { value } else { value / scale });
-        let of_bytes = |bytes: ByteArray| match (encoded_number(column), bytes.data()) {
-            (Some(decode), data) => number(decode(data)),
-            (None, _) => Item::Text(bytes),
-        };
-        match reader {
-            ColumnReader::ByteArrayColumnReader(it) => slots.read(it, column, rows, of_bytes),
-            ColumnReader::FixedLenByteArrayColumnReader(it) => {
-                slots.read(it, column, rows, |it| of_bytes(it.into()))
-            }
-            ColumnReader::Int32ColumnReader(it) => {
-                slots.read(it, column, rows, |it| number(it.into()))
-            }
-            ColumnReader::Int64ColumnReader(it) => {
-                slots.read(it, column, rows, |it| number(it as f64))
-            }
-            ColumnReader::FloatColumnReader(it) => {
-                slots.read(it, column, rows, |it| number(it.into()))
-            }
-            ColumnReader::DoubleColumnReader(it) => slots.read(it, column, rows, number),
-            // Flags and times are no cells.
-            _ => {
-                slots.levels.resize(slots.levels.len() + rows, 0);
-                slots.is_null.resize(slots.levels.len(), true);
-                slots.numbers.resize(slots.levels.len(), 0.0);
-                Ok(())
+/// A slot that is not `depth` deep is a null.
+fn typed<T: DataType>(
+    mut reader: ColumnReaderImpl<T>,
+    (depth, skipped): (i16, usize),
+    item: impl Fn(T::T) -> Item + Send + 'static,
+) -> Result<Cursor> {
+    reader.skip_records(skipped)?;
+    let (mut depths, mut values) = (Vec::new(), Vec::new());
+    Ok(Box::new(move |rows, slots| {
+        let start = slots.levels.len();
+        let (read, _, count) =
+            reader.read_records(rows, Some(&mut depths), Some(&mut slots.levels), &mut values)?;
+        ensure!(read == rows, "a column has fewer rows than its group");
+        depths.resize(count, depth);
+        slots.levels.resize(start + count, 0);
+        slots.is_null.extend(depths.drain(..).map(|own| own != depth));
+        slots.size += count * size_of::<f64>();
+        let filled = (start..start + count).filter(|&slot| !slots.is_null[slot]);
+        for (slot, value) in filled.zip(values.drain(..)) {
+            match item(value) {
+                Item::Number(number) => {
+                    slots.numbers.resize(slot, 0.0);
+                    slots.numbers.push(number);
+                }
+                Item::Text(text) => {
+                    slots.size += size_of::<ByteArray>() + text.len();
+                    slots.texts.resize(slot, ByteArray::new());
+                    slots.texts.push(text);
+                }
             }
         }
-    }
+        Ok(())
+    }))
 }
 
 /// How to decode a column's bytes, if they are numbers.
@@ -139,39 +107,6 @@ pub fn encoded_number(column: &ColumnDescriptor) -> Option<fn(&[u8]) -> f64> {
 }
 
 impl Slots {
-    fn read<T: DataType>(
-        &mut self,
-        reader: &mut ColumnReaderImpl<T>,
-        column: &ColumnDescriptor,
-        rows: usize,
-        item: impl Fn(T::T) -> Item,
-    ) -> Result<()> {
-        let (mut depths, mut values, start) = (Vec::new(), Vec::new(), self.levels.len());
-        let (read, _, count) =
-            reader.read_records(rows, Some(&mut depths), Some(&mut self.levels), &mut values)?;
-        ensure!(read == rows, "a column has fewer rows than its group");
-        depths.resize(count, column.max_def_level());
-        self.levels.resize(start + count, 0);
-        self.is_null.extend(depths.iter().map(|&depth| depth != column.max_def_level()));
-        self.size += count * size_of::<f64>();
-        let mut values = values.into_iter();
-        for slot in start..start + count {
-            match (!self.is_null[slot]).then(|| values.next()).flatten().map(&item) {
-                Some(Item::Number(number)) => {
-                    self.numbers.resize(slot, 0.0);
-                    self.numbers.push(number);
-                }
-                Some(Item::Text(text)) => {
-                    self.size += size_of::<ByteArray>() + text.len();
-                    self.texts.resize(slot, ByteArray::new());
-                    self.texts.push(text);
-                }
-                None => {}
-            }
-        }
-        Ok(())
-    }
-
     /// A null is 0.
     #[inline]
     pub fn number(&self, slot: usize) -> f64 {

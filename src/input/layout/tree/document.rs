@@ -6,12 +6,12 @@ use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::finder::{Found, are_tied_by_order, find};
+use super::joined::Joined;
 use super::node::Node;
 use super::route::{Step, Way};
 use super::selection::{Selection, Survey};
 use super::walk::{Syntax, boards_of_json};
 use crate::input::cells::{self, Board, Spelling, shows_puzzle};
-use crate::input::layout::joined::Joined;
 use crate::input::layout::sequential::{Gatherer, Sequence};
 use crate::input::plan::{Evidence, Framing, Layout, Plan, Probe, Reader, Record, try_on};
 use crate::input::request::{Request, Role};

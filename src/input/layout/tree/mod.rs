@@ -6,6 +6,7 @@
 
 mod document;
 mod finder;
+mod joined;
 mod node;
 mod route;
 mod selection;

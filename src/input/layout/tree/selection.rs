@@ -13,7 +13,7 @@ use crate::input::syntax::path::{self, Path};
 use crate::input::syntax::stencil::Stencil;
 use crate::puzzle::claim::Claim;
 use crate::puzzle::{CELLS, Puzzle};
-use crate::record::{Aside, Given};
+use crate::record::{Aside, Batch, Given};
 use crate::text::{printable, quoted};
 
 /// Past this many fields, only those that hold boards or lie at the top are told apart.
@@ -192,6 +192,13 @@ impl Selection {
                 Err(format!("found a solution in {place}, expected the puzzle: fields have moved"));
         }
         record
+    }
+
+    /// Reads the next row of a file that has no text.
+    #[inline]
+    pub fn add_row(&self, row: &impl Tree, reader: &mut cells::Reader, batch: &mut Batch) {
+        self.read(row, reader).add_to(batch, self.role, batch.lines, 0..0);
+        batch.lines += 1;
     }
 }
 

@@ -13,7 +13,6 @@ const MOST_WAITING: usize = 50_000;
 
 pub struct Joined {
     records: Box<dyn Reader>,
-    count: u64,
     columns: Vec<AnswerColumn>,
 }
 
@@ -21,26 +20,17 @@ struct AnswerColumn {
     /// Its place among the fields that hold answers.
     field: usize,
     reader: Box<dyn Reader>,
-    count: u64,
     ahead: VecDeque<(u64, Answers)>,
     waiting: HashMap<u64, Answers>,
-}
-
-/// The keys of a batch's records. Those that have none go by their number, which `count` keeps.
-fn keys(own: Vec<u64>, records: usize, count: &mut u64) -> Vec<u64> {
-    let first = *count;
-    *count += records as u64;
-    if own.is_empty() { (first..*count).collect() } else { own }
 }
 
 impl AnswerColumn {
     fn next(&mut self, size: usize) -> Result<Option<(u64, Answers)>, LineError> {
         while self.ahead.is_empty()
-            && let Some(piece) = self.reader.next(size)?
+            && let Some(mut batch) = self.reader.next_batch(size)?
         {
-            let mut batch = piece();
-            let keys = keys(std::mem::take(&mut batch.keys), batch.claims.len(), &mut self.count);
-            self.ahead.extend(keys.into_iter().zip(batch.take_answers()));
+            let answers = batch.take_answers();
+            self.ahead.extend(batch.keys.into_iter().zip(answers));
         }
         Ok(self.ahead.pop_front())
     }
@@ -72,17 +62,16 @@ impl Joined {
         let column = |(field, reader)| AnswerColumn {
             field,
             reader,
-            count: 0,
             ahead: VecDeque::new(),
             waiting: HashMap::new(),
         };
-        Box::new(Self { records, count: 0, columns: answers.into_iter().map(column).collect() })
+        Box::new(Self { records, columns: answers.into_iter().map(column).collect() })
     }
 }
 
 impl Reader for Joined {
     fn next(&mut self, size: usize) -> Result<Option<Piece>, LineError> {
-        let Some(piece) = self.records.next(size)? else {
+        let Some(mut batch) = self.records.next_batch(size)? else {
             for column in self.columns.iter_mut().filter(|column| column.field == 0) {
                 if !column.waiting.is_empty() || column.next(size)?.is_some() {
                     let cause = anyhow!(
@@ -93,9 +82,7 @@ impl Reader for Joined {
             }
             return Ok(None);
         };
-        let mut batch = piece();
-        let keys = keys(std::mem::take(&mut batch.keys), batch.claims.len(), &mut self.count);
-        for (record, key) in keys.into_iter().enumerate() {
+        for (record, &key) in batch.keys.iter().enumerate() {
             for column in &mut self.columns {
                 let (Answers { first, further }, field) = (column.take(key, size)?, column.field);
                 if field == 0 {
@@ -109,7 +96,7 @@ impl Reader for Joined {
             }
         }
         batch.further_claims.sort_by_key(|further| further.record);
-        Ok(Some(Box::new(|| batch)))
+        Ok(Some(Box::new(|| Ok(batch))))
     }
 
     fn position(&self) -> u64 {
