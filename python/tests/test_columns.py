@@ -5,9 +5,9 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 import pytest
-from support import PUZZLES, SOLUTIONS, array_of
 
 import lanedoku
+from support import PUZZLES, SOLUTIONS, array_of
 
 ROWS, SOLVED = array_of(PUZZLES[:300]), array_of(SOLUTIONS[:300])
 
@@ -58,3 +58,11 @@ def test_a_cell_that_slipped_to_the_next_row_damages_both(form):
 def test_a_shuffled_data_set_keeps_its_order():
     table = datasets.Dataset.from_dict({"puzzle": ROWS.tolist(), "at": range(300)}).shuffle(seed=1)
     assert np.array_equal(lanedoku.solve(table["puzzle"]).solutions, SOLVED[list(table["at"])])
+
+
+def test_a_list_of_arrow_scalars_is_a_list_of_answers():
+    texts = SOLUTIONS[:3]
+    chats = [[{"role": "assistant", "content": it}] for it in texts]
+    for answers in (texts, array_of(texts).tolist(), chats):
+        assert lanedoku.verify(PUZZLES[:3], list(pa.array(answers))).right.all()
+        assert lanedoku.verify(PUZZLES[:3], pa.array(answers)).right.all()

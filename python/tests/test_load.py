@@ -77,3 +77,12 @@ def test_an_empty_file(file_of):
 def test_an_absent_file(tmp_path):
     with pytest.raises(FileNotFoundError, match=r"absent\.csv"):
         lanedoku.load(tmp_path / "absent.csv")
+
+
+def test_the_clues_pair_an_archives_arrays(tmp_path):
+    x, y = array_of(PUZZLES[:600]), array_of(SOLUTIONS[:600])
+    np.savez(tmp_path / "set.npz", x_train=x[:300], y_train=y[:300], x_test=x[300:], y_test=y[300:])
+    with pytest.warns(UserWarning, match="x_test.* holds puzzles too"):
+        assert texts_of(lanedoku.load(tmp_path / "set.npz").solutions) == SOLUTIONS[:300]
+    test = lanedoku.load(tmp_path / "set.npz", column="x_test")
+    assert texts_of(test.solutions) == SOLUTIONS[300:600]

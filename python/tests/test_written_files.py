@@ -160,6 +160,7 @@ def test_polars_parquet(records, path, form, compression):
         ("strings", pa.binary(81), {"compression": "gzip"}),
         ("lists", pa.list_(pa.uint8()), {"compression": "zstd", "data_page_version": "2.0"}),
         ("lists", pa.list_(pa.float32()), {"compression": "lz4"}),
+        ("lists", pa.list_(pa.decimal128(3, 1)), {}),
         ("boards", pa.list_(pa.list_(pa.int64())), {"compression": "snappy"}),
     ],
 )
@@ -167,6 +168,12 @@ def test_arrow_parquet(records, path, form, kind, options):
     schema = pa.schema({"id": pa.int64(), "puzzle": kind, "solution": kind})
     pq.write_table(pa.table(records.columns(form), schema), path, row_group_size=3000, **options)
     records.check(path)
+
+
+def test_arrow_parquet_of_half_floats(whole, path):
+    cells = pa.array(whole.x.astype(np.float16).ravel())
+    pq.write_table(pa.table({"puzzle": pa.FixedSizeListArray.from_arrays(cells, 81)}), path)
+    whole.check(path, has_solutions=False)
 
 
 @pytest.mark.parametrize("order", ["C", "F"])

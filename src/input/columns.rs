@@ -40,11 +40,7 @@ pub struct Column {
 }
 
 impl Column {
-    pub fn named(name: &[u8]) -> Self {
-        Self::default().renamed(name)
-    }
-
-    pub fn renamed(self, name: &[u8]) -> Self {
+    pub fn named(self, name: &[u8]) -> Self {
         Self { name: name.to_vec(), ..self }
     }
 
@@ -89,6 +85,11 @@ impl Column {
         self.unsolved + self.full + self.damaged
     }
 
+    /// Whether it has full grids alone, under a name for answers.
+    pub fn has_only_solutions(&self) -> bool {
+        self.unsolved == 0 && self.full > 0 && names::mentions_answer(&self.name)
+    }
+
     fn holds_puzzles(&self) -> bool {
         self.unsolved > 0 && !names::mentions_answer(&self.name)
     }
@@ -109,6 +110,8 @@ pub struct AnswerField {
     pub column: usize,
     /// As `--answer-column` would name it.
     pub name: String,
+    /// Its place in words.
+    pub place: String,
     /// The tag to look in, if one was asked for and this field is to have it.
     pub tag: Option<String>,
 }
@@ -118,6 +121,8 @@ pub struct AnswerField {
 pub struct Picked {
     /// Absent in an answer file.
     pub puzzle: Option<usize>,
+    /// Its place in words, or nothing if it is its whole record.
+    pub puzzle_place: String,
     /// The field that is checked, and then any others that are scored.
     pub answers: Vec<AnswerField>,
     /// Fields with boards that the user knows of. All others must be watched.
@@ -159,8 +164,7 @@ pub fn pick(
     } else if request.role != Role::Answers {
         picked.puzzle = Some(likeliest_puzzle(columns));
     }
-    let puzzle = picked.puzzle;
-    let others = || (0..columns.len()).filter(move |&at| Some(at) != puzzle);
+    picked.puzzle_place = picked.puzzle.map(&describe).unwrap_or_default();
 
     let mut answers = likely_answers(columns, picked.puzzle, request);
     picked.known.clone_from(&answers);
@@ -174,19 +178,23 @@ pub fn pick(
         picked.answers_note =
             Some(format!("{place} may hold answers too; --answer-column chooses"));
     }
-    for (place, &column) in answers.iter().enumerate() {
+    answers.truncate(if request.scores_fields { usize::MAX } else { 1 });
+    for (rank, &column) in answers.iter().enumerate() {
         let Column { name, has_tag, .. } = &columns[column];
         let name = if name.is_empty() { format!("column {}", column + 1) } else { printable(name) };
-        let tag = request.answer_tag.clone().filter(|_| place == 0 || *has_tag);
-        if place == 0 || request.scores_fields {
-            picked.answers.push(AnswerField { column, name, tag });
-        }
+        let tag = request.answer_tag.clone().filter(|_| rank == 0 || *has_tag);
+        picked.answers.push(AnswerField { column, name, place: describe(column), tag });
     }
 
     let Some(puzzle) = picked.puzzle else { return Ok(picked) };
+    let others = || (0..columns.len()).filter(move |&at| at != puzzle);
     let is_rival = |&at: &usize| {
         let column = &columns[at];
-        column.holds_puzzles() && (column.plausible > 0 || columns[puzzle].plausible == 0)
+        let has_attempts = answers.contains(&at)
+            && Match::of(&column.puzzles, &columns[puzzle].puzzles).in_same_row > 0;
+        column.holds_puzzles()
+            && !has_attempts
+            && (column.plausible > 0 || columns[puzzle].plausible == 0)
     };
     let rivals: Vec<_> = others().filter(is_rival).collect();
     if let ([first, more @ ..], None) = (&rivals[..], &request.column) {
@@ -206,11 +214,11 @@ pub fn pick(
 }
 
 fn objection(column: &Column, is_one_of_several: bool) -> Option<String> {
-    let Column { name, unsolved, full, foreign, .. } = column;
+    let Column { name, foreign, .. } = column;
     if foreign.len() * 2 > column.boards() {
         return Some(foreign[0].refusal());
     }
-    (is_one_of_several && *unsolved == 0 && *full > 0 && names::mentions_answer(name)).then(|| {
+    (is_one_of_several && column.has_only_solutions()).then(|| {
         format!(
             "found only solutions, in {}, and no field of puzzles; --column reads it all the same",
             quoted(name)

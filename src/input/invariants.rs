@@ -22,11 +22,17 @@ pub struct Seen {
 
 /// Reads all of `data`, in chunks of about `size` bytes.
 pub fn read_all(data: &[u8], request: &Request, size: usize) -> Result<Vec<Seen>> {
+    read_with_notes(data, request, size).map(|(seen, _)| seen)
+}
+
+/// The same, and whether any note was given.
+fn read_with_notes(data: &[u8], request: &Request, size: usize) -> Result<(Vec<Seen>, bool)> {
     let input = Opened::unwrap(Box::new(Cursor::new(data.to_vec())), None)?;
     let mut reader = FileReader::new(&Source::StandardInput, 0, input, request, None)?;
-    let mut seen = Vec::new();
+    let (mut seen, mut has_notes) = (Vec::new(), false);
     while let Some(chunk) = reader.next(size)? {
         let (origin, batch) = chunk.parse()?;
+        has_notes |= !origin.plan.notes.is_empty() || !batch.asides.is_empty();
         let mut claims = batch.claims.iter().cloned();
         for (entry, place) in batch.indexed() {
             let (text, puzzle) = (batch.text_of(entry), place.and_then(|it| batch.puzzles.get(it)));
@@ -41,23 +47,14 @@ pub fn read_all(data: &[u8], request: &Request, size: usize) -> Result<Vec<Seen>
         // A few compressed bytes can hold more than a test can wait for.
         anyhow::ensure!(seen.len() < 1_000_000, "too many entries for a test");
     }
-    Ok(seen)
+    Ok((seen, has_notes))
 }
 
 /// The puzzle of each record that is not invalid, unless reading fails or gives a note.
 pub fn read_without_notes(data: &[u8]) -> Option<Vec<Option<Puzzle>>> {
-    let input = Opened::unwrap(Box::new(Cursor::new(data.to_vec())), None).ok()?;
-    let mut reader =
-        FileReader::new(&Source::StandardInput, 0, input, &Request::default(), None).ok()?;
-    let mut puzzles = Vec::new();
-    while let Some(chunk) = reader.next(1 << 18).ok()? {
-        let (origin, batch) = chunk.parse().ok()?;
-        if !origin.plan.notes.is_empty() || !batch.asides.is_empty() {
-            return None;
-        }
-        puzzles.extend(batch.records().map(|(_, puzzle)| puzzle.copied()));
-    }
-    Some(puzzles)
+    let (seen, has_notes) = read_with_notes(data, &Request::default(), 1 << 18).ok()?;
+    let records = seen.iter().filter(|it| !matches!(it.content, Content::Header | Content::Note));
+    (!has_notes).then(|| records.map(|it| it.puzzle).collect())
 }
 
 /// Panics if reading does, if its result depends on the chunks, or if a message is unsafe to show.

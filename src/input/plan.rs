@@ -108,13 +108,13 @@ impl Plan {
         }
     }
 
-    /// Adds what was picked. `describe` gives nothing for a field that is its whole record.
-    pub fn with_fields(mut self, picked: Picked, describe: impl Fn(usize) -> String) -> Self {
-        if let Some(place) = picked.puzzle.map(&describe).filter(|place| !place.is_empty()) {
-            self.description += &format!(", puzzles in {place}");
-            self.columns = place;
+    pub fn with_fields(mut self, picked: Picked) -> Self {
+        if !picked.puzzle_place.is_empty() {
+            self.description += &format!(", puzzles in {}", picked.puzzle_place);
+            self.columns = picked.puzzle_place;
         }
-        self.answers_in = picked.answer().map(describe).filter(|place| !place.is_empty());
+        self.answers_in =
+            picked.answers.first().map(|it| it.place.clone()).filter(|it| !it.is_empty());
         self.answer_fields = picked.answers.into_iter().map(|field| field.name).collect();
         self.notes.extend(picked.notes.into_iter().chain(picked.answers_note));
         Self { objection: picked.objection, ..self }

@@ -105,3 +105,69 @@ fn names_and_text_are_shown_but_cannot_steer_a_terminal() {
         ran.stderr
     );
 }
+
+/// The rows of sample puzzle `index`, a line each.
+fn nine_lines(index: usize) -> String {
+    let puzzle = line("easy", index);
+    Vec::from_iter((0..9).map(|row| &puzzle[row * 9..][..9])).join("\n")
+}
+
+#[test]
+fn a_lost_quote_around_nine_lines_costs_at_most_its_record() {
+    for (place, (opening, closing)) in (0..5).flat_map(|at| [(at, ("", "\"")), (at, ("\"", ""))]) {
+        let row = |at| match at == place {
+            true => format!("{at},{opening}{}{closing}\n", nine_lines(at)),
+            false => format!("{at},\"{}\"\n", nine_lines(at)),
+        };
+        let ran = Sandbox::new()
+            .pipe("solve", "id,puzzle\n".to_owned() + &[0, 1, 2, 3, 4].map(row).concat());
+        let results: Vec<_> = ran.stdout.lines().collect();
+        let is_right = |at: usize| results[at] == line("easy.answers", at);
+        assert!(
+            results.len() == 5 && (0..5).all(|at| at == place || is_right(at)),
+            "{}",
+            ran.stderr
+        );
+    }
+}
+
+#[test]
+fn titled_grids_with_their_results_appended_are_read_again() {
+    let sandbox = Sandbox::new();
+    for titles in [["Grid 01", "Grid 02", "Grid 03"], ["An easy one", "Monday, hard", "Last: 5"]] {
+        let grids = [0, 1, 2].map(|at| format!("{}\n{}\n", titles[at], nine_lines(at))).concat();
+        let appended = sandbox.pipe("solve -f append", &grids).exits(0);
+        assert_eq!(
+            sandbox.pipe("solve", &appended).exits(0),
+            sandbox.pipe("solve", grids).exits(0)
+        );
+        sandbox.pipe("verify", appended).exits(0);
+    }
+}
+
+#[test]
+fn a_lone_chat_is_one_record() {
+    let turn = |role, content: String| serde_json::json!({"role": role, "content": content});
+    let chat = serde_json::json!({"messages": [
+        turn("system", "Be brief.".into()),
+        turn("user", format!("Solve:\n{}", nine_lines(0))),
+        turn("assistant", line("easy.answers", 0)),
+    ]});
+    let ran = Sandbox::new().pipe("verify", chat.to_string());
+    assert!(ran.stderr.contains("1 record: 1 right"), "{}", ran.stderr);
+}
+
+#[test]
+fn inputs_with_other_columns_get_a_note_and_their_shards_join() {
+    let (sandbox, [first, second]) = (Sandbox::new(), [0, 1].map(|at| line("easy", at)));
+    for [one, other] in [["", ""], ["puzzle,rating\n", "id,quiz\n"]] {
+        sandbox.write("a", format!("{one}{first},7\n")).write("b", format!("{other}1,{second}\n"));
+        let command = "augment a b b a --times 1 --seed 1 -q";
+        let whole = sandbox.run(command);
+        assert!(whole.stderr.contains("the inputs differ"), "{}", whole.stderr);
+        for count in [2, 3, 7] {
+            let shard = |index| sandbox.run(&format!("{command} --shard {index}/{count}")).exits(0);
+            assert_eq!(String::from_iter((1..=count).map(shard)), whole.stdout);
+        }
+    }
+}

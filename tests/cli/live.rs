@@ -66,3 +66,12 @@ fn a_conversation_may_start_with_nonsense_a_header_or_json() {
     assert_eq!(Vec::from_iter(verdicts.lines().map(|it| it.contains("\"right\""))), [false, true]);
     sandbox.run("solve --line-buffered -f npy").refuses("cannot write npy");
 }
+
+#[test]
+fn comments_under_a_header_are_handed_on_and_not_kept() {
+    let lines = ["id,puzzle\n# first".into(), "# second".into(), format!("1,{}", line("easy", 0))];
+    let answers = converse(&Sandbox::new(), "solve -f append", &lines[..2]);
+    assert_eq!(answers, "# first\n# second\n");
+    let ran = Sandbox::new().pipe("solve -f jsonl --line-buffered", lines.join("\n"));
+    assert!(ran.exits(0).starts_with("{\"line\":4,"));
+}

@@ -14,6 +14,7 @@ mod formats;
 mod generate;
 mod inputs;
 mod live;
+mod parquet_input;
 mod released;
 mod safety;
 mod scoring;

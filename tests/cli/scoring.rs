@@ -249,3 +249,90 @@ fn a_lone_zero_above_the_answers_is_pointed_out() {
     assert!(named.code == Some(1) && named.stderr.contains("header=False"), "{}", named.stderr);
     assert!(!verify("0", "0").stderr.contains("pandas"));
 }
+
+/// A file in which puzzle `at` has the fields that `fields` gives.
+fn results(fields: impl Fn(usize) -> Value) -> String {
+    let record = |at| {
+        let mut record = fields(at);
+        record["question"] = format!("Solve this:\n{}\nBe brief.", rows(&line("easy", at))).into();
+        format!("{record}\n")
+    };
+    [0, 1, 2, 3].map(record).concat()
+}
+
+#[test]
+fn every_field_and_every_sample_is_scored() {
+    let (sandbox, solutions) = with_puzzles();
+    let reply =
+        |at: usize| format!("Try {}. <answer>{}</answer>", solutions[1], rows(&solutions[at]));
+    let records = results(|at| {
+        json!({
+            "expected_answer": solutions[at],
+            "model_answer": (at > 0).then(|| &solutions[at / 2 * 2]),
+            "samples": [{"text": reply(0)}, {"text": reply(at / 2 * 2)}, {"text": solutions[at]}],
+        })
+    });
+    let document = format!("{{\"n\": 4, \"results\": [{}]}}", records.trim().replace('\n', ",\n"));
+    for text in [records, document] {
+        let ran = sandbox.write("in", text).run("verify in --stats s.json");
+        let scores =
+            "expected_answer: 4 of 4 right\nmodel_answer: 1 of 4 right\nsamples.*.text: 7 of 12";
+        assert!(ran.code == Some(0) && ran.stderr.contains(scores), "{}", ran.stderr);
+        let fields = &sandbox.json("s.json")["fields"];
+        assert_eq!(fields["model_answer"], json!({"records": 4, "right": 1}));
+
+        let ran = sandbox
+            .run("verify in --answer-column 'samples.*.text' --answer-tag answer --stats s.json");
+        for part in
+            ["in field \"samples.*.text\"", "3 right, 9 wrong", "2 of 4 puzzles have a right"]
+        {
+            assert!(ran.stderr.contains(part), "{}", ran.stderr);
+        }
+        assert_eq!(sandbox.json("s.json")["puzzles"], json!({"records": 4, "right": 2}));
+    }
+}
+
+#[test]
+fn a_null_does_not_turn_which_field_is_checked() {
+    let (sandbox, solutions) = with_puzzles();
+    for (null, status) in [("solution", 1), ("model_answer", 0)] {
+        let records = results(|at| {
+            let mut record = json!({"solution": solutions[at], "model_answer": solutions[at]});
+            record[null] = json!((at > 0).then(|| &solutions[at]));
+            record
+        });
+        for options in ["", "--line-buffered"] {
+            let ran = sandbox.pipe(&format!("verify {options}"), &records);
+            assert!(ran.stderr.contains("solutions in field \"solution\""), "{}", ran.stderr);
+            ran.exits(status);
+        }
+    }
+}
+
+#[test]
+fn failed_replies_are_told_apart_and_an_unfinished_grid_earns_its_cells() {
+    let (sandbox, solutions) = with_puzzles();
+    let half = format!("{}{}", &solutions[1][..40], &line("easy", 1)[40..]);
+    let unfinished =
+        format!("Given:\n{}\nI got as far as:\n{}\nSorry.", rows(&line("easy", 1)), rows(&half));
+    let replies = ["I give up", &unfinished, "unsolvable", &solutions[3]];
+    let records = results(|at| json!({"response": replies[at]}));
+    let ran = sandbox.pipe("verify in.txt - -f jsonl --stats s.json", records);
+    let kinds = "1 with no grid, 1 with an unfinished one, 1 with a false verdict";
+    assert!(ran.stderr.contains(kinds), "{}", ran.stderr);
+    let mark: Value = serde_json::from_str(ran.exits(1).lines().nth(1).unwrap()).unwrap();
+    assert_eq!(mark["blanks_right"], line("easy", 1)[..40].matches('.').count());
+    let stats = sandbox.json("s.json");
+    assert_eq!([&stats["no_grid"], &stats["unfinished"], &stats["false_verdict"]], [1, 1, 1]);
+}
+
+#[test]
+fn answers_that_are_off_by_one_get_a_note() {
+    let (sandbox, solutions) = with_puzzles();
+    for (zero, change) in [(b'0' - 1, "less"), (b'1', "more")] {
+        let values = |at: usize| Vec::from_iter(solutions[at].bytes().map(|digit| digit - zero));
+        let ran = sandbox.pipe("verify in.txt -", results(|at| json!({"prediction": values(at)})));
+        let note = format!("4 wrong answers would be right if every value were one {change}");
+        assert!(ran.code == Some(1) && ran.stderr.contains(&note), "{}", ran.stderr);
+    }
+}

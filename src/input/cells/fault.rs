@@ -1,11 +1,12 @@
-//! Says what is wrong with text that is no puzzle, and whether it was one.
+//! Says what is wrong with text that is no puzzle.
 
 use super::Look;
 use super::foreign::{self, Foreign};
+use super::remains::{is_huge_number, shows_puzzle, was_puzzle};
 use super::spelling::{Cell, Spelling};
 use crate::input::syntax::json::unescape;
 use crate::input::syntax::text::{
-    is_count, is_date, is_missing_value, is_separator, is_spreadsheet_error, trim, unwrapped,
+    is_digits, is_missing_value, is_separator, is_spreadsheet_error, trim, unwrapped,
 };
 use crate::puzzle::{CELLS, is_cell};
 use crate::text::{quoted, quoted_character};
@@ -28,6 +29,13 @@ impl Fault {
 
     pub fn of_foreign(kind: Foreign) -> Self {
         Self { cause: kind.cause(), was_puzzle: true, foreign: Some(kind) }
+    }
+
+    /// For a list of cells that are not nine rows of nine.
+    pub fn of_list(cells: usize) -> Self {
+        let cause = format!("found a list of {cells} cells, expected 81 or nine rows of nine");
+        let other = Self { cause, was_puzzle: cells.abs_diff(CELLS) <= 9, foreign: None };
+        foreign::by_cell_count(cells).map_or(other, Self::of_foreign)
     }
 
     pub fn look(&self) -> Look {
@@ -70,63 +78,6 @@ fn cause(text: &[u8]) -> String {
         ),
         None => format!("found {length} cells in {shown}, expected 81"),
     }
-}
-
-fn is_digits(text: &[u8]) -> bool {
-    text.iter().all(u8::is_ascii_digit)
-}
-
-/// Such as `4.3002E+78`: scientific notation for a number about as long as a puzzle.
-fn is_huge_number(text: &[u8]) -> bool {
-    let Some(at) = text.iter().position(|byte| byte.eq_ignore_ascii_case(&b'e')) else {
-        return false;
-    };
-    matches!(text[at + 1..], [b'+', b'4'..=b'8', b'0'..=b'9'] | [b'+', b'0', b'4'..=b'8', _])
-        && match &text[..at] {
-            [b'1'..=b'9', b'.' | b',', digits @ ..] => is_digits(digits),
-            // Splitting at a decimal comma leaves only the fraction.
-            digits => !digits.is_empty() && is_digits(digits),
-        }
-}
-
-/// Whether a word that is no puzzle clearly was one. Rules of dashes or stars do not count, nor do
-/// hashes, dates and ordinary numbers.
-pub fn was_puzzle(text: &[u8]) -> bool {
-    let count = |wanted: fn(u8) -> bool| text.iter().filter(|&&byte| wanted(byte)).count();
-    let telling = count(|byte| byte.is_ascii_digit() || byte == b'.');
-    let is_float = || text.len() < 30 && Spelling::Common.word(text).is_some();
-    let mostly_cells = text.len() >= 24 && count(is_cell) * 10 >= text.len() * 9 && !is_float();
-    is_huge_number(text)
-        || is_spreadsheet_error(text)
-        || (telling >= 15 && (mostly_cells || has_other_blanks(text)))
-}
-
-/// Whether text is about as long as a puzzle, and has clues among blanks such as `x` or spaces.
-fn has_other_blanks(text: &[u8]) -> bool {
-    let mut letters = text.iter().filter(|byte| byte.is_ascii_alphabetic());
-    let first_letter = letters.next();
-    (50..=2 * CELLS + 2).contains(&text.len())
-        && text.iter().filter(|byte| byte.is_ascii_digit()).count() >= 15
-        && !text.contains(&0)
-        && letters.all(|letter| Some(letter) == first_letter)
-}
-
-/// Whether a line has a puzzle anywhere in it, or what is left of one.
-pub fn shows_puzzle(line: &[u8]) -> bool {
-    let is_break = |&byte: &u8| is_separator(byte) || b"\"'[]{}=<>/&".contains(&byte);
-    let is_telling = |byte: &&u8| byte.is_ascii_digit() || **byte == b'.';
-    let cells = || trim(line).iter().filter(|&&byte| !is_separator(byte));
-    let is_grid_row = || {
-        cells().count() == 9
-            && cells().all(|byte| is_telling(&byte))
-            && !is_count(trim(line))
-            && !is_date(trim(line))
-    };
-    let small_words = || line.split(is_break).filter(|it| matches!(it, [b'.' | b'0'..=b'9']));
-    line.split(is_break).any(|word| was_puzzle(word) || Spelling::Common.plain(word).is_some())
-        || small_words().count() >= if line.contains(&b']') { 24 } else { 60 }
-        || has_other_blanks(trim(line))
-        || is_grid_row()
 }
 
 /// A Markdown fence, or a line that starts with `#` or `//`. A spreadsheet's error value is no

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::fault::Fault;
-use super::foreign::{self};
+use super::foreign;
 use super::spelling::{Cell, Spelling};
 use crate::input::syntax::json::{closing, ends_word, skip_filler};
 use crate::input::syntax::text::{is_separator, mostly, span_in, unwrapped};

@@ -6,8 +6,8 @@ mod answer;
 mod fault;
 pub mod foreign;
 mod list;
-
 mod prose;
+mod remains;
 mod spelling;
 mod value;
 
@@ -21,8 +21,9 @@ use crate::puzzle::{CELLS, Puzzle};
 use crate::record::Given;
 use crate::text::quoted;
 pub use answer::{claim_of, inside_tag, verdict_of};
-pub use fault::{Fault, is_comment, shows_puzzle, unreadable_cell};
+pub use fault::{Fault, is_comment, unreadable_cell};
 use foreign::Foreign;
+pub use remains::{is_stub, shows_puzzle, was_solution};
 pub use spelling::{Cell, Spelling, stencil_of};
 pub use value::Value;
 
@@ -203,7 +204,7 @@ impl Spelling {
             return Look::Unsolved(Puzzle::BLANK, Fit::Exact);
         }
         if field.len() < 24 && json::closing(field).is_none() {
-            let was_puzzle = fault::was_puzzle(unwrapped(field));
+            let was_puzzle = remains::was_puzzle(unwrapped(field));
             return if was_puzzle { Look::Damaged(None) } else { Look::Other };
         }
         match self.puzzle_board(field) {

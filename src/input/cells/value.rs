@@ -55,16 +55,14 @@ impl Value<'_> {
 
 #[inline]
 fn digit(value: f64) -> Option<u8> {
-    let digit = value as u8;
-    (digit <= 9 && f64::from(digit) == value).then_some(digit)
+    // This sum has a whole number in its lowest bits. Unlike a cast, it vectorises.
+    let digit = (value + (1_u64 << 52) as f64).to_bits() as u8;
+    ((digit <= 9) & (f64::from(digit) == value)).then_some(digit)
 }
 
 fn from_numbers(values: &[f64; CELLS]) -> Result<Puzzle, String> {
-    let mut puzzle = Puzzle::BLANK;
-    for (cell, &value) in values.iter().enumerate() {
-        puzzle.0[cell] = digit(value).ok_or_else(|| {
-            format!("found {value} at {}, expected a whole number from 0 to 9", cell_name(cell))
-        })?;
-    }
-    Ok(puzzle)
+    let cells = values.map(|value| digit(value).unwrap_or(u8::MAX));
+    let Some(cell) = memchr::memchr(u8::MAX, &cells) else { return Ok(Puzzle(cells)) };
+    let (value, place) = (values[cell], cell_name(cell));
+    Err(format!("found {value} at {place}, expected a whole number from 0 to 9"))
 }

@@ -8,7 +8,6 @@ mod tree;
 pub mod array;
 pub mod grid;
 pub mod json;
-
 pub mod parquet;
 pub mod table;
 pub mod xml;

@@ -3,22 +3,18 @@
 
 use std::collections::VecDeque;
 
-use crate::input::cells::{Spelling, claim_of};
+use crate::input::cells::{Spelling, claim_of, was_solution};
 use crate::input::clues::extends;
 use crate::input::names;
 use crate::input::plan::{LineError, Piece, Reader, Record};
 use crate::input::request::Role;
 use crate::input::source::Bytes;
 use crate::puzzle::Puzzle;
-
 use crate::puzzle::claim::Claim;
 use crate::record::{Aside, Batch, Content, Text};
 
 /// Bounds a batch when its entries are very short.
 const MOST_ENTRIES: usize = 8192;
-
-/// How many digits damaged text has if it was a solution, and neither a puzzle nor both.
-const SOLUTION_DIGITS: std::ops::Range<usize> = 64..100;
 
 /// Where a file puts its puzzles' solutions.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -112,6 +108,7 @@ struct Open {
 }
 
 /// Makes batches of what a scanner finds. Lines count from 0 at the start of the file.
+#[derive(Default)]
 pub struct Gatherer {
     pub role: Role,
     sequence: Sequence,
@@ -131,19 +128,7 @@ pub struct Gatherer {
 
 impl Gatherer {
     pub fn new(role: Role, sequence: Sequence, joint: &'static [u8]) -> Self {
-        Self {
-            role,
-            sequence,
-            joint,
-            size: 0,
-            batch: Batch::default(),
-            text: Vec::new(),
-            ready: VecDeque::new(),
-            title: None,
-            open: None,
-            early: None,
-            prose_end: None,
-        }
+        Self { role, sequence, joint, ..Self::default() }
     }
 
     fn store(&mut self, text: &[u8]) -> std::ops::Range<usize> {
@@ -220,12 +205,7 @@ impl Gatherer {
         let is_answer = || match &grid {
             Some(grid) => grid.is_full() || echo.is_some_and(|puzzle| extends(grid, &puzzle)),
             None if echo.is_some() => true,
-            None => {
-                let digits = text.iter().filter(|byte| matches!(byte, b'1'..=b'9')).count();
-                is_named
-                    || SOLUTION_DIGITS.contains(&digits)
-                    || matches!(claim(), Claim::Verdict { .. })
-            }
+            None => is_named || was_solution(text) || matches!(claim(), Claim::Verdict { .. }),
         };
         if (is_paired || is_named) && is_answer() {
             if pairing == Pairing::Before {

@@ -2,6 +2,7 @@
 //! `messages.1.content`. In a pattern, `*` stands for any one of them.
 
 use super::json::unescape;
+use crate::text::quoted;
 
 /// Longer paths are cut, so that a huge key costs no more for each field under it.
 const LONGEST: usize = 200;
@@ -81,4 +82,9 @@ pub fn in_any_object(path: &[u8]) -> Vec<u8> {
         inner.iter_mut().filter(|step| is_position(step)).for_each(|step| *step = b"*");
     }
     steps.join(&b'.')
+}
+
+/// A field in words, or nothing if it is its whole record.
+pub fn describe(path: &[u8]) -> String {
+    if path.is_empty() { String::new() } else { format!("field {}", quoted(path)) }
 }

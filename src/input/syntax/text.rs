@@ -49,6 +49,10 @@ pub fn has_letter(text: &[u8]) -> bool {
     text.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii())
 }
 
+pub fn is_digits(text: &[u8]) -> bool {
+    text.iter().all(u8::is_ascii_digit)
+}
+
 /// A blank line, or a row of empty fields.
 pub fn is_empty_row(line: &[u8]) -> bool {
     trim(line).iter().all(|&byte| is_separator(byte) || byte == b'"')
@@ -68,9 +72,7 @@ pub fn is_spreadsheet_error(text: &[u8]) -> bool {
 
 /// A whole number of a size that a count or a title's number could have.
 pub fn is_count(text: &[u8]) -> bool {
-    matches!(text, [b'1'..=b'9', ..] | [b'0'])
-        && text.len() <= 12
-        && text.iter().all(u8::is_ascii_digit)
+    matches!(text, [b'1'..=b'9', ..] | [b'0']) && text.len() <= 12 && is_digits(text)
 }
 
 /// Such as `2024-01-15`, `20240115` or `15.1.2024`. Nine characters with no zero, as in `1958.4.36`, are more
@@ -85,7 +87,7 @@ pub fn is_date(text: &[u8]) -> bool {
     };
     let is_year = |part: &[u8]| part.len() == 4 && matches!(&part[..2], b"19" | b"20");
     let is_small = |part: &[u8]| (1..=2).contains(&part.len());
-    parts.iter().all(|part| part.iter().all(u8::is_ascii_digit))
+    parts.iter().all(|part| is_digits(part))
         && matches!(parts[..], [a, b, c]
             if is_small(b) && (is_year(a) && is_small(c) || is_small(a) && is_year(c)))
 }

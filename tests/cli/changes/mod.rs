@@ -57,23 +57,25 @@ fn every_puzzle_is_accounted_for() {
 fn every_answer_meets_its_own_puzzle() {
     for_each_case(&[&["prediction"], &["solution"]], |sandbox, case| {
         let ran = sandbox.write("puzzles", case.puzzles.join("\n")).run("verify puzzles in -q -j1");
-        let own = (case.place + 1).to_string();
-        let wrong: Vec<_> = ran.stdout.lines().filter_map(|row| row.split('\t').next()).collect();
+        let (own, last) = (case.place + 1, case.puzzles.len());
+        let rows = ran.stdout.lines().filter_map(|row| row.split_once('\t'));
+        let (extra, wrong): (Vec<_>, Vec<_>) = rows.partition(|(_, reason)| *reason == "extra");
+        let wrong: Vec<usize> = wrong.iter().map(|(line, _)| line.parse().unwrap()).collect();
+        // An answer more or less shifts all those after it, which then earn nothing.
+        let is_shifted = wrong.iter().copied().eq(last + 1 - wrong.len()..=last);
         let is_fair = match case.change {
+            Change::Cut => is_shifted && (!wrong.is_empty() || own + 1 >= last),
+            Change::DropByte => is_shifted || wrong.len() == 1,
+            Change::AddPuzzle | Change::AddList => wrong.iter().all(|&line| line >= own),
+            _ if !extra.is_empty() => false,
             Change::Nothing => wrong.is_empty(),
             _ if case.is_damage() => wrong == [own],
-            // These may add or remove answers, which must never earn anything.
-            Change::Cut | Change::DropByte | Change::AddPuzzle | Change::AddList => {
-                !ran.stdout.is_empty() || ran.code == Some(0)
-            }
             _ => wrong.is_empty() || wrong == [own],
         };
-        let is_lost =
-            case.change == Change::Cut && case.place + 2 < case.puzzles.len() && wrong.is_empty();
-        if has_told(&ran, case)? || (is_fair && !is_lost) {
+        if has_told(&ran, case)? || is_fair {
             Ok(())
         } else {
-            Err(format!("wrong: {:.60}", wrong.join(" ")))
+            Err(format!("wrong: {:?}", &wrong[..wrong.len().min(9)]))
         }
     });
 }

@@ -112,3 +112,12 @@ fn an_endless_line_is_refused_at_once_under_a_memory_cap() {
     }
     assert_untouched(&sandbox);
 }
+
+#[test]
+fn a_closed_pipe_of_pairs_does_not_cost_the_kept_rows() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.txt", data("easy").repeat(12));
+    let ran = shell(&sandbox, "\"$0\" dedup in.txt --exact -o kept --pairs /dev/stdout | head -1");
+    assert_eq!(ran.stdout, "in.txt:1001\tin.txt:1\n");
+    assert_eq!(sandbox.read("kept"), data("easy"));
+}

@@ -94,7 +94,7 @@ fn plan(probe: &mut Probe<'_>) -> Result<Plan> {
         b"" => format!("column {}", at + 1),
         name => format!("array {}", quoted(name)),
     };
-    let (selection, picked) = survey.select(describe)?;
+    let (selection, picked) = survey.select_with(describe)?;
     let read = picked.read(probe.request.role).map(|at| fields[at].clone());
     let mut read = Vec::from_iter(read);
     if read.is_empty() {
@@ -108,7 +108,7 @@ fn plan(probe: &mut Probe<'_>) -> Result<Plan> {
         );
     }
     let arrays = Arrays { spelling: probe.spelling, selection, fields: read };
-    Ok(Plan::new(arrays, Framing::Cells, "a NumPy array").with_fields(picked, describe))
+    Ok(Plan::new(arrays, Framing::Cells, "a NumPy array").with_fields(picked))
 }
 
 /// Adds a field's first rows to the survey, and says how many boards a row of its array has.

@@ -34,7 +34,7 @@ pub enum Line {
 }
 
 /// How a file writes its rows.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct RowStyle {
     pub spelling: Spelling,
     delimited: Option<Delimited>,

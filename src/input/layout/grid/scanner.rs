@@ -51,6 +51,7 @@ struct Gap {
     foreign_rows: usize,
 }
 
+#[derive(Default)]
 pub struct GridScanner {
     style: Style,
     reader: cells::Reader,
@@ -99,25 +100,7 @@ impl Scanner for GridScanner {
 
 impl GridScanner {
     pub fn new(style: Style) -> Self {
-        let (stencil, line, gap, rows, text, notes, note_bytes) = Default::default();
-        let (fragment, title_between, run_length, run_line, separated) = Default::default();
-        let reader = cells::Reader::new(style.rows.spelling);
-        Self {
-            style,
-            reader,
-            stencil,
-            line,
-            gap,
-            rows,
-            text,
-            notes,
-            note_bytes,
-            fragment,
-            title_between,
-            run_length,
-            run_line,
-            separated,
-        }
+        Self { reader: cells::Reader::new(style.rows.spelling), style, ..Self::default() }
     }
 
     fn take_line(&mut self, text: &[u8], out: &mut Gatherer) -> Result<(), LineError> {

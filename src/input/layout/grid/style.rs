@@ -21,7 +21,7 @@ pub fn weight(line: &Line) -> u32 {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Style {
     pub rows: RowStyle,
     /// The lightest gap that ends a run.

@@ -32,7 +32,7 @@ pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
         outline = abridge(probe.abridged.as_deref().unwrap_or_default());
     }
     let file = nodes(&outline, probe);
-    let column = Node::column(b"", &[&file], probe.request);
+    let column = Node::column(&[&file], probe.request);
     let has_records = match probe.request.role {
         Role::Answers => is_structured && column.boards() + column.verdicts > 0,
         _ => column.boards() > 0,

@@ -61,14 +61,14 @@ pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
     values.iter().enumerate().for_each(|(row, value)| survey.add(row, &Syntax::Json.tree(value)));
     let rows = content_lines(sample).map(|line| (span_in(sample, line).start, line));
     let preamble = Preamble::find(rows, is_record);
-    let plan = survey.select(|at| survey.describe(at)).map(|(selection, picked)| {
+    let plan = survey.select().map(|(selection, picked)| {
         let skipped = preamble.describe(0);
         let has_keys = nodes.iter().any(Node::is_container);
         let name = if has_keys { "JSON Lines" } else { "nested lists, one on each line" };
         let mut plan = Plan::new(Lines { selection, spelling, preamble }, Framing::JsonLines, name);
         plan.evidence.beside = Evidence::of(&survey.columns, &picked).beside;
         plan.evidence.is_structured = true;
-        plan = plan.with_fields(picked, |at| survey.describe(at));
+        plan = plan.with_fields(picked);
         plan.description += &skipped;
         plan
     });

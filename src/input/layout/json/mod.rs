@@ -2,7 +2,5 @@
 
 mod abridge;
 pub mod document;
-
 pub mod lines;
-
 mod walk;

@@ -6,7 +6,7 @@ use parquet::basic::{Repetition, Type as Physical};
 use parquet::schema::types::{SchemaDescriptor, Type};
 
 use super::column::{Slots, encoded_number};
-use crate::input::cells::foreign::{self, Foreign};
+use crate::input::cells::foreign::Foreign;
 use crate::input::cells::{Fault, Value};
 use crate::input::layout::tree::{Tree, Visitor};
 use crate::input::syntax::path::Path;
@@ -218,11 +218,7 @@ fn visit_list(
     } else if is_square {
         visit_cells(|cell| (slots, range.start + cell), path, visitor);
     } else {
-        let cause =
-            format!("found a list of {} cells, expected 81 or nine rows of nine", range.len());
-        let other = Fault { cause, was_puzzle: range.len().abs_diff(CELLS) <= 9, foreign: None };
-        let fault = foreign::by_cell_count(range.len()).map_or(other, Fault::of_foreign);
-        visitor.field(path.as_bytes(), Value::Unfit(&fault));
+        visitor.field(path.as_bytes(), Value::Unfit(&Fault::of_list(range.len())));
     }
 }
 

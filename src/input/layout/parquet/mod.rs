@@ -62,7 +62,7 @@ fn plan(probe: &mut Probe<'_>) -> Result<Plan> {
         paths.push(first..survey.columns.len());
     }
     let describe = |at: usize| format!("column {} ({})", at + 1, quoted(&survey.columns[at].name));
-    let (selection, mut picked) = survey.select(describe)?;
+    let (selection, mut picked) = survey.select_with(describe)?;
     let main = picked.main().map(|at| &survey.columns[at]);
     let is_wanted = request.has_choice() || request.role == Role::Answers;
     let is_found =
@@ -94,7 +94,7 @@ fn plan(probe: &mut Probe<'_>) -> Result<Plan> {
     }
     let columns = Arc::new(Columns { file, fields });
     let layout = Rows { columns, length: stored.length, rows, spelling, selection };
-    Ok(Plan::new(layout, Framing::Cells, "Parquet").with_fields(picked, describe))
+    Ok(Plan::new(layout, Framing::Cells, "Parquet").with_fields(picked))
 }
 
 fn missing_codec(file: &Parquet, field: &Field) -> Option<&'static str> {

@@ -1,14 +1,13 @@
 //! Tells a table's titles and header from its first record, which may be damaged.
 
 use super::Table;
-use crate::input::cells::{Look, shows_puzzle, verdict_of};
+use crate::input::cells::{Look, is_stub, shows_puzzle, verdict_of};
 use crate::input::layout::by_line::{LineLayout, Preamble};
 use crate::input::names;
 use crate::input::request::{Choice, Request, Role};
 use crate::input::syntax::text::{
     has_letter, is_count, is_date, is_missing_value, is_separator, trim, unwrapped,
 };
-use crate::puzzle::is_cell;
 
 /// The header's fields, and the preamble. `sound_row` is the first that has a board.
 pub fn find(
@@ -170,11 +169,6 @@ fn has_label_like(fields: &[&[u8]], label: &[Vec<u8>]) -> bool {
 /// Whether a row with no trace of a whole puzzle is a record all the same. Skipping a record would
 /// shift every answer, so doubt goes this way.
 fn is_broken_record(table: &Table, fields: &[&[u8]], header: &[Vec<u8>]) -> bool {
-    let is_stub = |field: &[u8]| {
-        let unreadable = field.iter().filter(|&&byte| !is_cell(byte)).count();
-        let telling = field.iter().filter(|byte| byte.is_ascii_digit() || **byte == b'.').count();
-        telling > 0 && unreadable * 10 <= field.len() && !is_count(field) && !is_date(field)
-    };
     let filled = fields.iter().filter(|field| !field.is_empty()).count();
     let has_number =
         fields.iter().any(|field| !has_letter(field) && field.iter().any(u8::is_ascii_digit));

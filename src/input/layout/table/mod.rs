@@ -11,7 +11,6 @@ use anyhow::Result;
 use super::by_line::{Cutter, LineLayout, Preamble};
 use crate::input::cells::{self, Board, Spelling, Value, is_comment, shows_puzzle, verdict_of};
 use crate::input::columns::AnswerField;
-
 use crate::input::plan::{Layout, Reader, Record};
 use crate::input::request::Role;
 use crate::input::source::Opened;
@@ -182,12 +181,15 @@ impl Table {
         if self.height == 1 || is_tall(start) {
             return None;
         }
-        let mut end = line_end(text, start);
+        let (first, mut last) = (line_end(text, start), start);
         for _ in 1..self.height {
-            end =
-                (end.next < text.len() && !is_tall(end.next)).then(|| line_end(text, end.next))?;
+            last = Some(line_end(text, last).next).filter(|&it| it < text.len() && !is_tall(it))?;
         }
-        (memchr::memchr_iter(b'"', &text[start..end.end]).count() % 2 == 1).then_some(end)
+        let end = line_end(text, last);
+        let is_odd = |part: Range<usize>| memchr::memchr_iter(b'"', &text[part]).count() % 2 == 1;
+        // Otherwise this is a row of one line, above the damaged one.
+        let has_outer_quote = is_odd(start..first.end) || is_odd(last..end.end);
+        (is_odd(start..end.end) && has_outer_quote).then_some(end)
     }
 
     /// Whether a solution runs into the next puzzle, as when `cat` meets no last line end.

@@ -159,9 +159,10 @@ struct Survey {
     /// How many fields each row with a board has, and whether that board is a puzzle.
     widths: Vec<(usize, bool)>,
     first_sound_row: Vec<Vec<u8>>,
-    /// How many lines each row with a board takes, and how many have a title just above them.
+    /// How many lines each row with a board takes.
     heights: Vec<usize>,
-    titled_rows: usize,
+    /// For each that has only words above it, whether those are in another number of fields.
+    titles: Vec<bool>,
 }
 
 impl Survey {
@@ -175,13 +176,13 @@ impl Survey {
             widths: Vec::new(),
             first_sound_row: Vec::new(),
             heights: Vec::new(),
-            titled_rows: 0,
+            titles: Vec::new(),
         };
-        let mut above = None;
+        let mut above = None::<&[u8]>;
         for (_, row) in table.content(sample).take(ROWS_SEARCHED) {
             let has_board = survey.tally(row, request);
-            let is_title = |above| table.width(above) != table.width(row) && table.is_wordy(above);
-            survey.titled_rows += usize::from(has_board && above.is_some_and(is_title));
+            let title = above.filter(|above| has_board && table.is_wordy(above));
+            survey.titles.extend(title.map(|title| table.width(title) != table.width(row)));
             above = Some(row).filter(|_| !has_board);
             // Solutions may stand beside puzzles that are missing so far.
             let has_puzzles =
@@ -247,7 +248,8 @@ impl Survey {
         table.has_titles = request.role != Role::Answers
             && *table.widths.start() > 1
             && self.sound_rows > 1
-            && self.titled_rows * 10 >= self.sound_rows * 9;
+            && self.titles.len() * 10 >= self.sound_rows * 9
+            && mostly(&self.titles, |&differs| differs);
         columns.resize(*table.widths.end(), Column::default());
         table.column = columns::pick(&columns, &request.without_choices(), |_| String::new())?
             .puzzle
@@ -295,8 +297,7 @@ impl Survey {
             .find(|(_, row)| table.is_header(row))
             .map(|(_, row)| row.to_vec());
         let width = columns.len();
-        let mut plan =
-            Plan::new(table, Framing::Fields(separator), &name).with_fields(picked, describe);
+        let mut plan = Plan::new(table, Framing::Fields(separator), &name).with_fields(picked);
         plan.description += &skipped;
         plan.columns += &format!(" of {width}");
         Ok(Plan { evidence, header: header.unwrap_or_default(), ..plan })

@@ -104,8 +104,8 @@ impl<'a> Node<'a> {
     }
 
     /// Everything in these values, as if it were one column.
-    pub fn column(name: &[u8], values: &[&Self], request: &Request) -> Column {
-        let mut column = Column::named(name);
+    pub fn column(values: &[&Self], request: &Request) -> Column {
+        let mut column = Column::default();
         let mut pending: Vec<_> = values.iter().rev().copied().collect();
         while let Some(node) = pending.pop() {
             pending.extend(node.children.iter().rev());

@@ -15,6 +15,12 @@ pub enum Way {
     Skip,
 }
 
+impl Way {
+    pub fn is_followed(self) -> bool {
+        matches!(self, Self::Follow | Self::Try)
+    }
+}
+
 /// One level of a route.
 #[derive(Clone)]
 pub struct Step {
@@ -31,14 +37,8 @@ impl Step {
         Self { by_key: HashMap::new(), otherwise: Way::Follow, repeats: true, is_keyed: true }
     }
 
-    /// A list's members go by their positions.
     #[inline]
-    pub fn way(&self, key: Option<&[u8]>, position: usize) -> Way {
-        let own = match key {
-            _ if self.by_key.is_empty() => None,
-            Some(key) => self.by_key.get(key),
-            None => self.by_key.get(position.to_string().as_bytes()),
-        };
-        own.copied().unwrap_or(self.otherwise)
+    pub fn way(&self, key: Option<&[u8]>) -> Way {
+        self.by_key.get(key.unwrap_or_default()).copied().unwrap_or(self.otherwise)
     }
 }

@@ -1,162 +1,46 @@
-//! Which of a record's paths hold its puzzle and its answers, and the reading of those.
-
-use std::collections::HashMap;
-
-use anyhow::Result;
+//! Makes a record of a tree, given the paths of its puzzle and its answers. All others are watched.
 
 use super::walk::{Tree, Visitor, look};
-use crate::input::cells::{self, Look, Spelling, Value, verdict_of};
-use crate::input::columns::{self, Column, Picked};
+use crate::input::cells::{self, Spelling, Value, verdict_of};
 use crate::input::plan::Record;
-use crate::input::request::{Choice, Request, Role};
+use crate::input::request::Role;
 use crate::input::syntax::path::{self, Path};
 use crate::input::syntax::stencil::Stencil;
 use crate::puzzle::claim::Claim;
 use crate::puzzle::{CELLS, Puzzle};
 use crate::record::{Aside, Batch, Given};
-use crate::text::{printable, quoted};
 
-/// Past this many fields, only those that hold boards or lie at the top are told apart.
-const FIELDS_LISTED: usize = 200;
-
-/// What each path held in the sampled records.
-pub struct Survey<'r> {
-    request: &'r Request,
-    spelling: Spelling,
-    row: usize,
-    pub columns: Vec<Column>,
-    paths: Vec<Vec<u8>>,
-    places: HashMap<Vec<u8>, usize>,
-}
-
-impl<'r> Survey<'r> {
-    pub fn new(request: &'r Request, spelling: Spelling) -> Self {
-        let (columns, paths, places) = (Vec::new(), Vec::new(), HashMap::new());
-        Self { request, spelling, row: 0, columns, paths, places }
-    }
-
-    pub fn add(&mut self, row: usize, record: &impl Tree) {
-        self.row = row;
-        record.walk(&mut Path::default(), self);
-    }
-
-    /// Names the positions in a row.
-    pub fn name_positions(&mut self, header: &[&[u8]]) {
-        for (position, name) in header.iter().enumerate() {
-            if let Some(&place) = self.places.get(position.to_string().as_bytes()) {
-                self.columns[place].name = name.to_vec();
-            }
-        }
-    }
-
-    /// A field in words, or nothing if it is its whole record.
-    pub fn describe(&self, place: usize) -> String {
-        describe(&self.columns[place].name)
-    }
-
-    pub fn select(&self, describe: impl Fn(usize) -> String) -> Result<(Selection, Picked)> {
-        if self.columns.is_empty() {
-            return Ok((
-                Selection { role: self.request.role, ..Selection::default() },
-                Picked::default(),
-            ));
-        }
-        let Request { role, column, answer_column, .. } = self.request;
-        let mut picked = columns::pick(&self.columns, self.request, &describe)?;
-        let pattern = |choice: &Option<Choice>, place: usize| match choice {
-            Some(Choice::Name(name)) if name.contains('*') => name.as_bytes().to_vec(),
-            _ => self.paths[place].clone(),
-        };
-        let puzzle = picked.puzzle.map(|place| pattern(column, place));
-        let mut answers = Vec::<AnswerPath>::new();
-        picked.answers.retain_mut(|field| {
-            let own = &self.paths[field.column];
-            if answers.iter().any(|it| path::matches(&it.pattern, own)) {
-                return false;
-            }
-            let family = path::in_any_object(own);
-            let is_in_family = |other: &[u8]| path::matches(&family, other);
-            let (pattern, is_sampled) = match answers.first() {
-                None if answer_column.is_some() => (pattern(answer_column, field.column), true),
-                None => (family, false),
-                Some(first) if is_in_family(&first.pattern) => (own.clone(), false),
-                // Beside the puzzle are the turns of a chat, of which the last counts.
-                Some(_) => (family.clone(), !puzzle.as_deref().is_some_and(is_in_family)),
-            };
-            if is_sampled && pattern != *own {
-                field.name = printable(&pattern);
-            }
-            answers.push(AnswerPath { pattern, is_sampled, tag: field.tag.clone() });
-            true
-        });
-        answers.retain(|_| *role != Role::Puzzles);
-        let mut known: Vec<_> = picked.known.iter().map(|&at| self.paths[at].clone()).collect();
-        known.sort_unstable();
-        let puzzle_name = picked.puzzle.map(describe).unwrap_or_default();
-        let is_chosen = column.is_some();
-        Ok((Selection { role: *role, puzzle, puzzle_name, is_chosen, answers, known }, picked))
-    }
-}
-
-impl Visitor for Survey<'_> {
-    fn spelling(&self) -> Spelling {
-        self.spelling
-    }
-
-    fn field(&mut self, path: &[u8], value: Value<'_>) {
-        let look = look(value, self.spelling);
-        let is_listed =
-            look != Look::Other || self.columns.len() < FIELDS_LISTED || !path.contains(&b'.');
-        if is_listed && !self.places.contains_key(path) {
-            self.places.insert(path.to_vec(), self.columns.len());
-            self.paths.push(path.to_vec());
-            self.columns.push(Column::named(path));
-        }
-        if let Some(&place) = self.places.get(path) {
-            self.columns[place].tally(self.row, look, value, self.request);
-        }
-    }
-}
-
-fn describe(path: &[u8]) -> String {
-    if path.is_empty() { String::new() } else { format!("field {}", quoted(path)) }
-}
-
-/// The same for a note, which counts a field of every object in a list as one.
+/// A field in words, for a note. It counts a field of every object in a list as one.
 fn describe_place(path: &[u8]) -> String {
     if path.is_empty() {
         "a place that has no name".into()
     } else {
-        describe(&path::in_any_object(path))
+        path::describe(&path::in_any_object(path))
     }
 }
 
 #[derive(Clone)]
-struct AnswerPath {
-    pattern: Vec<u8>,
+pub struct AnswerPath {
+    pub pattern: Vec<u8>,
     /// Whether each match is an answer of its own. Otherwise the last one counts.
-    is_sampled: bool,
-    tag: Option<String>,
+    pub is_sampled: bool,
+    pub tag: Option<String>,
 }
 
 /// The default selects nothing, and so watches everything.
 #[derive(Clone, Default)]
 pub struct Selection {
     pub role: Role,
-    puzzle: Option<Vec<u8>>,
-    puzzle_name: String,
+    pub puzzle: Option<Vec<u8>>,
+    pub puzzle_place: String,
     /// Whether the user chose the puzzle's field, which may then hold solutions.
-    is_chosen: bool,
-    answers: Vec<AnswerPath>,
+    pub is_chosen: bool,
+    pub answers: Vec<AnswerPath>,
     /// The paths that need no watching, sorted.
-    known: Vec<Vec<u8>>,
+    pub known: Vec<Vec<u8>>,
 }
 
 impl Selection {
-    pub fn has_answers(&self) -> bool {
-        !self.answers.is_empty()
-    }
-
     /// The tag in which the checked answers stand.
     pub fn tag(&self) -> Option<&str> {
         self.answers.first()?.tag.as_deref()
@@ -187,7 +71,7 @@ impl Selection {
             && !self.is_chosen
             && !Self::unread_in(tree, &mut Path::default(), reader).is_empty()
         {
-            let place = &self.puzzle_name;
+            let place = &self.puzzle_place;
             record.given =
                 Err(format!("found a solution in {place}, expected the puzzle: fields have moved"));
         }
@@ -259,8 +143,8 @@ impl<'a> Draft<'a> {
 
     #[inline]
     fn finish(mut self) -> Record {
-        let Selection { role, puzzle_name, answers, .. } = self.selection;
-        let missing = || match puzzle_name.as_str() {
+        let Selection { role, puzzle_place, answers, .. } = self.selection;
+        let missing = || match puzzle_place.as_str() {
             _ if *role == Role::Answers => String::new(),
             "" => "found no puzzle in the record".into(),
             name => format!("found no {name}"),
