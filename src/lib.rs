@@ -47,7 +47,7 @@ mod ops;
 #[cfg(feature = "cli")]
 mod schedule;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "files")]
 mod packed;
 #[cfg(feature = "files")]
 mod record;

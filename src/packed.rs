@@ -12,7 +12,7 @@ use parquet::file::metadata::KeyValue;
 use parquet::schema::types::TypePtr;
 
 /// What a Parquet file says of its columns. Arrow and pandas keep their types in the metadata.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Columns {
     pub schema: TypePtr,
     pub metadata: Option<Vec<KeyValue>>,
@@ -38,8 +38,8 @@ pub struct Slot {
 
 /// Adds a row, whose slots `fill` pushes.
 #[inline]
-pub fn push_row(out: &mut Vec<u8>, fill: impl FnOnce(&mut Vec<u8>)) {
-    push_with_length(out, fill);
+pub fn push_row<R>(out: &mut Vec<u8>, fill: impl FnOnce(&mut Vec<u8>) -> R) -> R {
+    push_with_length(out, fill)
 }
 
 /// Adds a slot, whose value `fill` writes.
@@ -50,14 +50,15 @@ pub fn push_slot(out: &mut Vec<u8>, levels: Levels, fill: impl FnOnce(&mut Vec<u
 }
 
 #[inline]
-fn push_with_length(out: &mut Vec<u8>, fill: impl FnOnce(&mut Vec<u8>)) {
+fn push_with_length<R>(out: &mut Vec<u8>, fill: impl FnOnce(&mut Vec<u8>) -> R) -> R {
     out.push(LONG);
     let start = out.len();
-    fill(out);
+    let filled = fill(out);
     match out.len() - start {
         short if short < LONG.into() => out[start - 1] = short as u8,
         long => drop(out.splice(start..start, (long as u32).to_le_bytes())),
     }
+    filled
 }
 
 /// Where the bytes lie whose length is written at `at`.

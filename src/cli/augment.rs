@@ -7,10 +7,10 @@ use super::options::{Splitting, format_among, seed_or_drawn, sources};
 use super::setup::{Needs, Setup};
 use super::summary::Wording;
 use crate::input::{Choice, ReadOptions, Role, USUAL_CHUNK};
-use crate::output::Format::{self, Csv, Grid, Jsonl, Line, List, Npy};
+use crate::output::Format::{self, Csv, Grid, Jsonl, Line, List, Npy, Parquet};
 use crate::output::RowWriter;
 use crate::run::Tally;
-use crate::run::augmenting::Augmenting;
+use crate::run::augmenting::{Augmenting, PAIR};
 
 /// Repeat each row, with its puzzle and solution under random symmetries
 #[derive(clap::Args)]
@@ -32,8 +32,8 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME|N")]
     answer_column: Option<Choice>,
 
-    /// Write only the puzzles, with their solutions in csv and jsonl [default: the original rows]
-    #[arg(short, long, value_name = "NAME", value_parser = format_among(&[Line, Csv, Jsonl, Grid, List, Npy]))]
+    /// Write only the puzzles, with their solutions in csv, jsonl and parquet; a Parquet input keeps its columns in parquet [default: the original rows]
+    #[arg(short, long, value_name = "NAME", value_parser = format_among(&[Line, Csv, Jsonl, Parquet, Grid, List, Npy]))]
     format: Option<Format>,
 
     #[command(flatten)]
@@ -65,6 +65,7 @@ impl Arguments {
             ..setup.reading.options()
         };
         options.request.role = Role::Pairs;
+        options.request.packs_rows = format == Some(Parquet);
         let mut described = vec![
             ("times", times.to_string()),
             ("seed", seed.to_string()),
@@ -72,13 +73,13 @@ impl Arguments {
         ];
         described.extend(answer_column.as_ref().map(|it| ("answer-column", it.to_string())));
         options.request.answer_column = answer_column;
-        let needs = Needs { options: described, format, ..Needs::default() };
+        let needs = Needs { options: described, format, names: &PAIR, ..Needs::default() };
         let (mut session, inputs) =
             setup.start(WORDING.command, sources, options, needs, console)?;
 
         let (mut tally, mut writer) = (Tally::default(), RowWriter::default());
-        if format == Some(Csv) && inputs.starts_at_the_start() {
-            session.output.write(b"puzzle,solution\n")?;
+        if let Some(format) = format.filter(|_| inputs.starts_at_the_start()) {
+            session.output.write(&format.heading(&PAIR))?;
         }
         session.details.times =
             session.workers.run(Augmenting { times, seed, format }, inputs, |(rows, report)| {
@@ -93,7 +94,7 @@ impl Arguments {
                         ..Tally::default()
                     });
                     if format.is_none() {
-                        setup.writing.explain_rows(report.origin.plan.framing, console);
+                        setup.writing.explain_rows(&report.origin, None, console);
                     }
                 }
                 writer.write(&mut session.output, &rows)

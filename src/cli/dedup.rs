@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::console::{Console, pace};
-use super::options::sources;
+use super::options::{format_among, sources};
 use super::setup::{Needs, Setup};
 use crate::input::{Role, Source};
-use crate::output::RowWriter;
+use crate::output::{Format, RowWriter};
+use crate::run::augmenting::PAIR;
 use crate::run::deduping::{Counts, Deduplicator, Keyed, Keying, Sifted, Wishes};
 use crate::text::plural;
 
@@ -59,6 +60,10 @@ pub struct Arguments {
     #[arg(long, value_name = "WHICH", default_value = "first", conflicts_with = "check")]
     keep: Keep,
 
+    /// Write the rows as Parquet, with every column of a Parquet input [default: the input's layout]
+    #[arg(short, long, value_name = "NAME", conflicts_with = "check", value_parser = format_among(&[Format::Parquet]))]
+    format: Option<Format>,
+
     /// List each repeat and its first twin, as FILE:LINE<TAB>FILE:LINE
     #[arg(long, value_name = "FILE")]
     pairs: Option<PathBuf>,
@@ -73,13 +78,14 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
-        let Self { files, against, by, exact, keep, pairs, check, setup } = self;
+        let Self { files, against, by, exact, keep, format, pairs, check, setup } = self;
         let references = against.len();
         let sources = sources([against, sources(files)?].concat())?;
         let mut deduplicator = Deduplicator::new(Wishes {
             names: sources.iter().map(Source::to_string).collect(),
             references,
             keeps_repeats: (!check).then_some(keep == Keep::Repeats),
+            format,
             lists_pairs: pairs.is_some(),
         });
         let job = Keying { is_exact: exact, is_by_solution: by == By::Solution };
@@ -87,12 +93,15 @@ impl Arguments {
         let mut reading = setup.reading.options();
         if job.is_by_solution {
             options.push(("by", "solution".into()));
+        }
+        if job.is_by_solution || format.is_some() {
             reading.request.role = Role::Pairs;
         }
+        reading.request.packs_rows = format.is_some();
         // With no rows to write, the pairs may go to standard output.
         let pairs_are_output = check && pairs.as_ref().is_some_and(|name| name == "-");
         let other_output = pairs.as_deref().filter(|_| !pairs_are_output);
-        let needs = Needs { options, other_output, ..Needs::default() };
+        let needs = Needs { options, format, names: &PAIR, other_output, ..Needs::default() };
         let (mut session, inputs) = setup.start("dedup", sources, reading, needs, console)?;
         let inputs = inputs.with_references(references);
 
@@ -112,7 +121,7 @@ impl Arguments {
             console.report(&report)?;
             session.other_output.as_mut().unwrap_or(&mut session.output).write(pairs.as_bytes())?;
             let Some(rows) = rows else { return Ok(()) };
-            setup.writing.explain_rows(report.origin.plan.framing, console);
+            setup.writing.explain_rows(&report.origin, format, console);
             writer.write(&mut session.output, &rows)
         })?;
         console.end_rows(writer, &mut session.output)?;

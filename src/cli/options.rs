@@ -10,7 +10,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 
 use super::console::Console;
-use crate::input::{Choice, Framing, LAYOUTS, ReadOptions, Request, Shard, Source};
+use crate::input::{Choice, Framing, LAYOUTS, Origin, ReadOptions, Request, Shard, Source};
 use crate::ops::solve::SolveMode;
 use crate::output::Format;
 use crate::puzzle::names;
@@ -63,9 +63,17 @@ impl Writing {
         }
     }
 
-    /// The same, for an input's own rows.
-    pub fn explain_rows(&self, framing: Framing, console: &mut Console) {
-        match (framing, self.ending()) {
+    /// The same, for an input's own rows, which may have been asked for as Parquet.
+    pub fn explain_rows(&self, origin: &Origin, format: Option<Format>, console: &mut Console) {
+        let plan = &origin.plan;
+        match (plan.framing, self.ending()) {
+            (Framing::Packed, _) => {}
+            _ if format.is_some() => console.advise(
+                "only a Parquet input keeps all its columns, so the output has just the grids".into(),
+            ),
+            _ if plan.typed_columns.is_some() => console.advise(
+                "the output is lines of 81 cells, and other columns are dropped; --format parquet keeps them".into(),
+            ),
             (Framing::Cells, _) => console.advise(
                 "this input's rows cannot be written back, so the output is lines of 81 cells"
                     .into(),

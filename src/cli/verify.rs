@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use serde::Serialize;
 
 use super::console::{Console, pace};
@@ -11,7 +11,7 @@ use super::options::{RARELY_NEEDED, format_among, sources};
 use super::setup::{Needs, Setup};
 use crate::input::{AnswerFile, Choice, ReadOptions, Role, Source};
 use crate::ops::verify::{Reason, Rules};
-use crate::output::Format::{self, Csv, Jsonl, Line};
+use crate::output::Format::{self, Csv, Jsonl, Line, Parquet};
 use crate::output::RowWriter;
 use crate::record::Aside;
 use crate::run::scoring::{Failures, Score, Share};
@@ -62,12 +62,12 @@ pub struct Arguments {
     #[arg(long)]
     strict: bool,
 
-    /// csv and jsonl write every record, with its verdict and its blanks [default: line]
-    #[arg(short, long, value_name = "NAME", value_parser = format_among(&[Line, Csv, Jsonl]))]
+    /// All but line write every record, with its verdict and its blanks [default: line]
+    #[arg(short, long, value_name = "NAME", value_parser = format_among(&[Line, Csv, Jsonl, Parquet]))]
     format: Option<Format>,
 
-    /// Write the header and these original rows instead
-    #[arg(long, value_name = "WHICH", conflicts_with = "format")]
+    /// Write the header and these original rows instead, in their own layout or as parquet
+    #[arg(long, value_name = "WHICH")]
     keep: Option<Keep>,
 
     /// Judge each line of a pipe as it arrives
@@ -106,6 +106,10 @@ impl Arguments {
             line_buffered,
             setup,
         } = self;
+        ensure!(
+            keep.is_none() || format.is_none_or(|format| format == Parquet),
+            "--keep writes the original rows, and cannot be used with any --format but parquet"
+        );
         let mut sources = sources(puzzles.into_iter().chain(solutions).collect())?;
         let answers_name = sources[sources.len() - 1].to_string();
         let answer_source = sources.split_off(1).pop();
@@ -120,11 +124,14 @@ impl Arguments {
             // A record must not wait for the answers to later ones.
             options.largest_chunk = Some(1);
         }
+        options.request.packs_rows = keep.is_some() && format.is_some();
         if format.is_none() && keep.is_none() {
             setup.writing.explain_name(Line.name(), console);
         }
         let described = vec![("unique", unique.to_string()), ("strict", strict.to_string())];
+        let names: &[_] = if keep.is_some() { &["puzzle", "answer"] } else { &COLUMNS };
         let needs = Needs {
+            names,
             options: described,
             format,
             other_input: answer_source.as_ref(),
@@ -134,29 +141,26 @@ impl Arguments {
         let answers =
             answer_source.as_ref().map(|it| AnswerFile::open(it, for_answers)).transpose()?;
 
-        let counts_cells =
-            !setup.writing.quiet || setup.stats.is_some() || matches!(format, Some(Csv | Jsonl));
+        let counts_cells = !setup.writing.quiet
+            || setup.stats.is_some()
+            || format.is_some_and(Format::has_named_columns);
         let rules = Rules {
             must_be_unique: unique,
             is_strict: strict,
             is_own: answers.is_none(),
             counts_cells,
         };
-        let job = Verifying {
-            rules,
-            format: format.unwrap_or(Line),
-            keeps_right: keep.map(|it| it == Keep::Right),
-        };
-        let mut heading = Some(COLUMNS.join(",") + "\n").filter(|_| format == Some(Csv));
+        let job = Verifying { rules, format, keeps_right: keep.map(|it| it == Keep::Right) };
+        let mut heading = format.map(|format| format.heading(names));
         let (mut score, mut writer, mut checked) = (Score::default(), RowWriter::default(), None);
         let mut held = Vec::new();
         let mut show = |done: Verified, console: &mut Console| {
             done.report.iter().try_for_each(|report| console.report(report))?;
             if let Some((rows, report)) = done.rows.zip(done.report) {
-                setup.writing.explain_rows(report.origin.plan.framing, console);
+                setup.writing.explain_rows(&report.origin, format, console);
                 writer.write(&mut session.output, &rows)?;
             }
-            session.output.write(heading.take().unwrap_or_default().as_bytes())?;
+            session.output.write(&heading.take().unwrap_or_default())?;
             session.output.write(&done.bytes)
         };
         session.details.times = session.workers.run(job, parts(puzzles, answers), |mut done| {

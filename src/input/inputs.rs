@@ -97,7 +97,8 @@ impl Inputs {
 
     fn open(&mut self, index: usize) -> Result<Box<dyn Chunks>> {
         let (source, ReadOptions { request, no_mmap, .. }) = (&self.sources[index], &self.options);
-        let reference = Request { may_lack_choice: true, layout: None, ..request.clone() };
+        let reference =
+            Request { may_lack_choice: true, layout: None, packs_rows: false, ..request.clone() };
         let request = if index < self.references { &reference } else { request };
         if self.options.is_live && self.lengths[index].is_none() {
             return Ok(Box::new(LiveReader::new(source, index, request)?));

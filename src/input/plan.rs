@@ -10,6 +10,7 @@ use super::clues::extends;
 use super::columns::{Column, Picked};
 use super::request::{Request, Role};
 use super::source::{Bytes, Opened};
+use crate::packed;
 use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Claim;
 use crate::record::{Aside, Batch, Content, FurtherClaim, Given};
@@ -38,6 +39,8 @@ pub enum Framing {
     Values,
     /// The members of a JSON list.
     Document,
+    /// The rows of a Parquet file, [packed](crate::packed) for another.
+    Packed,
     /// The rows cannot be written back, so their cells stand in.
     Cells,
 }
@@ -78,6 +81,8 @@ pub struct Plan {
     pub answer_fields: Vec<String>,
     /// What the rows of two files must share to be written as one file.
     pub columns: String,
+    /// Those of a Parquet file.
+    pub typed_columns: Option<packed::Columns>,
     /// The text of its header, or nothing.
     pub header: Vec<u8>,
     pub notes: Vec<String>,
@@ -99,6 +104,7 @@ impl Plan {
             answers_in: None,
             answer_fields: Vec::new(),
             columns: String::new(),
+            typed_columns: None,
             header: Vec::new(),
             notes: Vec::new(),
             objection: None,

@@ -4,10 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::interrupt::{self, Guard, Litter};
-use super::parquet::{Table, columns_named};
+use super::parquet::Table;
 use super::sink::Sink;
 use super::target::Target;
 use super::{Format, npy};
@@ -27,8 +27,6 @@ pub struct Output {
     sink: Sink,
     replacement: Option<Replacement>,
     container: Option<Container>,
-    /// How many threads compress it.
-    threads: usize,
     outlasts_its_reader: bool,
 }
 
@@ -84,9 +82,7 @@ impl Output {
                 let rows = tempfile::tempfile().context("cannot make a temporary file")?;
                 Some(Container::SpooledArray(rows))
             }
-            Format::Parquet => {
-                Some(Container::Parquet(Box::new(Table::new(columns_named(names)?, threads)?)))
-            }
+            Format::Parquet => Some(Container::Parquet(Box::new(Table::new(names, threads)?))),
             _ => None,
         };
         Ok(output)
@@ -111,28 +107,15 @@ impl Output {
             io::Result::Ok((Sink::by_name(file, name, threads)?, replacement))
         };
         let (sink, replacement) = open().with_context(|| failure.clone())?;
-        Ok(Self {
-            failure,
-            sink,
-            replacement,
-            container: None,
-            threads,
-            outlasts_its_reader: false,
-        })
+        Ok(Self { failure, sink, replacement, container: None, outlasts_its_reader: false })
     }
 
-    /// Gives a Parquet output the columns of the rows that come next.
-    pub fn use_columns(&mut self, columns: &Columns) -> Result<()> {
-        if let Some(Container::Parquet(table)) = &mut self.container
-            && !table.takes(columns)
-        {
-            ensure!(
-                !table.has_rows,
-                "its columns or their types differ from those of the input before it, so they cannot share a Parquet file"
-            );
-            **table = Table::new(columns.clone(), self.threads)?;
+    /// Gives a Parquet output the columns of the rows that come next: an input's, or else its own.
+    pub fn use_columns(&mut self, columns: Option<&Columns>) -> Result<()> {
+        match &mut self.container {
+            Some(Container::Parquet(table)) => table.use_columns(columns),
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     /// For one of several outputs: a closed pipe is then no reason to drop the others.

@@ -17,6 +17,6 @@ pub mod value;
 
 pub use destination::{Output, commit, is_closed_pipe};
 pub use format::{Format, Renderer, ResultRow};
-pub use respell::respell;
+pub use respell::{PlainBoard, respell};
 pub use rows::{OriginalRows, RowWriter};
 pub use target::refuse_overlap;

@@ -1,55 +1,62 @@
 //! Writes records back as their file had them.
 
-use anyhow::Result;
+use std::sync::Arc;
 
-use super::Output;
+use anyhow::{Context, Result};
+
+use super::value::write_packed;
+use super::{Format, Output};
 use crate::input::{Framing, Origin, line_end};
 use crate::puzzle::Puzzle;
-use crate::puzzle::claim::Status;
+use crate::puzzle::claim::{Claim, Status};
 use crate::record::{Batch, Content, Entry};
 
 /// Some of a batch's rows.
 pub struct OriginalRows {
+    origin: Arc<Origin>,
     framing: Framing,
-    columns: String,
     header: Vec<u8>,
     pub bytes: Vec<u8>,
 }
 
 impl OriginalRows {
-    /// For rows that are written without their file's layout.
-    pub fn bare() -> Self {
-        Self {
-            framing: Framing::Cells,
-            columns: String::new(),
-            header: Vec::new(),
-            bytes: Vec::new(),
-        }
-    }
-
-    pub fn of(origin: &Origin, batch: &Batch) -> Self {
-        let mut rows = Self { framing: origin.plan.framing, ..Self::bare() };
-        if rows.framing != Framing::Cells {
-            rows.columns.clone_from(&origin.plan.columns);
-        }
+    /// With a `format`, for rows that are written in it and not in their file's layout.
+    pub fn of(origin: &Arc<Origin>, batch: &Batch, format: Option<Format>) -> Self {
+        let framing = match format {
+            Some(Format::Parquet) => Framing::Packed,
+            Some(_) => Framing::Cells,
+            None => origin.plan.framing,
+        };
+        let mut rows =
+            Self { origin: Arc::clone(origin), framing, header: Vec::new(), bytes: Vec::new() };
         // Another shard may have written the same header.
-        if batch.has_header
+        if format.is_none()
+            && batch.has_header
             && origin.plan.header != origin.header_before
             && let Some(header) = batch.entries.iter().find(|it| it.content == Content::Header)
         {
-            rows.push(batch, header, None);
+            rows.push(batch, header, None, None);
             rows.header = std::mem::take(&mut rows.bytes);
         }
         rows
     }
 
-    /// Adds a record as it was or, where that cannot be, its puzzle's cells.
+    /// Adds a record as it was or, where that cannot be, its cells.
     #[inline]
-    pub fn push(&mut self, batch: &Batch, entry: &Entry, puzzle: Option<&Puzzle>) {
+    pub fn push(
+        &mut self,
+        batch: &Batch,
+        entry: &Entry,
+        puzzle: Option<&Puzzle>,
+        claim: Option<&Claim>,
+    ) {
         match (self.framing, puzzle) {
             (Framing::Cells, Some(puzzle)) => self.push_text(batch, entry, &puzzle.to_ascii()),
             (Framing::Cells, None) => {
                 self.push_text(batch, entry, Status::Invalid.name().as_bytes())
+            }
+            (framing, _) if framing != self.origin.plan.framing => {
+                write_packed(&mut self.bytes, [puzzle.into(), claim.and_then(Claim::grid).into()])
             }
             _ => self.push_text(batch, entry, batch.text_of(entry)),
         }
@@ -63,6 +70,7 @@ impl OriginalRows {
             Framing::Fields(_) | Framing::JsonLines if end < batch.text.len() => {
                 (b"", &batch.text[end..line_end(&batch.text, end).next])
             }
+            Framing::Packed => (b"", b""),
             Framing::Document => (b",\n", b""),
             // Grids need something between them, or one with a missing row could not be read again.
             Framing::Grids => (b"", b"\n\n"),
@@ -86,12 +94,19 @@ pub struct RowWriter {
 
 impl RowWriter {
     pub fn write(&mut self, output: &mut Output, rows: &OriginalRows) -> Result<()> {
+        let Origin { source, plan, .. } = &*rows.origin;
+        if rows.framing == Framing::Packed {
+            output.use_columns(plan.typed_columns.as_ref()).with_context(|| source.to_string())?;
+            return output.write(&rows.bytes);
+        }
         if self.framing.replace(rows.framing).is_some_and(|last| last != rows.framing) {
             self.is_mixed = true;
             self.finish(output)?;
         }
-        self.is_mixed |=
-            self.columns.replace(rows.columns.clone()).is_some_and(|it| it != rows.columns);
+        if rows.framing != Framing::Cells {
+            let last = self.columns.replace(plan.columns.clone());
+            self.is_mixed |= last.is_some_and(|last| last != plan.columns);
+        }
         if !rows.header.is_empty() && rows.header.trim_ascii() != self.header.trim_ascii() {
             self.is_mixed |= !self.header.is_empty();
             self.header.clone_from(&rows.header);

@@ -6,37 +6,51 @@ use super::pipeline::{ENOUGH_OUTPUT, Job, Worker};
 use super::report::{Report, refuse_marks};
 use crate::input::{Board, Chunk, Framing, Origin, extends, is_about};
 use crate::ops::augment::{copies, image};
-use crate::output::value::{Value, write_fields, write_object};
-use crate::output::{Format, OriginalRows, respell};
+use crate::output::value::Value;
+use crate::output::{Format, OriginalRows, PlainBoard, respell};
 use crate::puzzle::Puzzle;
 use crate::puzzle::claim::{Claim, Status};
 use crate::record::{Aside, Batch, Entry};
 
+/// The columns of a record that is written without its own row.
+pub const PAIR: [&str; 2] = ["puzzle", "solution"];
+
 pub struct Augmenting {
     pub times: u64,
     pub seed: u64,
-    /// For the grids alone, rather than their rows.
+    /// For the grids alone rather than their rows, unless those are packed for Parquet.
     pub format: Option<Format>,
 }
 
-impl Augmenting {
-    fn write_grids(
-        format: Format,
-        out: &mut Vec<u8>,
-        puzzle: Option<&Puzzle>,
-        solution: Option<&Puzzle>,
-    ) {
-        match format {
-            Format::Csv => write_fields(
-                out,
-                b',',
-                [puzzle.map_or(Value::Word("invalid"), Value::Grid), solution.into()],
-            ),
-            Format::Jsonl => {
-                write_object(out, [("puzzle", puzzle.into()), ("solution", solution.into())])
-            }
-            _ => format.write_grid(out, puzzle.ok_or(Status::Invalid)),
-        }
+/// How the copies of one record are written.
+enum Way {
+    /// Its grids, in a format.
+    Grids(Format),
+    /// Its row as it is, since it has no puzzle.
+    Unchanged,
+    /// Its row, which holds its grids as [`PlainBoard`]s and no others.
+    Plain,
+    /// Its row, with these boards moved.
+    Respelled(Vec<Board>),
+    /// Its grids in place of a row, or as a JSON list where the solution lies outside the row.
+    Cells,
+    List,
+}
+
+fn write_grids(
+    format: Format,
+    out: &mut Vec<u8>,
+    puzzle: Option<&Puzzle>,
+    solution: Option<&Puzzle>,
+) {
+    let first = match puzzle {
+        None if format == Format::Csv => Value::Word(Status::Invalid.name()),
+        _ => puzzle.into(),
+    };
+    if format.has_named_columns() {
+        format.write_row(out, PAIR.into_iter().zip([first, solution.into()]));
+    } else {
+        format.write_grid(out, puzzle.ok_or(Status::Invalid));
     }
 }
 
@@ -63,6 +77,24 @@ fn boards_of(
     Ok(boards)
 }
 
+/// Whether a record's solution, or what was meant as one, will not fit the copies.
+fn strands_solution(
+    way: &Way,
+    puzzle: &Puzzle,
+    claim: &Claim,
+    last_puzzle: Option<&Puzzle>,
+) -> bool {
+    // Such a solution was read as a puzzle, and gets a symmetry of its own.
+    let solves_last = |last| puzzle != last && extends(puzzle, last);
+    matches!(claim, Claim::Text { was_puzzle: true, .. })
+        || matches!(way, Way::Respelled(boards) if lacks_solution(boards, claim))
+        || (puzzle.is_full() && last_puzzle.is_some_and(solves_last))
+}
+
+fn lacks_solution(boards: &[Board], claim: &Claim) -> bool {
+    claim.grid().is_some_and(|solution| boards.iter().all(|board| board.grid() != *solution))
+}
+
 impl Job for Augmenting {
     type Part = Chunk;
     /// The report comes with the last of a chunk's rows.
@@ -73,62 +105,54 @@ impl Job for Augmenting {
         let (origin, batch) = worker.clocks.reading.time(|| chunk.parse())?;
         refuse_marks(&origin)?;
         let framing = origin.plan.framing;
-        let no_rows = || match self.format {
-            Some(_) => OriginalRows::bare(),
-            None => OriginalRows::of(&origin, &batch),
-        };
-        let (mut rows, mut text) = (no_rows(), Vec::new());
+        let no_rows = || OriginalRows::of(&origin, &batch, self.format);
+        let (mut rows, mut text, mut plain) = (no_rows(), Vec::new(), Vec::new());
         let (mut report, mut last_puzzle) = (Report::new(&origin, &batch, progress), None);
         for ((entry, puzzle), claim) in batch.records().zip(&batch.claims) {
-            let solution = claim.grid();
-            let boards = match puzzle {
-                Some(puzzle) if self.format.is_none() && framing != Framing::Cells => {
-                    boards_of(&origin, &batch, entry, (puzzle, claim))?
+            // An invalid record is repeated too, so that it keeps its place.
+            let own = puzzle.unwrap_or(&Puzzle::BLANK);
+            let (row, both) = (batch.text_of(entry), [own, claim.grid().unwrap_or(own)]);
+            let grids = &both[..puzzle.map_or(0, |_| 1 + usize::from(claim.grid().is_some()))];
+            let way = match (self.format, framing) {
+                (Some(format), _) if framing != Framing::Packed => Way::Grids(format),
+                _ if puzzle.is_none() => Way::Unchanged,
+                (_, Framing::Cells) => Way::Cells,
+                _ if PlainBoard::find_all(row, grids, &mut plain) => Way::Plain,
+                _ => {
+                    let boards = boards_of(&origin, &batch, entry, (own, claim))?;
+                    let is_json = matches!(framing, Framing::Document | Framing::Values);
+                    if is_json && lacks_solution(&boards, claim) {
+                        Way::List
+                    } else {
+                        Way::Respelled(boards)
+                    }
                 }
-                _ => Vec::new(),
             };
-            let is_elsewhere =
-                solution.is_some_and(|it| boards.iter().all(|board| board.grid() != *it));
-            let is_damaged =
-                matches!(claim, Claim::Text { was_puzzle: true, .. }) && puzzle.is_some();
-            // Such a solution was read as a puzzle, and gets a symmetry of its own.
-            let solves_last = puzzle
-                .zip(last_puzzle)
-                .is_some_and(|(own, last)| own.is_full() && own != last && extends(own, last));
-            if is_damaged || solves_last {
+            if puzzle.is_some_and(|puzzle| strands_solution(&way, puzzle, claim, last_puzzle)) {
                 report.asides.count(Aside::UnmovedSolution, 1, batch.line_of(entry));
             }
             last_puzzle = puzzle;
-            // An invalid record is repeated too, so that it keeps its place.
-            let grids = std::slice::from_ref(puzzle.unwrap_or(&Puzzle::BLANK));
-            for (_, symmetry) in copies(grids, self.times, self.seed) {
-                let moved = |grid: Option<&Puzzle>| {
-                    Some(image(worker.backend, &symmetry, puzzle.and(grid)?))
-                };
-                let pair = || {
-                    Vec::from_iter(
-                        [puzzle, solution].into_iter().filter_map(moved).map(|it| it.to_string()),
-                    )
-                };
-                if let Some(format) = self.format {
-                    Self::write_grids(
-                        format,
-                        &mut rows.bytes,
-                        moved(puzzle).as_ref(),
-                        moved(solution).as_ref(),
-                    );
-                } else if puzzle.is_none() {
-                    rows.push(&batch, entry, None);
-                } else {
-                    text.clear();
-                    // A solution that is not in its puzzle's row is written beside it.
-                    match framing {
-                        Framing::Cells => text.extend(pair().join(",").bytes()),
-                        Framing::Document | Framing::Values if is_elsewhere => {
-                            text.extend(format!("{:?}", pair()).bytes());
-                        }
-                        _ => respell(&mut text, batch.text_of(entry), &boards, &symmetry),
+            for (_, symmetry) in copies(std::slice::from_ref(own), self.times, self.seed) {
+                let moved = |grid: &&Puzzle| image(worker.backend, &symmetry, grid);
+                let words = || Vec::from_iter(grids.iter().map(|grid| moved(grid).to_string()));
+                text.clear();
+                match &way {
+                    Way::Grids(format) => {
+                        let [puzzle, solution] = [0, 1].map(|at| grids.get(at).map(moved));
+                        write_grids(*format, &mut rows.bytes, puzzle.as_ref(), solution.as_ref());
                     }
+                    Way::Unchanged => rows.push(&batch, entry, None, None),
+                    Way::Plain => {
+                        text.extend_from_slice(row);
+                        plain
+                            .iter()
+                            .for_each(|it| it.overwrite(&mut text, &moved(&grids[it.grid])));
+                    }
+                    Way::Respelled(boards) => respell(&mut text, row, boards, &symmetry),
+                    Way::Cells => text.extend(words().join(",").bytes()),
+                    Way::List => text.extend(format!("{:?}", words()).bytes()),
+                }
+                if !text.is_empty() {
                     rows.push_text(&batch, entry, &text);
                 }
                 if rows.bytes.len() >= ENOUGH_OUTPUT {

@@ -7,7 +7,7 @@ use super::pipeline::{Job, Worker};
 use super::report::{Report, refuse_marks};
 use crate::input::Chunk;
 use crate::ops::dedup::{Key, Seen, solutions_to_compare};
-use crate::output::OriginalRows;
+use crate::output::{Format, OriginalRows};
 use crate::puzzle::Puzzle;
 use crate::puzzle::check::obeys_rules;
 use crate::record::{Batch, Content};
@@ -77,6 +77,8 @@ pub struct Wishes {
     pub references: usize,
     /// Whether to write the repeats' rows or all the others, if any.
     pub keeps_repeats: Option<bool>,
+    /// That of the rows, if it is not their own layout.
+    pub format: Option<Format>,
     pub lists_pairs: bool,
 }
 
@@ -101,7 +103,7 @@ impl Deduplicator {
 
     /// Takes the next batch.
     pub fn sift(&mut self, report: &Report, batch: &Batch, keys: &[Key]) -> Sifted {
-        let Wishes { names, references, keeps_repeats, lists_pairs } = &self.wishes;
+        let Wishes { names, references, keeps_repeats, format, lists_pairs } = &self.wishes;
         let input = report.origin.index;
         let sound = batch.entries.iter().filter(|entry| entry.content == Content::Sound);
         let places = sound.map(|entry| (input as u64) << LINE_BITS | batch.line_of(entry));
@@ -112,8 +114,9 @@ impl Deduplicator {
         }
         self.counts.records += report.records;
         self.counts.invalid += report.diagnosed;
-        sifted.rows = keeps_repeats.map(|_| OriginalRows::of(&report.origin, batch));
-        for (entry, at) in batch.indexed().filter(|(entry, _)| entry.is_record()) {
+        sifted.rows = keeps_repeats.map(|_| OriginalRows::of(&report.origin, batch, *format));
+        let records = batch.indexed().filter(|(entry, _)| entry.is_record());
+        for (record, (entry, at)) in records.enumerate() {
             let twin = at.and_then(|at| Some((twins[at]?, keys[at])));
             if let Some((twin, key)) = twin {
                 let (first_input, first_line) =
@@ -136,7 +139,7 @@ impl Deduplicator {
             if let Some(rows) = &mut sifted.rows
                 && *keeps_repeats == Some(twin.is_some())
             {
-                rows.push(batch, entry, at.map(|at| &batch.puzzles[at]));
+                rows.push(batch, entry, at.map(|at| &batch.puzzles[at]), batch.claims.get(record));
             }
         }
         sifted

@@ -9,7 +9,7 @@ use super::report::{Report, refuse_marks};
 use super::scoring::Score;
 use crate::input::{AnswerFile, Chunk, Inputs, Origin};
 use crate::ops::verify::{Difference, Judgement, Reason, Rules};
-use crate::output::value::{Value, write_fields, write_object};
+use crate::output::value::{Value, write_fields};
 use crate::output::{Format, OriginalRows};
 use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Claim;
@@ -68,7 +68,7 @@ pub fn parts(
 
 pub struct Verifying {
     pub rules: Rules,
-    pub format: Format,
+    pub format: Option<Format>,
     /// Whether to write the original rows of the right records, or of the wrong ones, instead.
     pub keeps_right: Option<bool>,
 }
@@ -112,8 +112,9 @@ impl Verifying {
         };
         match self.format {
             _ if self.keeps_right.is_some() => {}
-            Format::Csv => write_fields(out, b',', fields()),
-            Format::Jsonl => write_object(out, COLUMNS.into_iter().zip(fields())),
+            Some(format) if format.has_named_columns() => {
+                format.write_row(out, COLUMNS.into_iter().zip(fields()))
+            }
             _ if judgement.reason.is_some() => {
                 write_fields(out, b'\t', [Value::Number(line), verdict])
             }
@@ -171,7 +172,7 @@ impl Job for Verifying {
             diagnosed: 0,
             ..Report::new(&origin, &batch, progress)
         };
-        done.rows = self.keeps_right.map(|_| OriginalRows::of(&origin, &batch));
+        done.rows = self.keeps_right.map(|_| OriginalRows::of(&origin, &batch, self.format));
         for (record, (entry, puzzle)) in batch.records().enumerate() {
             let (line, mut has_right_answer) = (batch.line_of(entry), false);
             let further = std::iter::from_fn(|| samples.next_if(|(it, _)| it.record == record));
@@ -200,7 +201,7 @@ impl Job for Verifying {
             if let Some(rows) =
                 done.rows.as_mut().filter(|_| self.keeps_right == Some(has_right_answer))
             {
-                rows.push(&batch, entry, puzzle);
+                rows.push(&batch, entry, puzzle, batch.claims.get(record));
             }
         }
         worker.emit(Verified { report: Some(report), ..done })

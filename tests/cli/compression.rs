@@ -92,3 +92,24 @@ fn outputs_are_compressed_by_name() {
     zstd::Decoder::new(written("out.zst")).unwrap().read_to_string(&mut text).unwrap();
     assert!(text == data("easy.answers").repeat(2));
 }
+
+#[test]
+fn encoded_outputs_are_the_same_for_any_thread_count() {
+    // Several blocks, jobs and row groups.
+    let (sandbox, rounds) = (Sandbox::new(), 60);
+    sandbox.write("in.txt", data("easy").repeat(rounds));
+    for (name, format) in [("out.gz", "csv"), ("out.zst", "csv"), ("out.parquet", "parquet")] {
+        let [one, several] = [1, 5].map(|threads| {
+            sandbox.run(&format!("solve in.txt -f {format} -o {name} -j {threads}")).exits(0);
+            std::fs::read(sandbox.path(name)).unwrap()
+        });
+        assert!(one == several, "{name}");
+        let answers = sandbox.run(&format!("solve {name}")).exits(0);
+        assert!(answers == data("easy.answers").repeat(rounds), "{name}");
+    }
+}
+
+#[test]
+fn parquet_cannot_be_written_line_by_line() {
+    Sandbox::new().run("solve -f parquet --line-buffered").refuses("cannot write parquet");
+}

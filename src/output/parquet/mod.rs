@@ -25,7 +25,7 @@ const GROUP_BYTES_A_COLUMN: usize = 64 << 10;
 const LARGEST_DICTIONARY: usize = 64 << 10;
 
 /// The columns of our own tables. A name has one type in every command.
-pub fn columns_named(names: &[&str]) -> Result<Columns> {
+fn columns_named(names: &[&str]) -> Result<Columns> {
     let column = |&name: &&str| {
         let builder = match name {
             "line" | "count" | "guesses" | "clues" | "depth" | "search" | "blanks"
@@ -43,7 +43,10 @@ pub fn columns_named(names: &[&str]) -> Result<Columns> {
 
 pub struct Table {
     columns: Columns,
-    pub has_rows: bool,
+    /// The columns for rows that bring none of their own.
+    own_columns: Columns,
+    threads: usize,
+    has_rows: bool,
     /// It writes to a buffer, which is emptied after each group.
     writer: SerializedFileWriter<Vec<u8>>,
     encoders: Encoders<Group>,
@@ -52,7 +55,12 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(columns: Columns, threads: usize) -> io::Result<Self> {
+    pub fn new(names: &[&str], threads: usize) -> io::Result<Self> {
+        let columns = columns_named(names)?;
+        Self::start(columns.clone(), columns, threads)
+    }
+
+    fn start(columns: Columns, own_columns: Columns, threads: usize) -> io::Result<Self> {
         let properties = WriterProperties::builder()
             .set_compression(Compression::ZSTD(ZstdLevel::try_new(ZSTD_LEVEL)?))
             .set_dictionary_page_size_limit(LARGEST_DICTIONARY)
@@ -65,13 +73,30 @@ impl Table {
         let group_bytes = GROUP_BYTES + leaves.len() * GROUP_BYTES_A_COLUMN;
         let encode = move |rows: Vec<u8>| Ok(Group::encode(&rows.into(), &leaves, &properties)?);
         let encoders = Encoders::start(threads, encode)?;
-        Ok(Self { columns, has_rows: false, writer, encoders, rows: Vec::new(), group_bytes })
+        Ok(Self {
+            columns,
+            own_columns,
+            threads,
+            has_rows: false,
+            writer,
+            encoders,
+            rows: Vec::new(),
+            group_bytes,
+        })
     }
 
-    /// Whether it can go on with rows of these columns. The first rows bring their metadata too.
-    pub fn takes(&self, other: &Columns) -> bool {
-        self.columns.schema.get_fields() == other.schema.get_fields()
-            && (self.has_rows || self.columns.metadata == other.metadata)
+    /// The columns can change only before the first row, whose input also gives the metadata.
+    pub fn use_columns(&mut self, columns: Option<&Columns>) -> anyhow::Result<()> {
+        let columns = columns.unwrap_or(&self.own_columns);
+        if self.has_rows {
+            anyhow::ensure!(
+                columns.schema.get_fields() == self.columns.schema.get_fields(),
+                "its columns or their types differ from those of the input before it, so the two cannot share a Parquet file"
+            );
+        } else if *columns != self.columns {
+            *self = Self::start(columns.clone(), self.own_columns.clone(), self.threads)?;
+        }
+        Ok(())
     }
 
     /// Takes whole rows. Where a group ends depends only on the rows, and not on how they came.

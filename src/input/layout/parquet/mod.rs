@@ -5,6 +5,7 @@ mod field;
 mod file;
 mod levels;
 mod parts;
+mod whole;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -14,11 +15,12 @@ use parquet::basic::Compression;
 use parquet::file::reader::FileReader;
 
 use super::tree::{Selection, Survey, Visitor};
-use crate::input::cells::{self, Spelling, Value};
+use crate::input::cells::{self, Board, Spelling, Value};
 use crate::input::names;
 use crate::input::plan::{Framing, Layout, LineError, Piece, Plan, Probe, Reader, Skipped};
 use crate::input::request::Role;
 use crate::input::source::Opened;
+use crate::packed;
 use crate::puzzle::CELLS;
 use crate::record::Batch;
 use crate::text::quoted;
@@ -31,6 +33,7 @@ const ROWS_SAMPLED: u64 = 200;
 struct Rows {
     /// Those that are read or watched.
     columns: Arc<Columns>,
+    all_fields: Vec<Field>,
     /// The file's length, and its rows.
     length: u64,
     rows: u64,
@@ -69,19 +72,23 @@ fn plan(probe: &mut Probe<'_>) -> Result<Plan> {
         main.is_some_and(|it| it.boards() > 0 || is_wanted || names::is_puzzle(&it.name));
 
     let (read, mut fields) = (Vec::from_iter(picked.read(request.role)), Vec::new());
-    for (field, paths) in all.into_iter().zip(paths) {
+    for (field, paths) in all.iter().zip(paths) {
         let is_read = read.iter().any(|at| paths.contains(at));
         let is_known = paths.len() == 1 && picked.known.contains(&paths.start);
-        if is_read || (field.can_hold_board() && !is_known && request.role != Role::Answers) {
-            let Some(codec) = missing_codec(&file, &field) else {
-                fields.push(field);
+        let is_watched = field.can_hold_board() && !is_known && request.role != Role::Answers;
+        if is_read || is_watched || request.packs_rows {
+            let Some(codec) = missing_codec(&file, field) else {
+                fields.extend((is_read || is_watched).then(|| field.clone()));
                 continue;
             };
             let fault = format!(
                 "column {} is compressed with {codec}, which is not supported",
                 quoted(field.name().as_bytes())
             );
-            ensure!(is_found && !is_read, "{fault}; save it with snappy or zstd");
+            ensure!(
+                is_found && !is_read && !request.packs_rows,
+                "{fault}; save it with snappy or zstd"
+            );
             picked.notes.push(fault + ", and was not looked at");
         }
     }
@@ -92,9 +99,16 @@ fn plan(probe: &mut Probe<'_>) -> Result<Plan> {
             names.join(", ")
         );
     }
-    let columns = Arc::new(Columns { file, fields });
-    let layout = Rows { columns, length: stored.length, rows, spelling, selection };
-    Ok(Plan::new(layout, Framing::Cells, "Parquet").with_fields(picked))
+    let about = file.metadata().file_metadata();
+    let typed_columns = Some(packed::Columns {
+        schema: about.schema_descr().root_schema_ptr(),
+        metadata: about.key_value_metadata().cloned(),
+    });
+    let framing = if request.packs_rows { Framing::Packed } else { Framing::Cells };
+    let columns = Arc::new(Columns { file, fields, packs_rows: request.packs_rows });
+    let layout =
+        Rows { columns, all_fields: all, length: stored.length, rows, spelling, selection };
+    Ok(Plan { typed_columns, ..Plan::new(layout, framing, "Parquet").with_fields(picked) })
 }
 
 fn missing_codec(file: &Parquet, field: &Field) -> Option<&'static str> {
@@ -112,10 +126,11 @@ fn sample(file: &Arc<Parquet>, field: &Field, rows: u64, survey: &mut Survey<'_>
     if rows == 0 {
         survey.field(field.name().as_bytes(), Value::Text(b"null"));
     }
-    let columns = Columns { file: Arc::clone(file), fields: vec![field.clone()] };
+    let columns =
+        Columns { file: Arc::clone(file), fields: vec![field.clone()], packs_rows: false };
     let (mut parts, mut number) = (Parts::new(Arc::new(columns), 0..rows), 0);
     while let Some(part) = parts.next(rows)? {
-        part.decode(|row| {
+        part.decode(&mut Vec::new(), |row| {
             survey.add(number, row);
             number += 1;
         })?;
@@ -128,6 +143,10 @@ impl Layout for Rows {
         let parts = Parts::new(Arc::clone(&self.columns), 0..self.rows);
         Ok(Box::new(ParquetReader { layout: self, parts }))
     }
+
+    fn boards(&self, row: &[u8]) -> Vec<Board> {
+        whole::boards(row, &self.all_fields, self.spelling)
+    }
 }
 
 struct ParquetReader {
@@ -137,13 +156,17 @@ struct ParquetReader {
 
 impl Reader for ParquetReader {
     fn next(&mut self, size: usize) -> Result<Option<Piece>, LineError> {
-        let part = self.parts.next((size / CELLS).max(1) as u64);
+        let Rows { columns, length, rows, .. } = &*self.layout;
+        let row_size = if columns.packs_rows { length / rows.max(&1) } else { 0 };
+        let part = self.parts.next((size as u64 / (CELLS as u64 + row_size)).max(1));
         let Some(part) = part.map_err(|error| LineError::at(0, error))? else { return Ok(None) };
         let layout = Arc::clone(&self.layout);
         Ok(Some(Box::new(move || {
             let Rows { spelling, selection, .. } = &*layout;
             let (mut batch, mut reader) = (Batch::default(), cells::Reader::new(*spelling));
-            part.decode(|row| selection.add_row(row, &mut reader, &mut batch))?;
+            let mut packed_rows = Vec::new();
+            part.decode(&mut packed_rows, |row| selection.add_row(row, &mut reader, &mut batch))?;
+            whole::attach(packed_rows, &mut batch)?;
             Ok(batch)
         })))
     }

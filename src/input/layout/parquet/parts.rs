@@ -13,6 +13,8 @@ use parquet::file::reader::FileReader;
 use super::column::{Cursor, Slots, cursor};
 use super::field::{Field, RowCursor};
 use super::file::{Parquet, guarded};
+use super::whole::{Packer, packer};
+use crate::packed;
 
 /// Rows are decoded a few at a time, so that long ones are used up once they fill this many bytes.
 const ROWS_AT_ONCE: u64 = 16;
@@ -25,6 +27,15 @@ const MOST_FRESH_STARTS: usize = 128;
 pub struct Columns {
     pub file: Arc<Parquet>,
     pub fields: Vec<Field>,
+    /// Whether all columns are also read as they are.
+    pub packs_rows: bool,
+}
+
+/// Where reading stands in each column.
+#[derive(Default)]
+struct Cursors {
+    fields: Vec<Cursor>,
+    packers: Vec<Packer>,
 }
 
 impl Columns {
@@ -32,13 +43,18 @@ impl Columns {
         self.fields.iter().flat_map(|field| field.columns.clone())
     }
 
-    fn cursors(&self, group: usize, skipped: u64) -> Result<Vec<Cursor>> {
+    fn cursors(&self, group: usize, skipped: u64) -> Result<Cursors> {
         let group = self.file.get_row_group(group)?;
-        let open = |place| {
-            let column = group.metadata().column(place).column_descr_ptr();
-            cursor(group.get_column_page_reader(place)?, column, skipped as usize)
-        };
-        self.places().map(open).collect()
+        let (mut cursors, skipped) = (Cursors::default(), skipped as usize);
+        let column = |place| group.metadata().column(place).column_descr_ptr();
+        let pages = |place| group.get_column_page_reader(place);
+        for place in self.places() {
+            cursors.fields.push(cursor(pages(place)?, column(place), skipped)?);
+        }
+        for place in (0..group.num_columns()).filter(|_| self.packs_rows) {
+            cursors.packers.push(packer(pages(place)?, column(place), skipped)?);
+        }
+        Ok(cursors)
     }
 
     /// The rows of a group at which its largest column's pages end. There are none if a column
@@ -73,7 +89,7 @@ pub struct Parts {
     group: Range<u64>,
     next_group: usize,
     page_ends: Option<Vec<u64>>,
-    cursors: Option<Receiver<Vec<Cursor>>>,
+    cursors: Option<Receiver<Cursors>>,
 }
 
 impl Parts {
@@ -93,7 +109,7 @@ impl Parts {
         }
         let (group, first) = (self.next_group - 1, self.wanted.start - self.group.start);
         let mut left = self.wanted.end.min(self.group.end) - self.wanted.start;
-        if left > most && self.page_ends.is_none() {
+        if left > most && self.page_ends.is_none() && !self.columns.packs_rows {
             self.page_ends = Some(guarded(|| self.columns.page_ends(group))?);
         }
         if let Some(end) = self.page_ends.iter().flatten().find(|&&end| end > first) {
@@ -114,21 +130,33 @@ pub struct Part {
     columns: Arc<Columns>,
     group: usize,
     rows: Range<u64>,
-    before: Option<Receiver<Vec<Cursor>>>,
-    after: Sender<Vec<Cursor>>,
+    before: Option<Receiver<Cursors>>,
+    after: Sender<Cursors>,
 }
 
 impl Part {
-    /// Visits each row. It may wait for the part before it, so parts must be started in order.
-    pub fn decode(self, mut visit: impl FnMut(&RowCursor<'_>)) -> Result<()> {
+    /// Visits each row, and packs it if that is wanted. It may wait for the part before it, so parts
+    /// must be started in order.
+    pub fn decode(
+        self,
+        packed_rows: &mut Vec<u8>,
+        mut visit: impl FnMut(&RowCursor<'_>),
+    ) -> Result<()> {
         let Self { columns, group, mut rows, before, after } = self;
         let mut cursors = match before.and_then(|before| before.recv().ok()) {
             Some(cursors) => cursors,
             None => guarded(|| columns.cursors(group, rows.start))?,
         };
+        for _ in rows.clone().filter(|_| columns.packs_rows) {
+            guarded(|| {
+                packed::push_row(packed_rows, |out| {
+                    cursors.packers.iter_mut().try_for_each(|pack| pack(out))
+                })
+            })?;
+        }
         while !rows.is_empty() {
             let first = rows.start;
-            let slots = guarded(|| take(&mut cursors, &mut rows))?;
+            let slots = guarded(|| take(&mut cursors.fields, &mut rows))?;
             if rows.is_empty() {
                 let _ = after.send(std::mem::take(&mut cursors));
             }

@@ -1,0 +1,103 @@
+//! Every column of a row, [packed](crate::packed) for a Parquet output.
+
+use std::collections::VecDeque;
+
+use anyhow::{Context, Result, ensure};
+use parquet::column::page::PageReader;
+use parquet::column::reader::ColumnReaderImpl;
+use parquet::data_type::DataType;
+use parquet::schema::types::ColumnDescPtr;
+
+use super::field::Field;
+use super::levels::Limited;
+use crate::input::cells::{Board, Cell, Fit, Spelling};
+use crate::packed::{self, Levels, Packable, Slot, with_type_of};
+use crate::puzzle::CELLS;
+use crate::record::{Batch, Text};
+
+const ROWS_AT_ONCE: usize = 64;
+
+/// Adds the slots of one column's next row.
+pub type Packer = Box<dyn FnMut(&mut Vec<u8>) -> Result<()> + Send>;
+
+/// Starts after `skipped` rows.
+pub fn packer(pages: Box<dyn PageReader>, column: ColumnDescPtr, skipped: usize) -> Result<Packer> {
+    ensure!(column.max_def_level() <= u8::MAX.into(), "a column is nested over 255 levels deep");
+    with_type_of!(column, typed(pages, column, skipped))
+}
+
+fn typed<T: DataType<T: Packable>>(
+    pages: Box<dyn PageReader>,
+    column: ColumnDescPtr,
+    skipped: usize,
+) -> Result<Packer> {
+    let highest = column.max_def_level();
+    let pages = Box::new(Limited::new(pages, column.max_rep_level()));
+    let mut reader = ColumnReaderImpl::<T>::new(column, pages);
+    reader.skip_records(skipped)?;
+    let (mut slots, mut values) = (VecDeque::new(), Vec::new().into_iter());
+    Ok(Box::new(move |out| {
+        if slots.is_empty() {
+            let (mut defined, mut repeated, mut read) = (Vec::new(), Vec::new(), Vec::new());
+            let (.., count) = reader.read_records(
+                ROWS_AT_ONCE,
+                Some(&mut defined),
+                Some(&mut repeated),
+                &mut read,
+            )?;
+            slots.extend((0..count).map(|at| Levels {
+                repetition: repeated.get(at).map_or(0, |&level| level as u8),
+                absence: defined.get(at).map_or(0, |level| (highest - level) as u8),
+            }));
+            values = read.into_iter();
+        }
+        let first = slots.pop_front().filter(|first| first.repetition == 0);
+        let first = first.context("a column has fewer rows than its group")?;
+        let rest = std::iter::from_fn(|| slots.pop_front_if(|next| next.repetition > 0));
+        for levels in [first].into_iter().chain(rest) {
+            let value = if levels.absence == 0 { values.next() } else { None };
+            packed::push_slot(out, levels, |out| value.iter().for_each(|it| it.pack(out)));
+        }
+        Ok(())
+    }))
+}
+
+/// Makes packed rows the text of a batch's records.
+pub fn attach(rows: Vec<u8>, batch: &mut Batch) -> Result<()> {
+    ensure!(u32::try_from(rows.len()).is_ok(), "some thousands of its rows take over 4 GiB");
+    let mut start = 0;
+    for (entry, row) in batch.entries.iter_mut().zip(packed::rows(&rows)) {
+        (entry.span, start) = (start..row.end as u32, row.end as u32);
+    }
+    batch.text = Text::Owned(rows);
+    Ok(())
+}
+
+/// The boards in a packed row: those in a text, and those whose cells or rows are a field's slots.
+pub fn boards(row: &[u8], fields: &[Field], spelling: Spelling) -> Vec<Board> {
+    let mut slots = packed::rows(row).flat_map(|range| packed::slots(row, range)).peekable();
+    let mut boards = Vec::new();
+    for field in fields {
+        let mut cells = Vec::new();
+        while let Some((_, slot)) = slots.next_if(|(column, _)| field.columns.contains(column)) {
+            match &row[slot.value.clone()] {
+                text if text.len() >= CELLS => boards.extend(spelling.boards(row, text)),
+                _ => cells.extend(cells_of(row, slot, spelling)),
+            }
+        }
+        let board = |cells: &[Cell]| Board { cells: cells.to_vec(), fit: Fit::Exact };
+        boards.extend(cells.chunks_exact(CELLS).map(board));
+    }
+    boards
+}
+
+/// A slot holds one cell, or the text of nine.
+fn cells_of(row: &[u8], slot: Slot, spelling: Spelling) -> Vec<Cell> {
+    let digit = spelling.word(&row[slot.value.clone()]);
+    let mut characters = spelling.characters(row, slot.value);
+    characters.retain(|cell| cell.digit.is_some());
+    match digit {
+        None if characters.len() == 9 => characters,
+        _ => vec![Cell { digit, span: slot.content }],
+    }
+}
