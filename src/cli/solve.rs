@@ -10,7 +10,7 @@ use super::setup::Needs;
 use super::summary::{Wording, by_solutions};
 use crate::ops::rate::{Measure, SolveAndRate};
 use crate::ops::solve::SolveMode;
-use crate::output::Format::{self, Append, Case, Csv, Grid, Jsonl, Line, List, Npy};
+use crate::output::Format::{self, Append, Case, Csv, Grid, Jsonl, Line, List, Npy, Parquet};
 
 /// Solve puzzles: one result for each record, in input order
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub struct Arguments {
     solution: SolveMode,
 
     /// How to write each result [default: line]
-    #[arg(short, long, value_name = "NAME", value_parser = format_among(&[Line, Append, Csv, Jsonl, Grid, List, Npy, Case]))]
+    #[arg(short, long, value_name = "NAME", value_parser = format_among(&[Line, Append, Csv, Jsonl, Parquet, Grid, List, Npy, Case]))]
     format: Option<Format>,
 
     /// Add these measures of difficulty, as the rate command gives them
