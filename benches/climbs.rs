@@ -6,11 +6,12 @@ use std::time::Instant;
 use lanedoku::{Generator, Measure, Sameness, duplicates, on_this_thread, rate};
 
 /// A measure, the value that is asked for, and the number of climbs.
-const AIMS: [(Measure, u64, u64); 4] = [
+const AIMS: [(Measure, u64, u64); 5] = [
     (Measure::Clues, 19, 200),
     (Measure::Clues, 18, 100),
     (Measure::Clues, 17, 100),
     (Measure::Depth, 2, 30),
+    (Measure::Se, 93, 10),
 ];
 
 fn main() {

@@ -186,6 +186,7 @@ def test_no_seed_gives_new_results():
         ({"level": "diabolical", "se": (None, 7.2)}, "--level diabolical --se ..7.2"),
         ({"technique": "pointing"}, "--technique pointing"),
         ({"clues": (18, 19)}, "--clues 18..19"),
+        ({"depth": 2}, "--depth 2"),
         ({"clues": 20, "climb": True}, "--clues 20 --climb"),
         ({"from_": PUZZLES[:70], "clues": 21, "climb": True}, "--from - --clues 21 --climb"),
     ],

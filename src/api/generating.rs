@@ -160,7 +160,7 @@ impl Generator {
     }
 
     /// Searches among neighbouring puzzles even for what could be drawn at random, and with no
-    /// limit for depth 3 or a rating from 10.0. [`Self::derived_from`] then climbs from its puzzles.
+    /// limit for depth 3 or a rating over 10. [`Self::derived_from`] then climbs from its puzzles.
     ///
     /// ```
     /// let sparse = lanedoku::Generator::default().clues(20..=20).climb().make(1, 0..5)?;

@@ -23,7 +23,7 @@ impl Bounds {
         self.low.zip(self.high).is_some_and(|(low, high)| low > high)
     }
 
-    fn contains(self, value: u64) -> bool {
+    pub fn contains(self, value: u64) -> bool {
         self.low.is_none_or(|low| low <= value) && self.high.is_none_or(|high| value <= high)
     }
 }
@@ -64,6 +64,14 @@ impl Difficulty {
         }
     }
 
+    /// The ratings that it leaves, also by asking for a technique.
+    pub fn ratings(&self) -> Bounds {
+        let (own, techniques) = (self.bounds(Measure::Se), self.bounds(Measure::Technique));
+        let low = technique_with(techniques.low).map(|it| it.base_rating().into());
+        let high = technique_with(techniques.high).map(|it| highest_rating(it).into());
+        Bounds { low: own.low.max(low), high: own.high.into_iter().chain(high).min() }
+    }
+
     pub fn lowest(&self, measure: Measure) -> u64 {
         self.bounds(measure).low.unwrap_or(0)
     }
@@ -82,17 +90,20 @@ impl Difficulty {
     }
 
     /// The highest rating that has to be told from those above it. The lower, the quicker.
-    fn se_limit(&self) -> u8 {
+    pub fn se_limit(&self) -> u8 {
         let needed = |&(measure, Bounds { low, high }): &(Measure, Bounds)| match measure {
             Measure::Se => high.unwrap_or(low.unwrap_or(0).saturating_sub(1)),
             Measure::Technique => {
-                let hardest = high.and_then(|code| Technique::ALL.get(usize::try_from(code).ok()?));
-                hardest.map_or(HIGHEST_RATING, |&technique| highest_rating(technique)).into()
+                technique_with(high).map_or(HIGHEST_RATING, highest_rating).into()
             }
             _ => 0,
         };
         self.ranges.iter().map(needed).max().unwrap_or(0).min(HIGHEST_RATING.into()) as u8
     }
+}
+
+fn technique_with(code: Option<u64>) -> Option<Technique> {
+    Technique::ALL.get(usize::try_from(code?).ok()?).copied()
 }
 
 /// No step of this technique or an easier one rates higher.

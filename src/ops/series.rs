@@ -42,8 +42,8 @@ impl Series {
         for &(measure, bounds) in &self.difficulty.ranges {
             refuse(bounds.is_empty(), "a range is empty; put its lower end first")?;
             refuse(
-                self.difficulty.bounds(measure).is_empty(),
-                "that difficulty is out of reach: its ranges, or its level and its se, do not overlap",
+                self.difficulty.bounds(measure).is_empty() || self.difficulty.ratings().is_empty(),
+                "that difficulty is out of reach: its ranges, level and technique do not overlap",
             )?;
         }
         let is_unique = self.design.kinds == [Kind::Unique];
@@ -69,7 +69,7 @@ impl Series {
         )?;
         refuse(
             rarity == Rarity::Record && !self.must_climb,
-            "that difficulty is out of reach of a short search; ask for a climb, which may take hours, and best start it from a file of hard puzzles",
+            "that difficulty is out of reach of a short search; ask for a climb, which has no time limit, and best start it from a file of hard puzzles",
         )
     }
 

@@ -36,6 +36,33 @@ fn seeded_output_is_pinned() {
     }
 }
 
+/// Nor must these.
+#[test]
+fn climbs_and_suites_are_pinned() {
+    let sandbox = Sandbox::new();
+    sandbox.write("sample.txt", data("sample"));
+    let hash_of = |options: &str| sha256(sandbox.run(&format!("generate {options}")).exits(0));
+    for (index, engine) in lane_engines().into_iter().enumerate() {
+        for (options, hash) in [
+            ("60 --clues 19", "7e6272f6f58e2c03becf304ca0fc7d8aa252bc2755c171d37711234f1598ce4d"),
+            (
+                "60 --climb --from sample.txt --search 30..",
+                "e7d32299498926785c8ae35ee7d9d5ca065a215151873f20f2725ceaadee5baf",
+            ),
+        ] {
+            let options = format!("{options} --seed 7 --engine {engine} -j{}", index + 1);
+            assert_eq!(hash_of(&options), hash, "{options}");
+        }
+    }
+    for (options, hash) in [
+        ("2 --clues 17", "19893f14d2291413667177067ab7dfbb8295fefff8f8851f11d474e5326f929a"),
+        ("10 --depth 2", "5b6637e5e5fc8d3ce3f52b5623a7052158684e2b511060bb08f848e16e5d7596"),
+        ("50 --suite", "ae9630bd70acac7d2922add9114f23be3b8d4967abb52e7af4fe58120af349d5"),
+    ] {
+        assert_eq!(hash_of(&format!("{options} --seed 7")), hash, "{options}");
+    }
+}
+
 #[test]
 fn the_library_and_the_samples_follow_the_same_series() {
     let series: String =
@@ -127,7 +154,7 @@ fn levels_techniques_and_ratings_are_met() {
         .map(|it| sandbox.run(&format!("generate 9 --seed 1 {it}")));
     assert_eq!(same[0].stdout, same[1].stdout);
     sandbox.run("generate 1 --level easy --se 3..").refuses("do not overlap");
-    sandbox.run("generate 1 --se 10..").refuses("ask for a climb");
+    sandbox.run("generate 1 --se 10.1..").refuses("ask for a climb");
     sandbox.run("generate 1 --technique guess").refuses("x-wing");
 }
 

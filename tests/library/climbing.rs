@@ -1,6 +1,8 @@
 //! Puzzles that are climbed to, checked by a plain solver.
 
-use lanedoku::{Generator, Kind, Measure, Pattern, Puzzle, Sameness, duplicates, rate};
+use lanedoku::{
+    Explainer, Generator, Kind, Measure, Pattern, Puzzle, Sameness, Technique, duplicates, rate,
+};
 
 use crate::plain::{self, Verdict};
 use crate::{AMBIGUOUS, MINIMAL, puzzles};
@@ -33,6 +35,32 @@ fn a_climb_reaches_depth_two() {
     assert_eq!(made.len(), 20);
     assert!(made.iter().all(plain::outlasts_trials));
     assert_proper_and_unrelated(&made, &[]);
+}
+
+#[test]
+fn a_climb_reaches_high_ratings() {
+    for (wanted, count) in [(92..=92, 3), (94..=119, 3), (101..=119, 1)] {
+        let generator = Generator::default().rated(Measure::Se, wanted.clone()).climb();
+        let made = generator.make(1, 0..count).unwrap();
+        assert_eq!(made.len() as u64, count);
+        assert_proper_and_unrelated(&made, &[]);
+        for rating in Explainer::default().se_limit(119).rate(&made, &[Measure::Se]) {
+            assert!(wanted.contains(&rating.unwrap().get(Measure::Se).unwrap()), "{rating:?}");
+        }
+    }
+}
+
+#[test]
+fn a_climb_from_depth_three_finds_more() {
+    let starts =
+        ["..34.8......7.........26..3......32.25..9..61..1.6.9.5.3....51.6.5....3991......2"
+            .parse()
+            .unwrap()];
+    let generator = Generator::default().rated(Measure::Depth, 3..).climb();
+    let made = generator.derived_from(&starts).unwrap().make(1, 0..2).unwrap();
+    let depths = rate(&made, &[Measure::Depth]).into_iter().map(|rating| rating.unwrap().depth);
+    assert_eq!(Vec::from_iter(depths), [3, 3]);
+    made.chunks(1).for_each(|haul| assert_proper_and_unrelated(haul, &starts));
 }
 
 #[test]
@@ -86,6 +114,8 @@ fn aims_out_of_reach_are_refused() {
         (any().clues(16..=16).climb(), "no puzzle with another count"),
         (any().rated(Measure::Depth, 4..).climb(), "no puzzle is known"),
         (any().rated(Measure::Depth, 3..), "ask for a climb"),
+        (any().rated(Measure::Se, 101..), "ask for a climb"),
+        (any().rated(Measure::Se, 101..).technique(Technique::Nishio).climb(), "do not overlap"),
         (any().clues(19..=19).pattern(Pattern::Mirror), "22 to 81"),
         (any().pattern(Pattern::Mirror).climb(), "no kind or pattern"),
         (any().clues(70..=70).rated(Measure::Depth, 3..).climb(), "a trial climb found no"),

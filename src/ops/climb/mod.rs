@@ -4,12 +4,13 @@
 //! minimal puzzles among their neighbours. A *climb* is a run of ascents, each begun when the last
 //! has stalled. It keeps the puzzles that meet its aim, one for each solution up to symmetry.
 //!
-//! Seeds rest on every choice here, so none may depend on time or on the engine. *Effort* stands in
-//! for time: solving one neighbour is one unit, about a third of a microsecond.
+//! Seeds rest on every choice here, so none may depend on time or on the engine.
 
 mod aim;
 mod ascent;
+mod effort;
 mod moves;
+mod slope;
 mod starts;
 #[cfg(test)]
 mod tests;
@@ -22,15 +23,26 @@ use crate::puzzle::{Puzzle, Solution};
 use crate::solver::Backend;
 pub use aim::{Aim, Rarity};
 use ascent::Ascent;
+use moves::add_neighbours;
+use slope::{Slope, Standing};
 pub use starts::Starts;
 use starts::form_of;
 
 /// How many puzzles an ascent starts from.
 const STARTS: u64 = 50;
 
-/// The effort without a find that sets off a trial, and the effort that a trial may take.
+/// A step takes puzzles until it has this many neighbours. More would suit the engines better, but
+/// a greedier search gains more than that.
+const NEIGHBOURS_A_STEP: usize = 1000;
+
+/// As [`add_neighbours`] takes them. The first leaves about a tenth of all moves. A puzzle that was
+/// worth rating is worth some more.
+const SLACK: i32 = -3;
+const RATED_SLACK: i32 = 0;
+
+/// The [`effort`] without a find that sets off a trial, and the effort that a trial may take.
 const PATIENCE: u64 = 3_000_000;
-const TRIAL: u64 = 6_000_000;
+const TRIAL: u64 = 8_000_000;
 
 /// Hears how many puzzles a climb has tried and found since the last call, and says whether to go on.
 pub type Watch<'a> = &'a dyn Fn(u64, u64) -> bool;
@@ -73,6 +85,7 @@ impl Climber<'_> {
 struct Climb<'a> {
     climber: Climber<'a>,
     aim: &'a Aim,
+    slope: Slope,
     number: u64,
     wanted: usize,
     random: Random,
@@ -89,6 +102,7 @@ impl<'a> Climb<'a> {
         Self {
             climber,
             aim,
+            slope: Slope::towards(aim, climber.backend),
             number,
             wanted,
             // No other use of this seed and number gets as far as this draw.
@@ -119,50 +133,64 @@ impl<'a> Climb<'a> {
     /// Returns how many grids were tried.
     fn step(&mut self) -> u64 {
         let (backend, seed) = (self.climber.backend, self.random.seed());
-        let grids = if self.ascent.has_stalled() {
-            self.ascent = Ascent::default();
-            self.next_starts(seed)
+        let (grids, inherited) = if self.ascent.has_stalled() {
+            (self.next_starts(seed), 0)
         } else {
-            self.ascent.next_neighbours(backend, self.aim.slack())
+            self.next_neighbours(seed)
         };
-        self.spend(grids.len() as u64);
+        self.effort_since_find += grids.len() as u64;
         for (puzzle, solution) in self.ascent.fresh_among(backend, &grids, seed) {
-            let standing = self.aim.standing(backend, &puzzle, &solution);
-            self.spend(standing.effort);
-            self.ascent.add(puzzle, standing.height);
-            if standing.may_meet_aim && self.finds.len() < self.wanted {
-                self.consider(&puzzle, &solution, seed);
-            }
+            let standing = self.slope.standing(&puzzle, &solution);
+            self.ascent.add(puzzle, solution, standing.height + inherited);
+            self.consider(&puzzle, &solution, &standing, seed);
         }
         grids.len() as u64
     }
 
+    /// The neighbours of the highest untried puzzles, and the height that they inherit. A puzzle
+    /// that is rated has a step to itself.
+    fn next_neighbours(&mut self, seed: u64) -> (Vec<Puzzle>, i32) {
+        let backend = self.climber.backend;
+        let mut neighbours = Vec::with_capacity(2 * NEIGHBOURS_A_STEP);
+        while neighbours.len() < NEIGHBOURS_A_STEP
+            && let Some((puzzle, solution)) = self.ascent.take()
+        {
+            if let Some(standing) = self.slope.by_rating(&puzzle, &solution) {
+                self.consider(&puzzle, &solution, &standing, seed);
+                add_neighbours(backend, &puzzle, RATED_SLACK, &mut neighbours);
+                return (neighbours, standing.height);
+            }
+            add_neighbours(backend, &puzzle, SLACK, &mut neighbours);
+        }
+        (neighbours, 0)
+    }
+
     fn next_starts(&mut self, seed: u64) -> Vec<Puzzle> {
         let drawn_before = self.number.saturating_add(self.ascents * STARTS);
-        self.ascents += 1;
+        (self.ascent, self.ascents) = (Ascent::default(), self.ascents + 1);
         match self.climber.starts {
             Some(starts) => starts.draw(self.climber.backend, seed, STARTS, drawn_before),
             None => minimal(self.climber.backend, seed, 0..STARTS),
         }
     }
 
-    fn consider(&mut self, puzzle: &Puzzle, solution: &Solution, seed: u64) {
+    fn consider(&mut self, puzzle: &Puzzle, solution: &Solution, standing: &Standing, seed: u64) {
+        self.effort_since_find += standing.effort;
+        if !standing.may_meet_aim || self.finds.len() == self.wanted {
+            return;
+        }
         let form = form_of(solution);
         let is_a_start = self.climber.starts.is_some_and(|starts| starts.solutions.contains(&form));
         if is_a_start || self.solutions.contains(&form) {
             return;
         }
         let (find, effort) = self.aim.finish(self.climber.backend, puzzle, solution, seed);
-        self.spend(effort);
+        self.effort_since_find += effort;
         if let Some(puzzle) = find {
             self.finds.push(puzzle);
             self.solutions.insert(form);
-            (self.effort_since_find, self.ascent.effort_since_gain) = (0, 0);
+            self.effort_since_find = 0;
+            self.ascent.note_gain();
         }
-    }
-
-    fn spend(&mut self, effort: u64) {
-        self.effort_since_find += effort;
-        self.ascent.effort_since_gain += effort;
     }
 }

@@ -4,7 +4,7 @@
 //! the old one, and leave no more candidates than before. The others are not worth solving.
 
 use crate::puzzle::{CELLS, Puzzle, units_of};
-use crate::solver::{ALL_DIGITS, Candidates, only};
+use crate::solver::{ALL_DIGITS, Backend, Candidates, only};
 
 /// One bit for each cell.
 type CellSet = u128;
@@ -69,16 +69,26 @@ impl Candidacy {
     }
 }
 
-/// How many candidates the clues leave. With fewer, a puzzle tends to have more neighbours.
+/// How many candidates the clues leave.
 #[inline(always)]
 pub fn candidates(puzzle: &Puzzle) -> i32 {
     Candidacy::of(puzzle).count()
 }
 
-/// Adds the grids that have the clue at `from` moved, and no clash. They leave at most `slack` more
-/// candidates than `puzzle` does, beyond their [`allowance`].
+/// Adds the grids that have one clue moved, and no clash. They leave at most `slack` more candidates
+/// than `puzzle` does, beyond their [`allowance`].
+pub fn add_neighbours(backend: Backend, puzzle: &Puzzle, slack: i32, neighbours: &mut Vec<Puzzle>) {
+    for from in (0..CELLS).filter(|&cell| puzzle.0[cell] != 0) {
+        backend.enter(
+            #[inline(always)]
+            || add_moves(puzzle, from, slack, neighbours),
+        );
+    }
+}
+
+/// Those with the clue at `from` moved.
 #[inline(always)]
-pub fn add_moves(puzzle: &Puzzle, from: usize, slack: i32, moves: &mut Vec<Puzzle>) {
+pub(super) fn add_moves(puzzle: &Puzzle, from: usize, slack: i32, moves: &mut Vec<Puzzle>) {
     let mut rest = *puzzle;
     rest.0[from] = 0;
     let open = Candidacy::of(&rest);

@@ -1,5 +1,6 @@
 use super::moves::{add_moves, candidates};
 use super::*;
+use crate::logic::Technique;
 use crate::ops::difficulty::Difficulty;
 use crate::ops::rate::Measure;
 use crate::puzzle::CELLS;
@@ -45,13 +46,17 @@ fn moves_are_the_grids_that_leave_few_enough_candidates() {
     }
 }
 
-/// The suite counts on this, and no seed could change it.
+/// The suite and the manual count on this, and no seed could change it.
 #[test]
 fn the_usual_aims_pass_their_trials() {
     for (clues, difficulty) in [
         (Some(17), Difficulty::default()),
         (None, Difficulty::at_least(Measure::Depth, 2)),
         (None, Difficulty::at_least(Measure::Search, 1000)),
+        (None, Difficulty::at_least(Measure::Depth, 3)),
+        (None, Difficulty::at_least(Measure::Se, 92)),
+        (None, Difficulty::at_least(Measure::Se, 119)),
+        (None, Difficulty::at_least(Measure::Technique, Technique::DynamicChainsPlus as u64)),
     ] {
         let aim = Aim { clues, difficulty };
         assert_eq!(climber(Backend::fastest()).put_on_trial(&aim), Ok(()), "{aim:?}");
@@ -67,7 +72,7 @@ fn heights_are_the_same_on_every_engine() {
     puzzles.extend(hard.map(|line| line.parse::<Puzzle>().unwrap()));
     for puzzle in puzzles {
         let solution = crate::solve(&puzzle).solution().unwrap();
-        let height = |backend| aim.standing(backend, &puzzle, &solution).height;
+        let height = |backend| Slope::towards(&aim, backend).standing(&puzzle, &solution).height;
         assert_eq!(HashSet::<_>::from_iter(Backend::available().map(height)).len(), 1, "{puzzle}");
     }
 }

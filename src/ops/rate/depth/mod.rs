@@ -21,19 +21,23 @@ use trials::{Trials, Verdict};
 
 /// The depth of a puzzle with one solution, on which singles have stalled at `marks`.
 pub fn beyond_singles(simd: impl Simd, marks: &PencilGrid, solution: &Digits) -> u8 {
-    let (cover, mut trials) = simd.enter(
+    let (cover, mut trials) = set_up(simd, marks, solution);
+    let mut depth = 1;
+    while settle(&mut trials, &cover.groups, depth) != Verdict::Solved {
+        depth += 1;
+    }
+    depth
+}
+
+fn set_up<T: Simd>(simd: T, marks: &PencilGrid, solution: &Digits) -> (Cover, Trials<T>) {
+    simd.enter(
         #[inline(always)]
         || {
             let cover = Cover::new(&marks.undecided(), solution);
             let trials = Trials::new(simd, &cover.is_true);
             (cover, trials)
         },
-    );
-    let mut depth = 1;
-    while settle(&mut trials, &cover.groups, depth) != Verdict::Solved {
-        depth += 1;
-    }
-    depth
+    )
 }
 
 /// Where an assumption got stuck. It would get no further while none of `alive` is ruled out, and

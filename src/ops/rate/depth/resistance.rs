@@ -3,8 +3,7 @@
 //! In a *round*, every trial runs to its end before any failed candidate is ruled out. So the
 //! figures do not depend on how many trials a vector holds, and seeds can rest on them.
 
-use super::cover::Cover;
-use super::trials::Trials;
+use super::set_up;
 use crate::ops::rate::stall_of_singles;
 use crate::puzzle::{Digits, Puzzle};
 use crate::solver::{Backend, Kernel, Simd};
@@ -20,8 +19,6 @@ pub struct Resistance {
     pub rounds: u32,
     /// The false candidates that outlast every round. There are some from depth 2 on.
     pub left: u32,
-    /// The ordered pairs among those in which the trial of one rules out the other.
-    pub conflicts: u32,
 }
 
 /// `puzzle` must have only this solution.
@@ -39,14 +36,7 @@ impl Kernel for Rounds<'_> {
 
     fn run<T: Simd>(self, simd: T) -> Resistance {
         let Some(marks) = stall_of_singles(simd, self.puzzle) else { return Resistance::default() };
-        let (cover, mut trials) = simd.enter(
-            #[inline(always)]
-            || {
-                let cover = Cover::new(&marks.undecided(), self.solution);
-                let trials = Trials::new(simd, &cover.is_true);
-                (cover, trials)
-            },
-        );
+        let (cover, mut trials) = set_up(simd, &marks, self.solution);
         let suspects = cover.is_true.iter().filter(|&&is_true| !is_true).count() as u32;
         let mut failed = trials.round(&cover.groups);
         let survivors = suspects - failed;
@@ -56,7 +46,6 @@ impl Kernel for Rounds<'_> {
             failed = trials.round(&cover.groups);
             left -= failed;
         }
-        let conflicts = if left > 0 { trials.conflicts() } else { 0 };
-        Resistance { suspects, survivors, rounds, left, conflicts }
+        Resistance { suspects, survivors, rounds, left }
     }
 }

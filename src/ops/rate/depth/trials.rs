@@ -167,18 +167,6 @@ impl<T: Simd> Trials<T> {
         )
     }
 
-    /// After a round with no failure, how often the trial of one suspect rules out another.
-    pub fn conflicts(&self) -> u32 {
-        let count = |(candidate, _): (usize, u32)| -> u32 {
-            let objections = |block: &Block<T::Vector>| {
-                let doubters = block.facts[candidate].off.and_without(block.alive, block.safe);
-                Self::words(&doubters).map(u64::count_ones).sum::<u32>()
-            };
-            self.blocks.iter().map(objections).sum()
-        };
-        self.suspects().into_iter().map(count).sum()
-    }
-
     /// Sweeps one block, and returns whether any of its live trials changed.
     #[inline(always)]
     fn advance(&mut self, index: usize, groups: &Groups) -> bool {
