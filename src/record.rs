@@ -63,6 +63,8 @@ pub enum Aside {
     LoneZero,
     /// A puzzle in a field that is not read, by that field's description.
     UnreadPuzzle(Box<str>),
+    /// A full grid in a field that is not scored.
+    UnreadAnswer(Box<str>),
 }
 
 /// An answer besides a record's first.

@@ -29,10 +29,10 @@ impl Asides {
 
     pub fn count(&mut self, mut aside: Aside, count: u64, first_line: u64) {
         if self.0.len() >= MOST_KINDS
-            && matches!(aside, Aside::UnreadPuzzle(_))
             && !self.0.contains_key(&aside)
+            && let Aside::UnreadPuzzle(field) | Aside::UnreadAnswer(field) = &mut aside
         {
-            aside = Aside::UnreadPuzzle("yet other fields".into());
+            *field = "yet other fields".into();
         }
         self.0.entry(aside).or_insert(Occurrences { count: 0, first_line }).count += count;
     }
@@ -75,6 +75,9 @@ fn describe(aside: &Aside, count: u64) -> String {
         Aside::UnmovedSolution => ("solution", "that could not be rewritten, and will not fit"),
         Aside::UnreadPuzzle(field) => {
             ("puzzle", &*format!("in {field}, not read; --column chooses"))
+        }
+        Aside::UnreadAnswer(field) => {
+            ("answer", &*format!("in {field}, not scored, as the first rows had none there"))
         }
         Aside::AnswerTitle => {
             return "this line is skipped, as the answers after it fit the puzzles".into();

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use anyhow::{Result, bail};
 
 use super::cells::foreign::Foreign;
-use super::cells::{Fit, Look, Value, claim_of, inside_tag, verdict_of};
+use super::cells::{Fit, Look, Value, Watch, claim_of, inside_tag, verdict_of};
 use super::clues::{Grids, Match};
 use super::names;
 use super::request::{Choice, Request, Role};
@@ -127,6 +127,7 @@ pub struct Picked {
     pub answers: Vec<AnswerField>,
     /// Fields with boards that the user knows of. All others must be watched.
     pub known: Vec<usize>,
+    pub watch: Watch,
     pub notes: Vec<String>,
     /// Names a field that would have served as the answers too.
     pub answers_note: Option<String>,
@@ -185,6 +186,15 @@ pub fn pick(
         let tag = request.answer_tag.clone().filter(|_| rank == 0 || *has_tag);
         picked.answers.push(AnswerField { column, name, place: describe(column), tag });
     }
+
+    let scores_fields = request.scores_fields && !answers.is_empty();
+    picked.watch = Watch { puzzles: picked.puzzle.is_some(), answers: scores_fields };
+    // Such as a copy of the puzzles in an answer file, or the solutions of puzzles that are not read.
+    let is_no_answer = |&at: &usize| {
+        let column = &columns[at];
+        scores_fields && (column.full > 0 || (column.unsolved > 0 && picked.puzzle.is_none()))
+    };
+    picked.known.extend((0..columns.len()).filter(is_no_answer));
 
     let Some(puzzle) = picked.puzzle else { return Ok(picked) };
     let others = || (0..columns.len()).filter(move |&at| at != puzzle);

@@ -225,11 +225,16 @@ impl Record {
         self.extras.get_or_insert_default()
     }
 
-    /// Takes note of a puzzle in a field that is not read, unless it is the record's own again.
+    /// Takes note of a grid in a field that is not read, unless it is the record's own again.
     pub fn pass_over(&mut self, grid: &Puzzle, field: impl FnOnce() -> String) {
-        if !matches!(&self.given, Ok(Given::Grid(own)) if own == grid || extends(grid, own)) {
-            self.extras().asides.push(Aside::UnreadPuzzle(field().into()));
-        }
+        let aside = match &self.given {
+            Ok(Given::Grid(own)) if own == grid => return,
+            _ if self.claim.grid() == Some(grid) && grid.is_full() => return,
+            _ if grid.is_full() => Aside::UnreadAnswer,
+            Ok(Given::Grid(own)) if extends(grid, own) => return,
+            _ => Aside::UnreadPuzzle,
+        };
+        self.extras().asides.push(aside(field().into()));
     }
 
     /// The record's own grid: its puzzle or, in an answer file, its answer.

@@ -336,3 +336,34 @@ fn answers_that_are_off_by_one_get_a_note() {
         assert!(ran.code == Some(1) && ran.stderr.contains(&note), "{}", ran.stderr);
     }
 }
+
+#[test]
+fn answers_in_a_field_that_the_first_rows_lack_get_a_note() {
+    let sandbox = Sandbox::new();
+    let (puzzles, solutions) = (data("easy"), data("easy.answers"));
+    let rows = puzzles.lines().zip(solutions.lines()).enumerate();
+    let late = |at| (at >= 990).then(|| &solutions[..81]);
+    let lines = rows.clone().map(|(at, (puzzle, solution))| {
+        format!("{}\n", json!({"puzzle": puzzle, "solution": solution, "gpt": late(at)}))
+    });
+    let table = rows.map(|(at, (puzzle, solution))| {
+        format!("{puzzle},{solution},{}\n", late(at).unwrap_or_default())
+    });
+    sandbox.write("in.txt", &puzzles).write("lines", String::from_iter(lines));
+    sandbox.write("table", "puzzle,solution,gpt\n".to_owned() + &String::from_iter(table));
+    for files in ["lines", "table", "in.txt lines", "in.txt table"] {
+        let ran = sandbox.run(&format!("verify {files} -q"));
+        assert!(ran.stderr.contains("note: from here on, 10 answers in"), "{files} {}", ran.stderr);
+        ran.exits(0);
+    }
+}
+
+#[test]
+fn lines_that_start_with_a_tag_are_replies_and_not_xml() {
+    let (sandbox, solutions) = with_puzzles();
+    let reply = |at: usize| {
+        format!("<think>{}</think><answer>{}</answer>\n", solutions[at], solutions[at / 2 * 2])
+    };
+    let ran = sandbox.pipe("verify in.txt - --answer-tag answer", [0, 1, 2, 3].map(reply).concat());
+    assert_eq!(ran.exits(1), "2\tclue-changed\n4\tclue-changed\n");
+}

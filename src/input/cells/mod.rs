@@ -10,13 +10,13 @@ mod prose;
 mod remains;
 mod spelling;
 mod value;
+mod watch;
 
 use std::ops::Range;
 
 use super::syntax::json;
 use super::syntax::stencil::Stencil;
 use super::syntax::text::{has_letter, is_separator, mostly, span_in, trim, unwrapped};
-use crate::puzzle::check::has_clash;
 use crate::puzzle::{CELLS, Puzzle};
 use crate::record::Given;
 use crate::text::quoted;
@@ -26,6 +26,7 @@ use foreign::Foreign;
 pub use remains::{is_stub, shows_puzzle, was_solution};
 pub use spelling::{Cell, Spelling, stencil_of};
 pub use value::Value;
+pub use watch::Watch;
 
 /// How much of its field a board takes up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -217,13 +218,6 @@ impl Spelling {
     }
 }
 
-/// A quick test that spares most prose the search for a board. An empty cell leaves its comma.
-#[inline]
-fn may_hold_board(text: &[u8], spelling: Spelling) -> bool {
-    let is_cell_or_comma = |&&byte: &&u8| byte == b',' || spelling.digit(byte).is_some();
-    text.len() >= CELLS && text.iter().filter(is_cell_or_comma).count() >= CELLS
-}
-
 /// Reads the fields of one file, and learns how it writes them.
 #[derive(Clone, Default)]
 pub struct Reader {
@@ -234,42 +228,6 @@ pub struct Reader {
 impl Reader {
     pub fn new(spelling: Spelling) -> Self {
         Self { spelling, stencil: Stencil::default() }
-    }
-
-    /// The puzzle in a field that is not read, unless it could be any list of small numbers.
-    #[inline]
-    pub fn unread_puzzle(&self, value: Value<'_>) -> Option<Puzzle> {
-        let look = match value {
-            Value::Text(text) if !may_hold_board(text, self.spelling) => return None,
-            Value::Text(text) => match self.known(text) {
-                Some(grid) => Look::of_grid(grid, Fit::Exact),
-                None => self.spelling.look(text),
-            },
-            _ => value.look(self.spelling),
-        };
-        let is_puzzle =
-            |grid: &Puzzle| !grid.is_full() && *grid != Puzzle::BLANK && !has_clash(grid);
-        match (look, value) {
-            (Look::Unsolved(grid, _), _) => Some(grid).filter(is_puzzle),
-            // It may hold several.
-            (Look::Damaged(_), Value::Text(text)) => self
-                .spelling
-                .boards(text, text)
-                .iter()
-                .filter(|it| it.is_sound())
-                .map(Board::grid)
-                .find(is_puzzle),
-            _ => None,
-        }
-    }
-
-    /// A puzzle in the remark after the one that starts a field.
-    #[inline]
-    pub fn second_puzzle(&self, value: Value<'_>) -> Option<Puzzle> {
-        let Value::Text(field) = value else { return None };
-        let (first, remark) =
-            unwrapped(Some(field).filter(|it| it.len() > 2 * CELLS)?).split_at_checked(CELLS)?;
-        self.spelling.plain(first).and_then(|_| self.unread_puzzle(Value::Text(remark)))
     }
 
     #[inline]

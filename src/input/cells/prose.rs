@@ -63,7 +63,7 @@ fn in_lines(text: &[u8], part: Range<usize>, spelling: Spelling, grids: &mut Vec
             grids.extend(cells.chunks(CELLS).map(<[Cell]>::to_vec));
         }
     };
-    let mut rows = Vec::new();
+    let (mut before, mut rows) = (Vec::new(), Vec::new());
     for (start, line) in split_by(&text[part.clone()], line_end) {
         let start = part.start + start;
         let mut runs = runs(text, start..start + line.len(), spelling);
@@ -77,19 +77,27 @@ fn in_lines(text: &[u8], part: Range<usize>, spelling: Spelling, grids: &mut Vec
             // A rule or a blank line may stand between bands.
             [] if rows.len() < CELLS && !line.iter().any(u8::is_ascii_alphanumeric) => {}
             _ => {
-                take(without_stray_rows(&std::mem::take(&mut rows)));
+                take(&mended(&before, &std::mem::take(&mut rows), runs.first()));
                 runs.iter().for_each(|run| take(run));
+                before = runs.pop().unwrap_or_default();
             }
         }
     }
-    take(without_stray_rows(&rows));
+    take(&mended(&before, &rows, None));
 }
 
-/// A table may number its columns, and a reply may quote rows before its full grid.
-fn without_stray_rows(cells: &[Cell]) -> &[Cell] {
-    let (stray, rest) = cells.split_at(cells.len() % CELLS);
+/// The cells of some rows, given the runs just before and after them.
+fn mended(before: &[Cell], rows: &[Cell], after: Option<&Vec<Cell>>) -> Vec<Cell> {
+    let (stray, rest) = rows.split_at(rows.len() % CELLS);
     let is_numbering = stray.iter().map(|cell| cell.digit).eq((1..=9).map(Some));
-    if is_numbering || rest.iter().all(|cell| cell.digit != Some(0)) { rest } else { cells }
+    match (rows.len() / 9, after) {
+        // The first or the last row may share its line with other numbers.
+        (8, _) if before.len() == 9 => [before, rows].concat(),
+        (8, Some(after)) if after.len() == 9 => [rows, after].concat(),
+        // A table may number its columns, and a reply may quote rows before its full grid.
+        _ if is_numbering || rest.iter().all(|cell| cell.digit != Some(0)) => rest.to_vec(),
+        _ => rows.to_vec(),
+    }
 }
 
 /// The cells of each series of words that stand for equally many.

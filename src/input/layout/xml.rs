@@ -18,7 +18,8 @@ pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
     let file = Node::of_file(
         elements.map(|(name, it)| Node::of_xml(name, it, 0, probe.spelling)).collect(),
     );
-    if !file.has_puzzle() && !file.has_solution() {
+    // Replies with tags in them are text.
+    if (!file.has_puzzle() && !file.has_solution()) || probe.request.answer_tag.is_some() {
         return Vec::new();
     }
     if probe.is_whole

@@ -14,7 +14,7 @@ use parquet::basic::Compression;
 use parquet::file::reader::FileReader;
 
 use super::tree::{Selection, Survey, Visitor};
-use crate::input::cells::{self, Spelling, Value};
+use crate::input::cells::{self, Spelling, Value, Watch};
 use crate::input::names;
 use crate::input::plan::{Framing, Layout, LineError, Piece, Plan, Probe, Reader, Skipped};
 use crate::input::request::Role;
@@ -72,7 +72,7 @@ fn plan(probe: &mut Probe<'_>) -> Result<Plan> {
     for (field, paths) in all.into_iter().zip(paths) {
         let is_read = read.iter().any(|at| paths.contains(at));
         let is_known = paths.len() == 1 && picked.known.contains(&paths.start);
-        if is_read || (field.can_hold_board() && !is_known && request.role != Role::Answers) {
+        if is_read || (field.can_hold_board() && !is_known && picked.watch != Watch::NOTHING) {
             let Some(codec) = missing_codec(&file, &field) else {
                 fields.push(field);
                 continue;

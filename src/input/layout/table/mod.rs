@@ -9,7 +9,9 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::by_line::{Cutter, LineLayout, Preamble};
-use crate::input::cells::{self, Board, Spelling, Value, is_comment, shows_puzzle, verdict_of};
+use crate::input::cells::{
+    self, Board, Spelling, Value, Watch, is_comment, shows_puzzle, verdict_of,
+};
 use crate::input::columns::AnswerField;
 use crate::input::plan::{Layout, Reader, Record};
 use crate::input::request::Role;
@@ -38,8 +40,9 @@ struct Table {
     answers: Vec<AnswerField>,
     /// The tag in which the checked answers stand.
     tag: Option<String>,
-    /// The fields that need no watching for puzzles.
+    /// The fields that need no watching, and what to look for in the others.
     known: Vec<usize>,
+    watch: Watch,
     /// Whether each row has a title above it.
     has_titles: bool,
     /// How many lines most rows take.
@@ -128,13 +131,15 @@ impl Table {
         self.fields(row).find_map(verdict_of).unwrap_or(claim)
     }
 
-    /// Looks for puzzles in the fields that are not read.
+    /// Looks for grids in the fields that are not read.
     fn watch(&self, row: &[u8], reader: &cells::Reader, record: &mut Record) {
         for (at, field) in self.fields(row).enumerate() {
             let unread = match at {
-                _ if at == self.column => reader.second_puzzle(Value::Text(field)),
+                _ if at == self.column && self.watch.puzzles => {
+                    reader.second_puzzle(Value::Text(field))
+                }
                 _ if self.known.contains(&at) => None,
-                _ => reader.unread_puzzle(Value::Text(field)),
+                _ => reader.watch(Value::Text(field), self.watch),
             };
             if let Some(grid) = unread {
                 record.pass_over(&grid, || format!("column {}", at + 1));
@@ -233,7 +238,8 @@ impl LineLayout for Table {
             let field = self.fields(row).nth(*column).unwrap_or_default();
             record.extras().claims.push((place, Value::Text(field).claim(reader, tag.as_deref())));
         }
-        if self.role != Role::Answers && (row.len() > 2 * CELLS || record.given.is_err()) {
+        let has_room = row.len() > 2 * CELLS || (self.watch.puzzles && record.given.is_err());
+        if has_room && self.watch != Watch::NOTHING {
             if record.given.is_ok() && lines(row).skip(1).any(|line| self.is_sound_row(line)) {
                 record.extras().asides.push(Aside::QuotedRow);
             } else {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyhow::Result;
 
 use super::{Table, heading};
-use crate::input::cells::{Look, Spelling, Value, verdict_of};
+use crate::input::cells::{Look, Spelling, Value, Watch, verdict_of};
 use crate::input::columns::{self, Column};
 use crate::input::layout::by_line::{LineLayout, Preamble};
 use crate::input::plan::{Evidence, Framing, Plan, Probe};
@@ -82,6 +82,7 @@ impl Table {
             answers: Vec::new(),
             tag: None,
             known: Vec::new(),
+            watch: Watch { puzzles: role != Role::Answers, answers: false },
             has_titles: false,
             height: 1,
             is_chosen: false,
@@ -287,6 +288,7 @@ impl Survey {
         table.answers.clone_from(&picked.answers);
         table.tag.clone_from(&request.answer_tag);
         table.known.clone_from(&picked.known);
+        table.watch = picked.watch;
         table.is_chosen = request.column.is_some();
 
         let separator = Some(table.dialect.separator).filter(|&it| it != UNSPLIT).unwrap_or(b',');

@@ -157,7 +157,7 @@ impl Reading {
             {
                 self.record(line, if *syntax == Syntax::Json { text } else { b"" }, record, out);
             }
-        } else if self.way != Way::Skip && selection.role != Role::Answers {
+        } else if self.way != Way::Skip && selection.watch.puzzles {
             for text in key.into_iter().chain([value]) {
                 let unread =
                     Selection::unread_in(&syntax.tree(text), &mut self.path, &mut self.reader);

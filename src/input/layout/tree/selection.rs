@@ -1,7 +1,7 @@
 //! Makes a record of a tree, given the paths of its puzzle and its answers. All others are watched.
 
 use super::walk::{Tree, Visitor, look};
-use crate::input::cells::{self, Spelling, Value, verdict_of};
+use crate::input::cells::{self, Spelling, Value, Watch, verdict_of};
 use crate::input::plan::Record;
 use crate::input::request::Role;
 use crate::input::syntax::path::{self, Path};
@@ -27,7 +27,6 @@ pub struct AnswerPath {
     pub tag: Option<String>,
 }
 
-/// The default selects nothing, and so watches everything.
 #[derive(Clone, Default)]
 pub struct Selection {
     pub role: Role,
@@ -38,6 +37,7 @@ pub struct Selection {
     pub answers: Vec<AnswerPath>,
     /// The paths that need no watching, sorted.
     pub known: Vec<Vec<u8>>,
+    pub watch: Watch,
 }
 
 impl Selection {
@@ -56,7 +56,7 @@ impl Selection {
 
     /// An aside for each puzzle in a value that is no record.
     pub fn unread_in(value: &impl Tree, path: &mut Path, reader: &mut cells::Reader) -> Vec<Aside> {
-        let nothing = Self::default();
+        let nothing = Self { watch: Watch::PUZZLES, ..Self::default() };
         let mut draft = Draft::new(&nothing, reader);
         value.walk(path, &mut draft);
         draft.unread.into_iter().map(|(_, field)| Aside::UnreadPuzzle(field.into())).collect()
@@ -119,7 +119,7 @@ impl<'a> Draft<'a> {
     }
 
     fn watch(&mut self, path: &[u8], value: Value<'_>) {
-        let Selection { role, .. } = *self.selection;
+        let Selection { role, watch, .. } = *self.selection;
         if let Value::Text(text) = value {
             if text.len() < CELLS {
                 if role != Role::Puzzles && self.verdict.is_none() && !path.contains(&b'.') {
@@ -128,14 +128,13 @@ impl<'a> Draft<'a> {
                 return;
             } else if text[0] == b'['
                 && !self.selection.is_known(path)
-                && !look(value, self.spelling()).is_unsolved()
+                && !look(value, self.spelling()).is_sound()
             {
                 return;
             }
         }
-        if role != Role::Answers
-            && !self.selection.is_known(path)
-            && let Some(grid) = self.reader.unread_puzzle(value)
+        if !self.selection.is_known(path)
+            && let Some(grid) = self.reader.watch(value, watch)
         {
             self.unread.push((grid, describe_place(path)));
         }

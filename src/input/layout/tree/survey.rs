@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::selection::{AnswerPath, Selection};
 use super::walk::{Tree, Visitor, look};
-use crate::input::cells::{Look, Spelling, Value};
+use crate::input::cells::{Look, Spelling, Value, Watch};
 use crate::input::columns::{self, Column, Picked};
 use crate::input::request::{Choice, Request, Role};
 use crate::input::syntax::path::{self, Path};
@@ -53,7 +53,10 @@ impl<'r> Survey<'r> {
     pub fn select_with(&self, describe: impl Fn(usize) -> String) -> Result<(Selection, Picked)> {
         let Request { role, column, .. } = self.request;
         let mut picked = match self.columns[..] {
-            [] => Picked::default(),
+            [] => Picked {
+                watch: Watch { puzzles: *role != Role::Answers, answers: false },
+                ..Picked::default()
+            },
             _ => columns::pick(&self.columns, self.request, describe)?,
         };
         let puzzle = picked.puzzle.map(|place| self.pattern(column, place));
@@ -62,7 +65,8 @@ impl<'r> Survey<'r> {
         let mut known: Vec<_> = picked.known.iter().map(|&at| self.paths[at].clone()).collect();
         known.sort_unstable();
         let (puzzle_place, is_chosen) = (picked.puzzle_place.clone(), column.is_some());
-        Ok((Selection { role: *role, puzzle, puzzle_place, is_chosen, answers, known }, picked))
+        let (role, watch) = (*role, picked.watch);
+        Ok((Selection { role, puzzle, puzzle_place, is_chosen, answers, known, watch }, picked))
     }
 
     /// A field's path, or the user's pattern for it.
