@@ -15,7 +15,7 @@ use parquet::basic::Compression;
 use parquet::file::reader::FileReader;
 
 use super::tree::{Selection, Survey, Visitor};
-use crate::input::cells::{self, Board, Spelling, Value};
+use crate::input::cells::{self, Board, Spelling, Value, Watch};
 use crate::input::names;
 use crate::input::plan::{Framing, Layout, LineError, Piece, Plan, Probe, Reader, Skipped};
 use crate::input::request::Role;
@@ -75,7 +75,7 @@ fn plan(probe: &mut Probe<'_>) -> Result<Plan> {
     for (field, paths) in all.iter().zip(paths) {
         let is_read = read.iter().any(|at| paths.contains(at));
         let is_known = paths.len() == 1 && picked.known.contains(&paths.start);
-        let is_watched = field.can_hold_board() && !is_known && request.role != Role::Answers;
+        let is_watched = field.can_hold_board() && !is_known && picked.watch != Watch::NOTHING;
         if is_read || is_watched || request.packs_rows {
             let Some(codec) = missing_codec(&file, field) else {
                 fields.extend((is_read || is_watched).then(|| field.clone()));
