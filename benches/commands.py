@@ -105,6 +105,10 @@ class Bench:
         sparse = self.grown("17-clue", 40)
         sparse.write_text(sparse.read_text().replace("1", "."))
         self.against_baseline("count", f"count {sparse} --limit 1000000")
+        pairs = self.folder / "pairs.csv"
+        self.output(f"{self.new} solve {typical} --format csv -o {pairs}")
+        self.against_baseline("augment", f"augment {pairs} --times 1 --seed 1")
+        self.against_baseline("augment ten times", f"augment {pairs} --times 10 --seed 1")
         kaggle, out = self.grown("kaggle", 1_000_000), self.folder / "out"
         commands = {"dd": f"dd if={kaggle} of={out} bs=1M"}
         commands |= {name: f"{it} solve {kaggle} -o {out}" for name, it in self.builds().items()}
@@ -120,7 +124,7 @@ class Bench:
             path = self.folder / name.replace(" ", "-")
             path.write_text(write(lines.read_text().split()))
             commands[name] = f"{self.new} solve {path} -j1"
-        commands["old csv"] = f"{self.old} solve {self.folder / 'csv'} -j1"
+            commands[f"old {name}"] = f"{self.old} solve {path} -j1"
         self.race("layouts", commands, agree=True)
 
     def data_sets(self) -> None:
