@@ -8,11 +8,13 @@ use crate::logic::words::{self, statement};
 pub fn refutation(step: &Step) -> String {
     let chain = &step.chains[0];
     let last = chain[chain.len() - 1].literal;
-    if chain[0].literal == !last {
-        format!("{}\nThat contradicts what we supposed.", lines(chain))
-    } else {
-        format!("{}\nBut we have also found that {}.", lines(chain), statement(!last))
-    }
+    let ending = match chain.iter().position(|node| node.literal == !last) {
+        Some(0) => "That contradicts what we supposed".into(),
+        // No line has said this yet, so it comes with its cause.
+        Some(denial) if last.is_on() => format!("But {}", causes(chain, &[denial], chain.len())),
+        _ => format!("But we have also found that {}", statement(!last)),
+    };
+    format!("{}\n{ending}.", lines(chain))
 }
 
 pub fn cycle(step: &Step) -> String {
