@@ -1,4 +1,4 @@
-"""What the command writes as Parquet, or compressed, reads whole in the libraries that people use."""
+"""Parquet and compressed outputs read whole in the libraries that people use."""
 
 import datetime
 import decimal
