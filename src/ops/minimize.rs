@@ -3,9 +3,10 @@
 use std::array::from_fn;
 
 use super::generate::Thinning;
+use super::rate::each_proper;
 use super::{Column, Operation, Puzzles, Results, Schema};
 use crate::puzzle::random::SplitMix;
-use crate::puzzle::{CELLS, Digits, Outcome, Puzzle, Solution};
+use crate::puzzle::{CELLS, Outcome, Puzzle, Solution};
 use crate::solver::{Backend, Found, Goal, Next, Query, Tasks, complete};
 
 pub struct Minimize {
@@ -35,23 +36,27 @@ pub fn minimize(
 ) -> Vec<Result<Puzzle, Outcome>> {
     let mut results = Vec::with_capacity(puzzles.len());
     for puzzles in puzzles.chunks(BATCH) {
-        let stages = puzzles.iter().map(|_| Stage::Solving).collect();
-        let batch = complete(backend, Goal::ANY, Minimizing { puzzles, seed, stages });
-        results.extend(batch.stages.into_iter().map(Stage::result));
+        let solved = each_proper(backend, puzzles, |&puzzle, &digits| (puzzle, Solution(digits)));
+        let mut minimal = minimize_solved(backend, solved.iter().flatten(), seed).into_iter();
+        let mut next = || minimal.next().expect("each proper puzzle has one");
+        results.extend(solved.into_iter().map(|result| result.map(|_| next())));
     }
     results
 }
 
-/// [`minimize`] for a few puzzles that are known to have only these solutions.
-pub fn minimize_solved(
+/// [`minimize`] for puzzles that are known to have only these solutions.
+pub fn minimize_solved<'a>(
     backend: Backend,
-    solved: &[(Puzzle, Solution)],
-    seed: u64,
-) -> impl Iterator<Item = Puzzle> + use<> {
-    let seed = Some(seed);
-    let stages = solved.iter().map(|(puzzle, it)| Stage::thinning(puzzle, it.0, seed)).collect();
-    let batch = complete(backend, Goal::ANY, Minimizing { puzzles: &[], seed, stages });
-    batch.stages.into_iter().flat_map(Stage::result)
+    solved: impl IntoIterator<Item = &'a (Puzzle, Solution)>,
+    seed: Option<u64>,
+) -> Vec<Puzzle> {
+    let start = |(puzzle, solution): &(Puzzle, Solution)| {
+        let mut thinning = Thinning::new(puzzle, solution.0, order_of(puzzle, seed), None);
+        thinning.thin_uniquely_to(None);
+        thinning
+    };
+    let thinnings: Vec<_> = solved.into_iter().map(start).collect();
+    complete(backend, Goal::ANY, thinnings).iter().map(|thinning| *thinning.puzzle()).collect()
 }
 
 /// Enough to keep the lanes full, and few enough to stay in the cache.
@@ -64,59 +69,20 @@ fn order_of(puzzle: &Puzzle, seed: Option<u64>) -> [u8; CELLS] {
     }
 }
 
-#[expect(clippy::large_enum_variant, reason = "nearly every puzzle needs the large one")]
-enum Stage {
-    Solving,
-    Thinning(Thinning),
-    Improper(Outcome),
-}
-
-impl Stage {
-    fn thinning(puzzle: &Puzzle, solution: Digits, seed: Option<u64>) -> Self {
-        let mut thinning = Thinning::new(puzzle, solution, order_of(puzzle, seed), None);
-        thinning.thin_uniquely_to(None);
-        Self::Thinning(thinning)
-    }
-
-    fn result(self) -> Result<Puzzle, Outcome> {
-        match self {
-            Self::Solving => unreachable!("every puzzle is solved first"),
-            Self::Thinning(thinning) => Ok(*thinning.puzzle()),
-            Self::Improper(outcome) => Err(outcome),
-        }
-    }
-}
-
-struct Minimizing<'a> {
-    /// Needed only for those that are still to be solved.
-    puzzles: &'a [Puzzle],
-    seed: Option<u64>,
-    stages: Vec<Stage>,
-}
-
-impl Tasks for Minimizing<'_> {
+impl Tasks for Vec<Thinning> {
     fn count(&self) -> usize {
-        self.stages.len()
+        self.len()
     }
 
+    #[inline]
     fn query(&self, task: usize) -> Option<Query<'_>> {
-        match &self.stages[task] {
-            Stage::Solving => Some(Query::new(&self.puzzles[task], Goal::UNIQUE.limit())),
-            Stage::Thinning(thinning) => thinning.query(),
-            Stage::Improper(_) => None,
-        }
+        self[task].query()
     }
 
+    #[inline]
     fn learn(&mut self, task: usize, found: &Found) -> Next {
-        let stage = &mut self.stages[task];
-        if let Stage::Thinning(thinning) = stage {
-            thinning.learn(found);
-        } else if found.solutions == 1 {
-            *stage = Stage::thinning(&self.puzzles[task], found.first, self.seed);
-        } else {
-            *stage = Stage::Improper(found.outcome());
-        }
-        if self.query(task).is_some() { Next::AskAgain } else { Next::Done }
+        self[task].learn(found);
+        if self[task].query().is_some() { Next::AskAgain } else { Next::Done }
     }
 }
 

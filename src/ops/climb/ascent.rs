@@ -68,7 +68,8 @@ impl Ascent {
         let solved = proper.into_iter().map(|(index, solution)| (grids[index], solution));
         let unseen: Vec<_> = solved.filter(|(grid, _)| self.seen.insert(digest(grid))).collect();
         let mut fresh = Vec::new();
-        for (puzzle, &(grid, solution)) in minimize_solved(backend, &unseen, seed).zip(&unseen) {
+        let minimal = minimize_solved(backend, &unseen, Some(seed));
+        for (puzzle, (grid, solution)) in minimal.into_iter().zip(unseen) {
             if puzzle == grid || self.seen.insert(digest(&puzzle)) {
                 fresh.push((puzzle, solution));
             }
