@@ -78,13 +78,23 @@ fn a_climb_meets_clues_and_difficulty_together() {
 
 #[test]
 fn a_puzzle_depends_only_on_its_number() {
-    let generator = Generator::default().clues(19..=21).kinds(&[Kind::Unique, Kind::Clash]);
+    let generator = Generator::default().clues(18..=19).kinds(&[Kind::Unique, Kind::Clash]);
     let all = generator.make(3, 0..70).unwrap();
-    assert_eq!(clues(&all[..6]), [19, 20, 20, 21, 21, 19]);
+    assert_eq!(clues(&all[..6]), [18, 19, 19, 18, 18, 19]);
     for part in [0..1, 6..7, 45..56] {
         let expected = &all[part.start as usize..part.end as usize];
         assert_eq!(generator.make(3, part).unwrap(), expected);
     }
+}
+
+/// The numbers leave out 20 clues, which take very long to draw.
+#[test]
+fn a_range_mixes_drawn_puzzles_with_climbed_ones() {
+    let generator = Generator::default().clues(19..=48);
+    let all = generator.make(3, 34..61).unwrap();
+    assert_eq!(clues(&all), Vec::from_iter((23..=48).chain([19])));
+    assert_eq!(generator.make(3, 59..61).unwrap(), all[25..]);
+    assert_eq!(Generator::default().clues(48..=48).make(3, 59..60).unwrap(), all[25..26]);
 }
 
 #[test]

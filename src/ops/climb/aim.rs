@@ -1,7 +1,7 @@
 //! What a climb looks for.
 
 use super::effort;
-use crate::logic::Technique;
+use crate::logic::Technique::{DynamicChainsPlus, NestedChains};
 use crate::ops::difficulty::Difficulty;
 use crate::ops::generate::{FEWEST_CLUES, FEWEST_SAMPLED_CLUES};
 use crate::ops::rate::{Measure, resistance};
@@ -26,7 +26,7 @@ pub enum Rarity {
 const THRESHOLDS: [(Measure, [u64; 3]); 3] = [
     (Measure::Depth, [2, 3, 4]),
     (Measure::Se, [92, 101, 120]),
-    (Measure::Technique, [Technique::DynamicChainsPlus as u64, u64::MAX, u64::MAX]),
+    (Measure::Technique, [DynamicChainsPlus as u64, NestedChains as u64, u64::MAX]),
 ];
 
 impl Rarity {

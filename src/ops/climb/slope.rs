@@ -7,7 +7,6 @@
 use super::aim::{Aim, Rarity};
 use super::effort;
 use super::moves::candidates;
-use crate::logic::HIGHEST_RATING;
 use crate::ops::difficulty::Bounds;
 use crate::ops::rate::{Measure, Rate, Rating, Resistance, resistance};
 use crate::puzzle::{Puzzle, Solution};
@@ -108,10 +107,9 @@ impl Slope {
             return None;
         }
         let rating = self.rate(Measure::Se, limit, puzzle, solution).se.unwrap_or(limit + 1);
-        let shortfall = wanted.low.unwrap_or(0).saturating_sub(rating.into()) as i32;
         let is_too_high = wanted.high.is_some_and(|high| u64::from(rating) > high);
         Some(Standing {
-            height: if is_too_high { 0 } else { TENTH * (i32::from(HIGHEST_RATING) - shortfall) },
+            height: if is_too_high { 0 } else { TENTH * i32::from(rating) },
             may_meet_aim: wanted.contains(rating.into()) && self.surplus(puzzle) == 0,
             effort: effort::of_rating(rating),
         })
