@@ -62,7 +62,8 @@ fn has_other_blanks(text: &[u8]) -> bool {
 
 /// Whether a line has a puzzle anywhere in it, or what is left of one.
 pub fn shows_puzzle(line: &[u8]) -> bool {
-    let is_break = |&byte: &u8| is_separator(byte) || b"\"'[]{}=<>/&".contains(&byte);
+    let is_break =
+        |&byte: &u8| !is_cell(byte) && (is_separator(byte) || b"\"'[]{}=<>/&".contains(&byte));
     let cells = || trim(line).iter().filter(|&&byte| !is_separator(byte));
     let is_grid_row = || {
         cells().count() == 9

@@ -55,14 +55,22 @@ impl Value<'_> {
 
 #[inline]
 fn digit(value: f64) -> Option<u8> {
-    // This sum has a whole number in its lowest bits. Unlike a cast, it vectorises.
-    let digit = (value + (1_u64 << 52) as f64).to_bits() as u8;
-    ((digit <= 9) & (f64::from(digit) == value)).then_some(digit)
+    let digit = value as u8;
+    (digit <= 9 && f64::from(digit) == value).then_some(digit)
 }
 
 fn from_numbers(values: &[f64; CELLS]) -> Result<Puzzle, String> {
-    let cells = values.map(|value| digit(value).unwrap_or(u8::MAX));
-    let Some(cell) = memchr::memchr(u8::MAX, &cells) else { return Ok(Puzzle(cells)) };
-    let (value, place) = (values[cell], cell_name(cell));
-    Err(format!("found {value} at {place}, expected a whole number from 0 to 9"))
+    // Adding this rounds a number into the lowest bits. Unlike a cast, that vectorises.
+    const ROUNDER: f64 = (1_u64 << 52) as f64;
+    let (mut puzzle, mut misses) = (Puzzle::BLANK, 0);
+    for (cell, &value) in puzzle.0.iter_mut().zip(values) {
+        let rounded = value.clamp(0.0, 9.0) + ROUNDER;
+        misses |= (rounded - ROUNDER - value).to_bits();
+        *cell = rounded.to_bits() as u8;
+    }
+    let stray = (misses != 0).then(|| values.iter().position(|&it| digit(it).is_none())).flatten();
+    stray.map_or(Ok(puzzle), |cell| {
+        let (value, place) = (values[cell], cell_name(cell));
+        Err(format!("found {value} at {place}, expected a whole number from 0 to 9"))
+    })
 }

@@ -62,7 +62,8 @@ pub fn is_position(step: &[u8]) -> bool {
 
 #[inline]
 pub fn matches(pattern: &[u8], path: &[u8]) -> bool {
-    pattern == path
+    // `==` would call `memcmp`, which is slow on an empty vector's dangling pointer.
+    pattern.iter().eq(path)
         || (pattern.contains(&b'*')
             && leads_to(path, pattern)
             && steps(path).count() == steps(pattern).count())
