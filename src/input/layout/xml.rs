@@ -89,6 +89,7 @@ impl XmlScanner {
             }
             Token::Open { name, attributes, is_empty } => {
                 let whole = match self.reading.meet(Some(name)) {
+                    Next::Record if is_empty => Some(length),
                     Next::Record => Some(xml::element_length(view).ok_or_else(unclosed)?),
                     Next::Collection => None,
                     Next::Other => xml::element_length(view),

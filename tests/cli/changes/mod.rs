@@ -85,7 +85,7 @@ fn grids_in(text: &str) -> Vec<String> {
     let words =
         text.split(|it: char| !it.is_ascii_alphanumeric() && it != '.').filter(|it| !it.is_empty());
     let is_cells = |word: &&str| {
-        word.len() % 9 == 0 && word.chars().all(|it| it.is_ascii_digit() || it == '.')
+        word.len().is_multiple_of(9) && word.chars().all(|it| it.is_ascii_digit() || it == '.')
     };
     let words: Vec<_> = words.collect();
     let runs = words

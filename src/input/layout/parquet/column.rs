@@ -3,7 +3,8 @@
 use anyhow::{Result, ensure};
 use parquet::basic::{ConvertedType, LogicalType};
 use parquet::column::page::PageReader;
-use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader};
+use parquet::column::reader::ColumnReader::*;
+use parquet::column::reader::{ColumnReaderImpl, get_column_reader};
 use parquet::data_type::{ByteArray, DataType};
 use parquet::schema::types::{ColumnDescPtr, ColumnDescriptor};
 
@@ -21,33 +22,29 @@ pub struct Slots {
     pub size: usize,
 }
 
-enum Item {
-    Number(f64),
-    Text(ByteArray),
-}
-
 /// Adds a number of further rows of one column to some slots.
 pub type Cursor = Box<dyn FnMut(usize, &mut Slots) -> Result<()> + Send>;
 
 /// Starts after `skipped` rows, whose values are not decoded.
 pub fn cursor(pages: Box<dyn PageReader>, column: ColumnDescPtr, skipped: usize) -> Result<Cursor> {
     let (scale, decode) = (10_f64.powi(column.type_scale().max(0)), encoded_number(&column));
-    let number = move |value: f64| Item::Number(if scale == 1.0 { value } else { value / scale });
-    let bytes = move |bytes: ByteArray| match decode {
-        Some(decode) => number(decode(bytes.data())),
-        None => Item::Text(bytes),
-    };
+    let number = move |value: f64| if scale == 1.0 { value } else { value / scale };
+    let (numbers, texts): (List<f64>, List<ByteArray>) = (|it| &mut it.numbers, |it| &mut it.texts);
     let start = (column.max_def_level(), skipped);
     let pages = Box::new(Limited::new(pages, column.max_rep_level()));
-    match get_column_reader(column, pages) {
-        ColumnReader::ByteArrayColumnReader(it) => typed(it, start, bytes),
-        ColumnReader::FixedLenByteArrayColumnReader(it) => {
-            typed(it, start, move |it| bytes(it.into()))
+    match (get_column_reader(column, pages), decode) {
+        (ByteArrayColumnReader(it), None) => typed(it, start, texts, |text| text),
+        (FixedLenByteArrayColumnReader(it), None) => typed(it, start, texts, Into::into),
+        (ByteArrayColumnReader(it), Some(decode)) => {
+            typed(it, start, numbers, move |it| number(decode(it.data())))
         }
-        ColumnReader::Int32ColumnReader(it) => typed(it, start, move |it| number(it.into())),
-        ColumnReader::Int64ColumnReader(it) => typed(it, start, move |it| number(it as f64)),
-        ColumnReader::FloatColumnReader(it) => typed(it, start, move |it| number(it.into())),
-        ColumnReader::DoubleColumnReader(it) => typed(it, start, number),
+        (FixedLenByteArrayColumnReader(it), Some(decode)) => {
+            typed(it, start, numbers, move |it| number(decode(it.data())))
+        }
+        (Int32ColumnReader(it), _) => typed(it, start, numbers, move |it| number(it.into())),
+        (Int64ColumnReader(it), _) => typed(it, start, numbers, move |it| number(it as f64)),
+        (FloatColumnReader(it), _) => typed(it, start, numbers, f64::from),
+        (DoubleColumnReader(it), _) => typed(it, start, numbers, |it| it),
         // Flags and times are no cells.
         _ => Ok(Box::new(|rows, slots| {
             slots.levels.resize(slots.levels.len() + rows, 0);
@@ -57,11 +54,15 @@ pub fn cursor(pages: Box<dyn PageReader>, column: ColumnDescPtr, skipped: usize)
     }
 }
 
+/// Where a column's values go.
+type List<V> = fn(&mut Slots) -> &mut Vec<V>;
+
 /// A slot that is not `depth` deep is a null.
-fn typed<T: DataType>(
+fn typed<T: DataType, V: Default + 'static>(
     mut reader: ColumnReaderImpl<T>,
     (depth, skipped): (i16, usize),
-    item: impl Fn(T::T) -> Item + Send + 'static,
+    list: List<V>,
+    convert: impl Fn(T::T) -> V + Send + 'static,
 ) -> Result<Cursor> {
     reader.skip_records(skipped)?;
     let (mut depths, mut values) = (Vec::new(), Vec::new());
@@ -72,22 +73,18 @@ fn typed<T: DataType>(
         ensure!(read == rows, "a column has fewer rows than its group");
         depths.resize(count, depth);
         slots.levels.resize(start + count, 0);
-        slots.is_null.extend(depths.drain(..).map(|own| own != depth));
-        slots.size += count * size_of::<f64>();
-        let filled = (start..start + count).filter(|&slot| !slots.is_null[slot]);
-        for (slot, value) in filled.zip(values.drain(..)) {
-            match item(value) {
-                Item::Number(number) => {
-                    slots.numbers.resize(slot, 0.0);
-                    slots.numbers.push(number);
-                }
-                Item::Text(text) => {
-                    slots.size += size_of::<ByteArray>() + text.len();
-                    slots.texts.resize(slot, ByteArray::new());
-                    slots.texts.push(text);
-                }
-            }
+        slots.is_null.extend(depths.iter().map(|&own| own != depth));
+        let mut values = values.drain(..).map(&convert);
+        if values.len() == count {
+            list(slots).extend(values);
+        } else {
+            let value = |&own| if own == depth { values.next() } else { None }.unwrap_or_default();
+            list(slots).extend(depths.iter().map(value));
         }
+        depths.clear();
+        let texts = (start..slots.texts.len()).filter_map(|slot| slots.text(slot));
+        let text_size: usize = texts.map(|text| size_of::<ByteArray>() + text.len()).sum();
+        slots.size += count * size_of::<f64>() + text_size;
         Ok(())
     }))
 }

@@ -105,6 +105,9 @@ fn walk_xml(text: &[u8], depth: usize, path: &mut Path, visitor: &mut impl Visit
 /// The short texts of an element's children, a line each, if they are enough to be a board's rows.
 pub fn rows_of_element(element: &[u8]) -> Option<Vec<u8>> {
     const FEWEST_ROWS: usize = 4;
+    if element.ends_with(b"/>") {
+        return None;
+    }
     let children = xml::members(element).filter(|(_, child)| child.starts_with(b"<"));
     let texts =
         children.filter_map(|(_, child)| xml::members(child).find(|(name, _)| name.is_empty()));
