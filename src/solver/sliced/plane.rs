@@ -88,8 +88,8 @@ pub fn add<V: Vector, const A: usize, const B: usize, const SUM: usize>(
 ) -> [V; SUM] {
     let (mut sum, mut carry) = ([V::splat(cpu, 0); SUM], a[0] & b[0]);
     sum[0] = a[0].xor(b[0]);
-    for bit in 1..SUM {
-        [sum[bit], carry] = match (a.get(bit), b.get(bit)) {
+    for (bit, plane) in (1..).zip(&mut sum[1..]) {
+        [*plane, carry] = match (a.get(bit), b.get(bit)) {
             (Some(&a), Some(&b)) => add_bits([a, b, carry]),
             (Some(&a), None) => [a.xor(carry), a & carry],
             _ => [carry, V::splat(cpu, 0)],
