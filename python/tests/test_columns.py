@@ -5,9 +5,9 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 import pytest
-from support import PUZZLES, SOLUTIONS, array_of
 
 import lanedoku
+from support import PUZZLES, SOLUTIONS, array_of
 
 ROWS, SOLVED = array_of(PUZZLES[:300]), array_of(SOLUTIONS[:300])
 

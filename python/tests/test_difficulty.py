@@ -58,7 +58,9 @@ def test_a_puzzle_without_one_solution_has_no_steps_and_no_trace():
     assert [it["status"] for it in explained] == [1, 2, 3, 0]
     assert [bool(it["steps"]) for it in explained] == [False, False, False, True]
     cells, techniques = lanedoku.trace(puzzles, errors="status")
-    assert (cells[:3] == -1).all() and (techniques[:3] == -1).all() and cells[3, 0] >= 0
+    assert (cells[:3] == -1).all()
+    assert (techniques[:3] == -1).all()
+    assert cells[3, 0] >= 0
     with pytest.raises(ValueError, match=r"puzzles\[2\]"):
         lanedoku.trace(puzzles)
 
