@@ -85,7 +85,7 @@ impl Aim {
         let is_deep = |puzzle: &Puzzle| resistance(backend, puzzle, &solution.0).left > 0;
         let must_stay_deep = self.rarity() > Rarity::Sampled && is_deep(puzzle);
         let mut puzzle = *puzzle;
-        let mut effort = effort::TRIALS + effort::of_rating(self.difficulty.se_limit());
+        let mut effort = effort::TRIALS + effort::of_rating(self.difficulty.lowest(Measure::Se));
         let clues = self.clues.unwrap_or(puzzle.clues());
         for cell in SplitMix::new(seed, &puzzle, 1).permutation::<CELLS>().map(usize::from) {
             if puzzle.0[cell] == 0 && puzzle.clues() < clues {

@@ -8,7 +8,7 @@ pub const TRIALS: u64 = 60;
 pub const NESTED_TRIALS: u64 = 1000;
 
 /// Working out a rating of so many tenths.
-pub fn of_rating(rating: u8) -> u64 {
+pub fn of_rating(rating: u64) -> u64 {
     match rating {
         ..=44 => TRIALS,
         45..=89 => 600,

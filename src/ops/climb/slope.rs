@@ -111,7 +111,7 @@ impl Slope {
         Some(Standing {
             height: if is_too_high { 0 } else { TENTH * i32::from(rating) },
             may_meet_aim: wanted.contains(rating.into()) && self.surplus(puzzle) == 0,
-            effort: effort::of_rating(rating),
+            effort: effort::of_rating(rating.into()),
         })
     }
 
