@@ -57,7 +57,7 @@ fn climbs_and_suites_are_pinned() {
     for (options, hash) in [
         ("2 --clues 17", "19893f14d2291413667177067ab7dfbb8295fefff8f8851f11d474e5326f929a"),
         ("10 --depth 2", "5b6637e5e5fc8d3ce3f52b5623a7052158684e2b511060bb08f848e16e5d7596"),
-        ("50 --suite", "ae9630bd70acac7d2922add9114f23be3b8d4967abb52e7af4fe58120af349d5"),
+        ("50 --suite", "d0c3e732f0da5fca047bed85ee1df6fad8f87688932ff1af531250ceb602e948"),
     ] {
         assert_eq!(hash_of(&format!("{options} --seed 7")), hash, "{options}");
     }

@@ -31,6 +31,7 @@ pub enum Fault {
     FewCluesMeanMultiple,
     ManyCluesMeanUnique,
     NeedsEighteenClues,
+    /// It looks only at the cells that have a candidate.
     EmptyCellIgnored,
     /// It calls a grid multiple if singles stall on it and it has under 17 clues.
     SparseGridsUnsearched,
@@ -42,6 +43,8 @@ pub enum Fault {
     FewGuesses,
     /// It branches only on cells, never on the places of a digit, and so runs out of time.
     BranchesOnCells,
+    /// It does that and checks no clue, trusting its search to refute a clash.
+    ClashesLeftToSearch,
 }
 
 /// A sound search needs a small part of this on any case of the suite.
@@ -89,7 +92,7 @@ fn narrowest(grid: &Grid, marks: &[u16; 81], fault: Option<Fault>) -> Option<Vec
     let blanks = (0..81).filter(|&cell| grid[cell] == 0).filter(is_seen);
     let cell = blanks.min_by_key(|&cell| marks[cell].count_ones())?;
     let in_cell: Vec<_> = choices(marks, cell..cell + 1).collect();
-    if in_cell.len() < 2 {
+    if in_cell.len() < 2 || fault == Some(Fault::EmptyCellIgnored) {
         return Some(in_cell);
     }
     // Placed digits count as too many places.
@@ -102,7 +105,10 @@ fn narrowest(grid: &Grid, marks: &[u16; 81], fault: Option<Fault>) -> Option<Vec
     }
     let pairs = (0..27).flat_map(|unit| (1..=9).map(move |digit| (unit, digit)));
     let (unit, digit) = pairs.min_by_key(|&(unit, digit)| places[unit][digit])?;
-    let enough = if fault == Some(Fault::BranchesOnCells) { 2 } else { in_cell.len() };
+    let enough = match fault {
+        Some(Fault::BranchesOnCells | Fault::ClashesLeftToSearch) => 2,
+        _ => in_cell.len(),
+    };
     if places[unit][digit] >= enough {
         return Some(in_cell);
     }
@@ -188,7 +194,7 @@ impl Search {
 pub fn solve(puzzle: &Puzzle, fault: Option<Fault>) -> Verdict {
     let (grid, clues, has) = (puzzle.digits(), puzzle.clues(), |it| fault == Some(it));
     let is_checked = |kind| match fault {
-        Some(Fault::CluesUnchecked) => false,
+        Some(Fault::CluesUnchecked | Fault::ClashesLeftToSearch) => false,
         Some(Fault::CluesUncheckedIn(other)) => kind != other,
         Some(Fault::FullGridUnchecked) => clues < 81,
         Some(Fault::OnlyFullGridsChecked) => clues == 81,

@@ -27,7 +27,8 @@ fn a_sound_solver_passes() {
 #[test]
 fn each_fault_is_caught_by_the_case_that_is_meant_for_it() {
     for (fault, trap) in [
-        (Fault::CluesUnchecked, "two clues that clash among few"),
+        (Fault::ClashesLeftToSearch, "two clues that clash among few"),
+        (Fault::CluesUnchecked, "a nearly full grid that breaks only rows"),
         (Fault::CluesUncheckedIn(0), "a nearly full grid that breaks only rows"),
         (Fault::CluesUncheckedIn(1), "a nearly full grid that breaks only columns"),
         (Fault::CluesUncheckedIn(2), "a nearly full grid that breaks only boxes"),

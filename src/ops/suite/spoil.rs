@@ -22,17 +22,23 @@ pub const EMPTY_CELL: Puzzle = with_clues(&[
 pub const HOMELESS_DIGIT: Puzzle =
     with_clues(&[(1, 3, 1), (2, 6, 1), (3, 1, 1), (6, 2, 1), (0, 0, 2)]);
 
-/// The first box has two places for 1, 2 and 3. A search that branches on the cell with the fewest
-/// digits may fill all the rest in every way before it looks there.
+/// The first box has two places for 1, 2 and 3. The last four clues leave cells elsewhere with fewer
+/// digits, so a search that branches on such a cell may fill the rest in every way before it looks
+/// there.
 pub const CROWDED_BOX: Puzzle = with_clues(&[
     (0, 3, 1),
     (0, 4, 2),
     (0, 6, 3),
+    (1, 6, 1),
+    (1, 7, 2),
+    (1, 3, 3),
     (3, 0, 1),
     (6, 0, 2),
     (7, 0, 3),
-    (1, 1, 4),
-    (2, 2, 5),
+    (4, 4, 4),
+    (5, 5, 5),
+    (7, 7, 6),
+    (8, 8, 7),
 ]);
 
 /// Each clue is a row, a column and a digit.
