@@ -19,6 +19,7 @@ const OPEN: u8 = 52;
 const SOLVED: u8 = 201;
 
 pub const FIRST_OPEN_KEY: u16 = OPEN as u16 * UNIT;
+#[cfg(target_arch = "x86_64")]
 pub const FIRST_SOLVED_KEY: u16 = SOLVED as u16 * UNIT;
 
 /// A cell's rank, by its number of candidates. All but `SOLVED` are multiples of 4, so the low
@@ -49,6 +50,7 @@ pub fn column_share<V: Vector>(cpu: V::Cpu, solved: V, column: usize) -> V {
 }
 
 /// The row and column of a key's cell within its box.
+#[cfg(target_arch = "x86_64")]
 #[inline(always)]
 pub fn place_of(key: u16) -> (usize, usize) {
     (usize::from(key % UNIT / 9), usize::from(key % UNIT % 9))
