@@ -171,3 +171,27 @@ fn inputs_with_other_columns_get_a_note_and_their_shards_join() {
         }
     }
 }
+
+#[test]
+fn puzzles_among_the_nulls_of_a_column_get_a_note() {
+    let puzzles = Vec::from_iter(data("easy").lines().take(200).map(String::from));
+    let mut bonus = vec![None; 200];
+    bonus[7] = Some([0, 1].map(|at| line("hard", at)));
+    let columns = serde_json::json!({"puzzle": puzzles, "bonus": bonus});
+    let ran = Sandbox::new().pipe("solve -q", columns.to_string());
+    assert!(ran.stderr.contains("in field \"bonus\", not read"), "{}", ran.stderr);
+    assert_eq!(ran.exits(0).lines().count(), 200);
+}
+
+#[test]
+fn a_solution_that_comes_before_its_puzzle_shifts_nothing() {
+    for place in [0, 2, 4] {
+        let pair = |at| {
+            let mut pair = [line("easy", at), line("easy.answers", at)];
+            pair.rotate_left(usize::from(at == place));
+            pair.join("\n") + "\n"
+        };
+        let ran = Sandbox::new().pipe("verify", [0, 1, 2, 3, 4].map(pair).concat());
+        assert!(ran.stderr.contains("5 records: 5 right"), "{}", ran.stderr);
+    }
+}

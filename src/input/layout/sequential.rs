@@ -208,14 +208,11 @@ impl Gatherer {
             None => is_named || was_solution(text) || matches!(claim(), Claim::Verdict { .. }),
         };
         if (is_paired || is_named) && is_answer() {
-            if pairing == Pairing::Before {
-                self.report_early();
-                return self.early = Some((line, text.to_vec(), claim()));
-            } else if let Some(open) = self.open.take() {
+            if let Some(open) = self.open.take() {
                 return self.join(open.entry, text, claim());
             } else if is_paired {
-                self.push(line, text, Record::new(Err(NO_PUZZLE.into()), claim()));
-                return;
+                self.report_early();
+                return self.early = Some((line, text.to_vec(), claim()));
             }
         }
         // Such as a saved game's state, after its puzzle.
@@ -228,6 +225,11 @@ impl Gatherer {
             && extends(grid, puzzle)
         {
             return self.batch.asides.push((Aside::SecondPuzzle, line));
+        }
+        // Where solutions follow their puzzles, only the clues can show that one came first.
+        let early = self.early.as_ref().and_then(|(.., claim)| claim.grid()).zip(grid.as_ref());
+        if pairing != Pairing::Before && !early.is_some_and(|(early, grid)| extends(early, grid)) {
+            self.report_early();
         }
         let entry = self.push(line, text, record);
         self.open = Some(Open { entry, grid, title })

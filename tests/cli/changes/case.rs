@@ -327,8 +327,9 @@ impl Case {
         let lost = match self.change {
             Change::Cut => {
                 let flat: String = self.text.split_whitespace().collect();
-                misplaced
-                    .find(|&at| flat.contains(&self.puzzles[at]) && read.get(at) != Some(&None))
+                // The puzzles come round again after 9000.
+                let is_left = |at: usize| flat.matches(&self.puzzles[at]).nth(at / 9000).is_some();
+                misplaced.find(|&at| is_left(at) && read.get(at) != Some(&None))
             }
             // A line end or a bracket may be gone, but then some record is invalid.
             Change::DropByte | Change::AddList => misplaced.find(|_| !has_invalid),

@@ -1,7 +1,7 @@
 //! Makes a record of a tree, given the paths of its puzzle and its answers. All others are watched.
 
 use super::walk::{Tree, Visitor, look};
-use crate::input::cells::{self, Spelling, Value, Watch, verdict_of};
+use crate::input::cells::{self, Look, Spelling, Value, Watch, verdict_of};
 use crate::input::plan::Record;
 use crate::input::request::Role;
 use crate::input::syntax::path::{self, Path};
@@ -128,7 +128,7 @@ impl<'a> Draft<'a> {
                 return;
             } else if text[0] == b'['
                 && !self.selection.is_known(path)
-                && !look(value, self.spelling()).is_sound()
+                && look(value, self.spelling()) == Look::Other
             {
                 return;
             }
