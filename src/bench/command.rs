@@ -102,12 +102,13 @@ pub fn run(words: &[OsString], input: &Path, output: &Path, timeout: Duration) -
         None => word.clone(),
     });
     let program = words.next().context("the command is empty")?;
-    let fresh_output = File::create_new(output)?;
+    // It is closed unless it is standard output, since Windows lets no program replace an open file.
+    let fresh_output = Some(File::create_new(output)?).filter(|_| !has(OUTPUT));
     let mut command = Command::new(&program);
     command
         .args(words)
         .stdin(if has(INPUT) { Stdio::null() } else { File::open(input)?.into() })
-        .stdout(if has(OUTPUT) { Stdio::null() } else { fresh_output.into() })
+        .stdout(fresh_output.map_or(Stdio::null(), Stdio::from))
         .stderr(Stdio::piped());
     // In a group of its own, its children can be stopped with it.
     #[cfg(unix)]
