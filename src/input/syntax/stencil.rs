@@ -3,45 +3,64 @@
 //! A program writes every record alike. So once one is parsed, the next needs only a comparison,
 //! which vectorises, and its digits can be picked from known places.
 
+/// How many bytes are compared at once.
+const RUN: usize = 16;
+
 #[derive(Clone, Default)]
 pub struct Stencil {
-    pattern: Vec<u8>,
-    /// For each byte of the pattern, 1 if it may vary.
-    is_hole: Vec<u8>,
+    length: usize,
+    /// The last overlaps the one before it.
+    runs: Vec<Run>,
     holes: Vec<u32>,
-    /// The one character that may fill a hole besides 1 to 9.
-    zero: u8,
+}
+
+/// What each byte of a run may be: from `lowest` to `range` above that, or else `other`.
+#[derive(Clone, Default)]
+struct Run {
+    start: usize,
+    lowest: [u8; RUN],
+    range: [u8; RUN],
+    other: [u8; RUN],
+}
+
+impl Run {
+    #[inline]
+    fn fits(&self, text: &[u8]) -> bool {
+        let mut fits = true;
+        for (at, &byte) in text.iter().enumerate().take(RUN) {
+            fits &=
+                (byte.wrapping_sub(self.lowest[at]) <= self.range[at]) | (byte == self.other[at]);
+        }
+        fits
+    }
 }
 
 impl Stencil {
+    /// A hole may hold 1 to 9, or `zero`.
     pub fn new(pattern: &[u8], holes: Vec<u32>, zero: Option<u8>) -> Self {
-        let mut is_hole = vec![0; pattern.len()];
-        holes.iter().for_each(|&hole| is_hole[hole as usize] = 1);
-        Self { pattern: pattern.to_vec(), is_hole, holes, zero: zero.unwrap_or(b'1') }
+        let length = pattern.len();
+        let mut allowed: Vec<_> = pattern.iter().map(|&byte| (byte, 0, byte)).collect();
+        holes.iter().for_each(|&hole| allowed[hole as usize] = (b'1', 8, zero.unwrap_or(b'1')));
+        let run_from = |start: usize| {
+            let mut run = Run { start: start.min(length.saturating_sub(RUN)), ..Run::default() };
+            for at in 0..RUN.min(length) {
+                (run.lowest[at], run.range[at], run.other[at]) = allowed[run.start + at];
+            }
+            run
+        };
+        Self { length, runs: (0..length).step_by(RUN).map(run_from).collect(), holes }
     }
 
     /// The pattern's length, if `text` starts with something like it.
     #[inline]
     pub fn fit(&self, text: &[u8]) -> Option<usize> {
-        let length = self.pattern.len();
-        let text = text.get(..length).filter(|_| length > 0)?;
-        let fits = |byte: u8, expected: u8, is_hole: u8| {
-            let fills = (byte.wrapping_sub(b'1') < 9) | (byte == self.zero);
-            (byte == expected) | (fills & (is_hole != 0))
+        let text = text.get(..self.length)?;
+        let fits = match &self.runs[..] {
+            [] => false,
+            [only] => only.fits(text),
+            runs => runs.iter().all(|run| run.fits(&text[run.start..][..RUN])),
         };
-        if length < 16 {
-            return (0..length)
-                .all(|at| fits(text[at], self.pattern[at], self.is_hole[at]))
-                .then_some(length);
-        }
-        // The last run overlaps the one before it.
-        let run_fits = |start: usize| {
-            let start = start.min(length - 16);
-            let [text, pattern, is_hole] =
-                [text, &self.pattern, &self.is_hole].map(|bytes| &bytes[start..start + 16]);
-            (0..16).fold(true, |all, at| all & fits(text[at], pattern[at], is_hole[at]))
-        };
-        (0..length).step_by(16).all(run_fits).then_some(length)
+        fits.then_some(self.length)
     }
 
     /// The digits in the holes of text that fits, and 0 for anything else.
@@ -49,8 +68,17 @@ impl Stencil {
     pub fn digits<const N: usize>(&self, text: &[u8]) -> [u8; N] {
         let mut digits = [0; N];
         for (digit, &hole) in digits.iter_mut().zip(&self.holes) {
-            *digit = text[hole as usize].wrapping_sub(b'0');
+            *digit = DIGITS[usize::from(text[hole as usize])];
         }
-        digits.map(|digit| if digit <= 9 { digit } else { 0 })
+        digits
     }
 }
+
+static DIGITS: [u8; 256] = {
+    let (mut digits, mut digit) = ([0; 256], 1);
+    while digit <= 9 {
+        digits[(b'0' + digit) as usize] = digit;
+        digit += 1;
+    }
+    digits
+};
