@@ -32,7 +32,8 @@ pub fn duplicates(
         let grids = if by_solution { solved(&piece.grids) } else { piece.grids.clone() };
         if exact { grids } else { lanedoku::canon(&grids) }
     };
-    let effort = if exact { Effort::LIGHT } else { Effort::MODERATE };
+    // Each piece comes back as large as it went, so they are kept small.
+    let effort = if exact { Effort { piece: 4096, ..Effort::LIGHT } } else { Effort::MODERATE };
     let mut sift = |batch: &Batch<'_>, mut out: Option<&mut [bool]>| {
         apply(py, (batch, Also::Nothing), (effort, threads), forms, |start, piece, forms| {
             let twins = finder.add(forms);

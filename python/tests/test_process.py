@@ -67,7 +67,7 @@ def test_other_threads_run_meanwhile():
         "count('.' * 81, limit=10**18)",
         "count(['.' * 81] * 10**6, threads=1)",
         "rate(many(10**6), threads=1)",
-        "rate(many(100), se_limit=12, threads=1)",
+        "rate(many(10**5), se_limit=12, threads=1)",
         "explain(many(10**4), threads=2)",
         "trace(many(10**4), threads=1)",
         "canon(many(10**7), threads=1)",

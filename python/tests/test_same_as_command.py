@@ -245,8 +245,8 @@ def test_verify_any_numbers(stray, threads, tmp_path):
     assert result.cell_accuracy == pytest.approx(json.loads(stats.read_text())["cell_accuracy"])
 
 
-def test_an_answer_may_be_anything():
-    answers = [None, float("nan"), [1, 2], object(), 5, [[1], []], "\ud800", SOLUTIONS[7]]
+def test_an_answer_may_be_any_text_or_numbers():
+    answers = [None, float("nan"), [1, 2], b"\xff", 5, [[1], []], "\ud800", SOLUTIONS[7]]
     result = lanedoku.verify(PUZZLES[:8], answers)
     assert result.reason.tolist() == ["missing"] * 2 + ["wrong-verdict"] * 5 + ["right"]
     assert lanedoku.verify(PUZZLES[0], None).reason == "missing"
