@@ -122,6 +122,8 @@ pub struct Gatherer {
     open: Option<Open>,
     /// The line, text and claim of a solution that comes before its puzzle.
     early: Option<(u64, Vec<u8>, Claim)>,
+    /// The line, text and record of that puzzle, until it shows whether a solution follows it too.
+    held: Option<(u64, Vec<u8>, Record)>,
     /// The line after the last one of text that was taken for an answer.
     prose_end: Option<u64>,
 }
@@ -194,6 +196,7 @@ impl Gatherer {
         }
         let (grid, title, pairing) =
             (record.grid(self.role).copied(), self.title.take(), self.sequence.pairing);
+        self.release_held(grid.as_ref());
         let claim = || grid.map_or_else(|| claim_of(text), Claim::Grid);
         let is_paired = matches!(pairing, Pairing::After | Pairing::Before);
         let is_named = title == Some(Title::Solution)
@@ -228,15 +231,37 @@ impl Gatherer {
         }
         // Where solutions follow their puzzles, only the clues can show that one came first.
         let early = self.early.as_ref().and_then(|(.., claim)| claim.grid()).zip(grid.as_ref());
-        if pairing != Pairing::Before && !early.is_some_and(|(early, grid)| extends(early, grid)) {
+        if pairing != Pairing::Before {
+            if early.is_some_and(|(early, grid)| extends(early, grid)) {
+                return self.held = Some((line, text.to_vec(), record));
+            }
             self.report_early();
         }
+        self.begin(line, text, record, title);
+    }
+
+    /// Adds a record, with the solution before it or else open to one after it.
+    #[inline]
+    fn begin(&mut self, line: u64, text: &[u8], record: Record, title: Option<Title>) {
+        let grid = record.grid(self.role).copied();
         let entry = self.push(line, text, record);
-        self.open = Some(Open { entry, grid, title })
-            .filter(|_| pairing != Pairing::Before && grid.is_none_or(|it| !it.is_full()));
+        self.open = None;
         if let Some((_, text, claim)) = self.early.take() {
             self.join(entry, &text, claim);
+        } else if self.sequence.pairing != Pairing::Before && grid.is_none_or(|it| !it.is_full()) {
+            self.open = Some(Open { entry, grid, title });
         }
+    }
+
+    /// If the `next` grid solves the held puzzle, the solution before it was another record's.
+    #[inline]
+    fn release_held(&mut self, next: Option<&Puzzle>) {
+        let Some((line, text, record)) = self.held.take() else { return };
+        let pair = next.zip(record.grid(self.role));
+        if pair.is_some_and(|(next, puzzle)| next.is_full() && extends(next, puzzle)) {
+            self.report_early();
+        }
+        self.begin(line, &text, record, None);
     }
 
     fn push(&mut self, line: u64, text: &[u8], record: Record) -> usize {
@@ -295,6 +320,7 @@ impl<S: Scanner> Reader for SequentialReader<S> {
                 Ok(true) => continue,
                 end => (self.scanner, self.failure) = (None, end.err()),
             }
+            self.out.release_held(None);
             self.out.report_early();
             self.out.close_batch();
         }
