@@ -24,14 +24,15 @@ struct Run {
 }
 
 impl Run {
+    /// Arithmetic on bytes vectorises at every optimisation level, and logic on `bool`s does not.
     #[inline]
-    fn fits(&self, text: &[u8]) -> bool {
-        let mut fits = true;
-        for (at, &byte) in text.iter().enumerate().take(RUN) {
-            fits &=
-                (byte.wrapping_sub(self.lowest[at]) <= self.range[at]) | (byte == self.other[at]);
+    fn fits(&self, text: &[u8; RUN]) -> bool {
+        let mut distances = [0; RUN];
+        for at in 0..RUN {
+            let from_range = text[at].wrapping_sub(self.lowest[at]).saturating_sub(self.range[at]);
+            distances[at] = from_range.min(text[at] ^ self.other[at]);
         }
-        fits
+        distances == [0; RUN]
     }
 }
 
@@ -41,9 +42,11 @@ impl Stencil {
         let length = pattern.len();
         let mut allowed: Vec<_> = pattern.iter().map(|&byte| (byte, 0, byte)).collect();
         holes.iter().for_each(|&hole| allowed[hole as usize] = (b'1', 8, zero.unwrap_or(b'1')));
+        // Anything may follow a pattern that is shorter than a run.
+        allowed.resize(length.max(RUN), (0, u8::MAX, 0));
         let run_from = |start: usize| {
-            let mut run = Run { start: start.min(length.saturating_sub(RUN)), ..Run::default() };
-            for at in 0..RUN.min(length) {
+            let mut run = Run { start: start.min(allowed.len() - RUN), ..Run::default() };
+            for at in 0..RUN {
                 (run.lowest[at], run.range[at], run.other[at]) = allowed[run.start + at];
             }
             run
@@ -54,12 +57,13 @@ impl Stencil {
     /// The pattern's length, if `text` starts with something like it.
     #[inline]
     pub fn fit(&self, text: &[u8]) -> Option<usize> {
-        let text = text.get(..self.length)?;
-        let fits = match &self.runs[..] {
-            [] => false,
-            [only] => only.fits(text),
-            runs => runs.iter().all(|run| run.fits(&text[run.start..][..RUN])),
-        };
+        if self.length == 0 || text.len() < self.length {
+            return None;
+        }
+        let fits = self.runs.iter().all(|run| match text[run.start..].first_chunk() {
+            Some(bytes) => run.fits(bytes),
+            None => run.fits(&padded(text)),
+        });
         fits.then_some(self.length)
     }
 
@@ -72,6 +76,12 @@ impl Stencil {
         }
         digits
     }
+}
+
+fn padded(short: &[u8]) -> [u8; RUN] {
+    let mut bytes = [0; RUN];
+    bytes[..short.len()].copy_from_slice(short);
+    bytes
 }
 
 static DIGITS: [u8; 256] = {
