@@ -196,7 +196,9 @@ impl Gatherer {
         }
         let (grid, title, pairing) =
             (record.grid(self.role).copied(), self.title.take(), self.sequence.pairing);
-        self.release_held(grid.as_ref());
+        if self.held.is_some() {
+            self.release_held(grid.as_ref());
+        }
         let claim = || grid.map_or_else(|| claim_of(text), Claim::Grid);
         let is_paired = matches!(pairing, Pairing::After | Pairing::Before);
         let is_named = title == Some(Title::Solution)
@@ -254,7 +256,7 @@ impl Gatherer {
     }
 
     /// If the `next` grid solves the held puzzle, the solution before it was another record's.
-    #[inline]
+    #[cold]
     fn release_held(&mut self, next: Option<&Puzzle>) {
         let Some((line, text, record)) = self.held.take() else { return };
         let pair = next.zip(record.grid(self.role));

@@ -108,6 +108,7 @@ pub fn skip(text: &[u8], mut at: usize, stencil: &Stencil) -> Result<usize, Stop
 }
 
 /// If a key stands at `at`: the key without its quotes, and where its value starts.
+#[inline]
 pub fn key(text: &[u8], at: usize) -> Option<(&[u8], usize)> {
     let end = skip_scalar(text, at).ok()?;
     let value = text[end..].trim_ascii_start().strip_prefix(b":")?.trim_ascii_start();
@@ -126,6 +127,9 @@ pub fn member<'a>(
     stencil: &Stencil,
 ) -> Option<(Member<'a>, usize)> {
     let at = skip_filler(container, at);
+    if container.get(at).copied() == closing(container) {
+        return None;
+    }
     let named = container.starts_with(b"{").then(|| key(container, at)).flatten();
     let start = named.map_or(at, |(_, start)| start);
     let end = skip(container, start, stencil).ok()?;

@@ -40,6 +40,8 @@ pub fn whole_lines(text: &[u8]) -> usize {
 
 /// The number of line ends in `text`.
 pub fn count_line_ends(text: &[u8]) -> u64 {
+    let Some(first) = memchr2(b'\n', b'\r', text) else { return 0 };
+    let text = &text[first..];
     let feeds = memchr_iter(b'\n', text).count();
     if memchr(b'\r', text).is_none() {
         return feeds as u64;

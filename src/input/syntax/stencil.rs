@@ -4,7 +4,7 @@
 //! which vectorises, and its digits can be picked from known places.
 
 /// How many bytes are compared at once.
-const RUN: usize = 16;
+const RUN: usize = 32;
 
 #[derive(Clone, Default)]
 pub struct Stencil {
@@ -25,14 +25,14 @@ struct Run {
 
 impl Run {
     /// Arithmetic on bytes vectorises at every optimisation level, and logic on `bool`s does not.
-    #[inline]
-    fn fits(&self, text: &[u8; RUN]) -> bool {
-        let mut distances = [0; RUN];
+    #[inline(always)]
+    fn fits(&self, text: &[u8]) -> bool {
+        let (text, mut misses) = (&text[..RUN], 0);
         for at in 0..RUN {
             let from_range = text[at].wrapping_sub(self.lowest[at]).saturating_sub(self.range[at]);
-            distances[at] = from_range.min(text[at] ^ self.other[at]);
+            misses |= from_range.min(text[at] ^ self.other[at]);
         }
-        distances == [0; RUN]
+        misses == 0
     }
 }
 
@@ -60,19 +60,26 @@ impl Stencil {
         if self.length == 0 || text.len() < self.length {
             return None;
         }
-        let fits = self.runs.iter().all(|run| match text[run.start..].first_chunk() {
-            Some(bytes) => run.fits(bytes),
-            None => run.fits(&padded(text)),
-        });
+        let fits = match text.len() {
+            ..RUN => self.runs[0].fits(&padded(text)),
+            _ => self.runs.iter().all(|run| run.fits(&text[run.start..])),
+        };
         fits.then_some(self.length)
     }
 
-    /// The digits in the holes of text that fits, and 0 for anything else.
+    /// The digits in the holes of text that fits, and 0 for anything else. They fill whole rows.
     #[inline]
     pub fn digits<const N: usize>(&self, text: &[u8]) -> [u8; N] {
         let mut digits = [0; N];
-        for (digit, &hole) in digits.iter_mut().zip(&self.holes) {
-            *digit = DIGITS[usize::from(text[hole as usize])];
+        // Nine at a time, so that the inner loop is unrolled.
+        let rows = digits.as_chunks_mut::<9>().0.iter_mut();
+        for (row, holes) in rows.zip(self.holes.as_chunks::<9>().0) {
+            for (digit, &hole) in row.iter_mut().zip(holes) {
+                *digit = text[hole as usize];
+            }
+        }
+        for digit in &mut digits {
+            *digit = if digit.is_ascii_digit() { *digit - b'0' } else { 0 };
         }
         digits
     }
@@ -83,12 +90,3 @@ fn padded(short: &[u8]) -> [u8; RUN] {
     bytes[..short.len()].copy_from_slice(short);
     bytes
 }
-
-static DIGITS: [u8; 256] = {
-    let (mut digits, mut digit) = ([0; 256], 1);
-    while digit <= 9 {
-        digits[(b'0' + digit) as usize] = digit;
-        digit += 1;
-    }
-    digits
-};

@@ -19,6 +19,7 @@ pub fn span_in(whole: &[u8], part: &[u8]) -> Range<usize> {
 
 /// Drops white space from both ends, with byte-order marks, no-break and zero-width spaces, and
 /// the end-of-file mark of DOS.
+#[inline]
 pub fn trim(text: &[u8]) -> &[u8] {
     const INVISIBLE: [&str; 4] = ["\u{feff}", "\u{a0}", "\u{200b}", "\x1a"];
     let mut text = text.trim_ascii();

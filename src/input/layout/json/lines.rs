@@ -88,6 +88,7 @@ impl LineLayout for Lines {
         &self.preamble
     }
 
+    #[inline]
     fn record(&self, row: &[u8], reader: &mut cells::Reader) -> Record {
         match value_of_line(row, &reader.stencil) {
             Ok(value) => self.selection.read(&Syntax::Json.tree(value), reader),

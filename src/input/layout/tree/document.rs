@@ -166,7 +166,7 @@ impl Reading {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn record(&self, line: u64, text: &[u8], mut record: Record, out: &mut Gatherer) {
         if self.document.is_joined {
             record.extras().key = Some(xxh3_64(self.key.as_bytes()));

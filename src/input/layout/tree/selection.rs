@@ -66,16 +66,16 @@ impl Selection {
     pub fn read(&self, tree: &impl Tree, reader: &mut cells::Reader) -> Record {
         let mut draft = Draft::new(self, reader);
         tree.walk(&mut Path::default(), &mut draft);
-        let mut record = draft.finish();
-        if matches!(&record.given, Ok(Given::Grid(grid)) if grid.is_full())
+        if matches!(&draft.given, Some(Ok(Given::Grid(grid))) if grid.is_full())
             && !self.is_chosen
-            && !Self::unread_in(tree, &mut Path::default(), reader).is_empty()
+            && !Self::unread_in(tree, &mut Path::default(), draft.reader).is_empty()
         {
             let place = &self.puzzle_place;
-            record.given =
-                Err(format!("found a solution in {place}, expected the puzzle: fields have moved"));
+            let cause =
+                format!("found a solution in {place}, expected the puzzle: fields have moved");
+            return Record { given: Err(cause), ..draft.finish() };
         }
-        record
+        draft.finish()
     }
 
     /// Reads the next row of a file that has no text.
@@ -141,7 +141,7 @@ impl<'a> Draft<'a> {
     }
 
     #[inline]
-    fn finish(mut self) -> Record {
+    fn finish(&mut self) -> Record {
         let Selection { role, puzzle_place, answers, .. } = self.selection;
         let missing = || match puzzle_place.as_str() {
             _ if *role == Role::Answers => String::new(),
@@ -152,8 +152,8 @@ impl<'a> Draft<'a> {
         let mut record = Record::new(given, Claim::Missing);
         if *role != Role::Puzzles {
             let empty = || Claim::Text { shown: "\"\"".into(), was_puzzle: false };
-            let verdict = self.verdict.filter(|_| self.selection.tag().is_none());
-            record.claim = match self.claim {
+            let verdict = self.verdict.take().filter(|_| self.selection.tag().is_none());
+            record.claim = match self.claim.take() {
                 Some(claim) if claim.is_legible() => claim,
                 claim => verdict.or(claim).unwrap_or_else(empty),
             };
@@ -163,10 +163,10 @@ impl<'a> Draft<'a> {
                 }
             }
             if !self.further_claims.is_empty() {
-                record.extras().claims = self.further_claims;
+                record.extras().claims = std::mem::take(&mut self.further_claims);
             }
         }
-        for (grid, field) in self.unread {
+        for (grid, field) in self.unread.drain(..) {
             record.pass_over(&grid, || field);
         }
         record
