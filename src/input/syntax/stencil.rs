@@ -27,10 +27,10 @@ impl Run {
     /// Arithmetic on bytes vectorises at every optimisation level, and logic on `bool`s does not.
     #[inline(always)]
     fn fits(&self, text: &[u8]) -> bool {
-        let (text, mut misses) = (&text[..RUN], 0);
-        for at in 0..RUN {
-            let from_range = text[at].wrapping_sub(self.lowest[at]).saturating_sub(self.range[at]);
-            misses |= from_range.min(text[at] ^ self.other[at]);
+        let mut misses = 0;
+        for (at, &byte) in text[..RUN].iter().enumerate() {
+            let from_range = byte.wrapping_sub(self.lowest[at]).saturating_sub(self.range[at]);
+            misses |= from_range.min(byte ^ self.other[at]);
         }
         misses == 0
     }
