@@ -53,8 +53,9 @@ impl Board {
                 board.0[Group::of_unit(unit, digit).index()] = places;
             }
         }
-        for cell in each_bit(grid.open.bits()) {
-            board.0[Group::of_cell(cell).index()] = candidates.digits_at(cell);
+        for band in 0..3 {
+            let first = Group::of_cell(27 * band).index();
+            board.0[first..][..27].copy_from_slice(&candidates.digits_in_band(band)[..27]);
         }
         board
     }
@@ -179,6 +180,7 @@ impl Board {
 
 /// What filling a cell clears, laid out like a board so that no branch is needed.
 #[derive(Clone, Copy)]
+#[repr(align(64))]
 struct Footprint {
     /// The cell's place in each unit.
     own: [u16; UNIT_LANES],

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cover::Cover;
-use crate::logic::board::{BOXES, Board, Group, LINES, Unit, count, lowest, overlap};
+use crate::logic::board::{BOXES, Board, Group, LINES, Unit, count, lowest, ones, overlap};
 use crate::logic::step::Step;
 use crate::logic::{Technique, words};
 
@@ -18,8 +18,27 @@ pub fn claiming(board: &Board) -> Option<Step> {
 }
 
 pub fn each_in(board: &Board, units: Range<Unit>) -> impl Iterator<Item = Cover> {
-    units.flat_map(move |unit| (0..9).filter_map(move |it| at(board, Group::of_unit(unit, it))))
+    units.flat_map(move |unit| {
+        // Most digits fail here, which takes no branch.
+        let is_hopeful =
+            |digit| u16::from(IN_ONE_TRIAD[usize::from(board.places(unit, digit)) % 512]);
+        let digits = (0..9).fold(0, |digits, digit| digits | is_hopeful(digit) << digit);
+        ones(digits).filter_map(move |digit| at(board, Group::of_unit(unit, digit)))
+    })
 }
+
+/// For each set of places in a box, whether it is two or three of one row or column. A line's
+/// triads are numbered like a box's rows.
+static IN_ONE_TRIAD: [bool; 512] = {
+    let (mut table, mut places) = ([false; 512], 0_usize);
+    while places < 512 {
+        let first = places.trailing_zeros() % 9;
+        let (row, column) = (0o007 << (first / 3 * 3), 0o111 << (first % 3));
+        table[places] = places.count_ones() > 1 && (places & !row == 0 || places & !column == 0);
+        places += 1;
+    }
+    table
+};
 
 /// The instance that has this base, if it removes anything.
 #[inline]
