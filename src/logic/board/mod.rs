@@ -53,9 +53,8 @@ impl Board {
                 board.0[Group::of_unit(unit, digit).index()] = places;
             }
         }
-        for band in 0..3 {
-            let first = Group::of_cell(27 * band).index();
-            board.0[first..][..27].copy_from_slice(&candidates.digits_in_band(band)[..27]);
+        for cell in each_bit(grid.open.bits()) {
+            board.0[Group::of_cell(cell).index()] = candidates.digits_at(cell);
         }
         board
     }

@@ -57,18 +57,6 @@ impl Layers {
         digits as u16
     }
 
-    /// [`Self::digits_at`] for a band's 27 cells, padded to whole vectors.
-    #[inline(always)]
-    pub fn digits_in_band(&self, band: usize) -> [u16; 32] {
-        let mut all = [0_u32; 32];
-        for (digit, word) in self.0[band][..9].iter().enumerate() {
-            for (cell, digits) in all.iter_mut().enumerate() {
-                *digits |= (word >> cell & 1) << digit;
-            }
-        }
-        all.map(|digits| digits as u16)
-    }
-
     /// For each unit and digit, a bit for each place. The numbering is that of `cell_in`.
     #[inline(always)]
     pub fn places(&self) -> [[u16; LAYERS]; 27] {

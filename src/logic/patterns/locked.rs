@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cover::Cover;
-use crate::logic::board::{BOXES, Board, Group, LINES, Unit, count, lowest, ones, overlap};
+use crate::logic::board::{BOXES, Board, Group, LINES, Unit, lowest, overlap};
 use crate::logic::step::Step;
 use crate::logic::{Technique, words};
 
@@ -18,13 +18,7 @@ pub fn claiming(board: &Board) -> Option<Step> {
 }
 
 pub fn each_in(board: &Board, units: Range<Unit>) -> impl Iterator<Item = Cover> {
-    units.flat_map(move |unit| {
-        // Most digits fail here, which takes no branch.
-        let is_hopeful =
-            |digit| u16::from(IN_ONE_TRIAD[usize::from(board.places(unit, digit)) % 512]);
-        let digits = (0..9).fold(0, |digits, digit| digits | is_hopeful(digit) << digit);
-        ones(digits).filter_map(move |digit| at(board, Group::of_unit(unit, digit)))
-    })
+    units.flat_map(move |unit| (0..9).filter_map(move |it| at(board, Group::of_unit(unit, it))))
 }
 
 /// For each set of places in a box, whether it is two or three of one row or column. A line's
@@ -44,7 +38,7 @@ static IN_ONE_TRIAD: [bool; 512] = {
 #[inline]
 pub fn at(board: &Board, base: Group) -> Option<Cover> {
     let (unit, places) = (base.unit()?, board.mask(base));
-    if !(2..=3).contains(&count(places)) {
+    if !IN_ONE_TRIAD[usize::from(places) % 512] {
         return None;
     }
     let crossing = base.member(lowest(places)).groups().map(|(group, _)| group);
