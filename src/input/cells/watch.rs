@@ -56,6 +56,10 @@ impl Reader {
         let Value::Text(field) = value else { return None };
         let (first, remark) =
             unwrapped(Some(field).filter(|it| it.len() > 2 * CELLS)?).split_at_checked(CELLS)?;
+        // Pencil marks start like a puzzle, but fill their whole field.
+        if self.spelling.marks(field).is_some() {
+            return None;
+        }
         self.spelling.plain(first).and_then(|_| self.watch(Value::Text(remark), Watch::PUZZLES))
     }
 
