@@ -17,8 +17,8 @@ use crate::solver::Backend;
 ///
 /// let puzzle = "...972.85..2...6.4......3...8..9..5.45.2.3.76.7..6..1...6......9.5...2..82.614...";
 /// let rating = lanedoku::rate(&[puzzle.parse()?], &[Measure::Clues, Measure::Level])[0].unwrap();
-/// assert_eq!((rating.clues, rating.level), (30, Some(Level::Easy)));
-/// assert_eq!(rating.get(Measure::Search), None);
+/// assert_eq!((rating.clues, rating.level), (Some(30), Some(Level::Easy)));
+/// assert_eq!(rating.search, None);
 /// # Ok::<(), lanedoku::ParsePuzzleError>(())
 /// ```
 #[must_use]

@@ -58,7 +58,8 @@ fn a_climb_from_depth_three_finds_more() {
             .unwrap()];
     let generator = Generator::default().rated(Measure::Depth, 3..).climb();
     let made = generator.derived_from(&starts).unwrap().make(1, 0..2).unwrap();
-    let depths = rate(&made, &[Measure::Depth]).into_iter().map(|rating| rating.unwrap().depth);
+    let depths =
+        rate(&made, &[Measure::Depth]).into_iter().map(|rating| rating.unwrap().depth.unwrap());
     assert_eq!(Vec::from_iter(depths), [3, 3]);
     made.chunks(1).for_each(|haul| assert_proper_and_unrelated(haul, &starts));
 }
@@ -71,7 +72,7 @@ fn a_climb_meets_clues_and_difficulty_together() {
         let made = generator.make(1, 0..4).unwrap();
         assert_proper_and_unrelated(&made, &[]);
         for rating in rate(&made, &[Measure::Clues, Measure::Depth]) {
-            assert_eq!(rating.map(|it| (it.clues, it.depth)), Ok(expected));
+            assert_eq!(rating.map(|it| (it.clues.unwrap(), it.depth.unwrap())), Ok(expected));
         }
     }
 }

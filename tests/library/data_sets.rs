@@ -51,7 +51,7 @@ fn a_measure_that_was_not_asked_for_is_unknown() {
     for measure in [Measure::Se, Measure::Depth, Measure::Search] {
         assert_eq!(rating.get(measure), None);
     }
-    assert_eq!((rating.depth, rating.search), (u8::MAX, u64::MAX));
+    assert_eq!((rating.depth, rating.search), (None, None));
 }
 
 #[test]

@@ -54,7 +54,7 @@ fn the_items_of_95bc65c() {
     let made: Result<Vec<Puzzle>, GenerateError> = generator.clone().make(1, 0..1);
     let rating = rate(&made.unwrap(), &[Measure::Clues, Measure::Se, Measure::Depth])[0].unwrap();
     is_option(&[rating, Rating::default()]);
-    let (clues, se, depth, _): (u8, Option<u8>, u8, u64) =
+    let (clues, se, depth, _): (Option<u8>, Option<u8>, Option<u8>, Option<u64>) =
         (rating.clues, rating.se, rating.depth, rating.search);
-    assert!((30..=32).contains(&clues) && matches!(se, Some(12..=15)) && depth == 0);
+    assert!(matches!((clues, se, depth), (Some(30..=32), Some(12..=15), Some(0))));
 }

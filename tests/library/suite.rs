@@ -77,7 +77,10 @@ fn each_case_is_what_its_words_say() {
             assert_eq!(plain::singles_refute(puzzle), !says("deep"), "{case:?}");
         }
         if says("guesses") {
-            assert!(rate(&[*puzzle], &[Measure::Search])[0].unwrap().search >= 1000, "{case:?}");
+            assert!(
+                rate(&[*puzzle], &[Measure::Search])[0].unwrap().search >= Some(1000),
+                "{case:?}"
+            );
         }
         if says("row order") {
             assert!(crate::solution_of(puzzle).to_string().starts_with("987654321"), "{case:?}");

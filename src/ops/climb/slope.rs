@@ -121,7 +121,10 @@ impl Slope {
         let (depth, effort) = match left {
             0 => (1, effort::TRIALS),
             _ if wanted <= 2 => (2, effort::TRIALS),
-            _ => (self.rate(Measure::Depth, 0, puzzle, solution).depth, effort::NESTED_TRIALS),
+            _ => {
+                let depth = self.rate(Measure::Depth, 0, puzzle, solution).depth;
+                (depth.expect("it was asked for"), effort::NESTED_TRIALS)
+            }
         };
         let height = match depth {
             1 => ROUND * rounds as i32 + SURVIVAL * survivors as i32 / suspects.max(1) as i32,
@@ -135,7 +138,8 @@ impl Slope {
     }
 
     fn by_search(&self, puzzle: &Puzzle, solution: &Solution, wanted: u64) -> Standing {
-        let search = self.rate(Measure::Search, 0, puzzle, solution).search;
+        let search =
+            self.rate(Measure::Search, 0, puzzle, solution).search.expect("it was asked for");
         // In sixteenths, by whole numbers, since floating logarithms may differ between systems.
         let size = search.clamp(1, wanted.min(1 << 32));
         let doublings = size.ilog2() as i32 * 16 + ((size << 4) >> size.ilog2()) as i32;

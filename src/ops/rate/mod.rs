@@ -59,51 +59,35 @@ impl Measure {
     }
 }
 
-/// The measures of a puzzle with one solution.
-///
-/// One that was not asked for keeps its default, which no puzzle has: `None`, or the type's
-/// largest value. [`Rating::get`] gives `None` for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// The measures of a puzzle with one solution. One that was not asked for is `None`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Rating {
     /// The number of clues.
-    pub clues: u8,
+    pub clues: Option<u8>,
     /// Sudoku Explainer's rating in tenths, or `None` if it is not known, as above the limit. A
     /// full grid rates 0.
     pub se: Option<u8>,
     /// The depth of trial and error that singles need.
-    pub depth: u8,
+    pub depth: Option<u8>,
     /// The branch points in a whole search of the canonical form.
-    pub search: u64,
+    pub search: Option<u64>,
     /// The named range of Explainer's rating. It is known above the limit too.
     pub level: Option<Level>,
     /// The technique of the first step with the highest rating. A full grid has none.
     pub technique: Option<Technique>,
 }
 
-impl Default for Rating {
-    fn default() -> Self {
-        Self {
-            clues: u8::MAX,
-            se: None,
-            depth: u8::MAX,
-            search: u64::MAX,
-            level: None,
-            technique: None,
-        }
-    }
-}
-
 impl Rating {
     /// A measure's value, if it is known. [`Measure::Se`] is in tenths, and a level or a technique is
     /// its place in [`Level::ALL`] or [`Technique::ALL`].
     pub fn get(self, measure: Measure) -> Option<u64> {
-        let known = |value: u8| (value != u8::MAX).then_some(value.into());
         match measure {
-            Measure::Clues => known(self.clues),
+            Measure::Clues => self.clues.map(u64::from),
             Measure::Se => self.se.map(u64::from),
-            Measure::Depth => known(self.depth),
-            Measure::Search => Some(self.search).filter(|&search| search != u64::MAX),
+            Measure::Depth => self.depth.map(u64::from),
+            Measure::Search => self.search,
             Measure::Level => self.level.map(|level| level as u64),
             Measure::Technique => self.technique.map(|technique| technique as u64),
         }
@@ -165,9 +149,7 @@ impl Rate {
         };
         let is_within_limit = se.is_some_and(|se| se <= self.se_limit);
         let mut rating = backend.run_kernel(SearchKernel { puzzle, solution, rate: self, se });
-        if self.wants(Measure::Clues) {
-            rating.clues = puzzle.clues() as u8;
-        }
+        rating.clues = self.wants(Measure::Clues).then(|| puzzle.clues() as u8);
         rating.se = se.filter(|_| is_within_limit && self.wants(Measure::Se));
         rating.technique = technique.filter(|_| is_within_limit && self.wants(Measure::Technique));
         rating.level = self.wants(Measure::Level).then(|| se.map_or(Level::Extreme, Level::of));
@@ -252,14 +234,9 @@ impl Kernel for SearchKernel<'_> {
     fn run<T: Simd>(self, simd: T) -> Rating {
         let Self { puzzle, solution, rate, se } = self;
         let (depth, search) = (rate.wants(Measure::Depth), rate.wants(Measure::Search));
-        let mut rating = Rating::default();
         // Both are 0 if singles suffice, as they do up to a rating of 1.5.
-        if depth {
-            rating.depth = 0;
-        }
-        if search {
-            rating.search = 0;
-        }
+        let mut rating =
+            Rating { depth: depth.then_some(0), search: search.then_some(0), ..Rating::default() };
         if (depth || search)
             && se.is_none_or(|se| se > 15)
             && let Some(marks) = stall_of_singles(simd, puzzle)
@@ -267,12 +244,12 @@ impl Kernel for SearchKernel<'_> {
             if depth {
                 // One trial can prove any step that is rated 2.3 or less.
                 rating.depth = match se {
-                    Some(..=23) => 1,
-                    _ => depth::beyond_singles(simd, &marks, solution),
+                    Some(..=23) => Some(1),
+                    _ => Some(depth::beyond_singles(simd, &marks, solution)),
                 };
             }
             if search {
-                rating.search = search::branch_points(simd, &canon(puzzle));
+                rating.search = Some(search::branch_points(simd, &canon(puzzle)));
             }
         }
         rating

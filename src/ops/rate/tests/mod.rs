@@ -81,10 +81,10 @@ fn by_definition(puzzle: &Puzzle) -> Result<Rating, Outcome> {
     solve_each(Backend::fastest(), Goal::UNIQUE, &[*puzzle], |_, found| outcome = found.outcome());
     outcome.solution().ok_or(outcome)?;
     Ok(Rating {
-        clues: puzzle.0.iter().filter(|&&digit| digit != 0).count() as u8,
+        clues: Some(puzzle.0.iter().filter(|&&digit| digit != 0).count() as u8),
         se: Grid::new(puzzle).se(),
-        depth: Grid::new(puzzle).depth(),
-        search: Grid::new(&canon(puzzle)).branch_points(),
+        depth: Some(Grid::new(puzzle).depth()),
+        search: Some(Grid::new(&canon(puzzle)).branch_points()),
         ..Rating::default()
     })
 }
@@ -125,9 +125,9 @@ fn ratings_match_the_reference_at_every_density() {
     let ratings = checked(&every_density());
     assert!(ratings.contains(&Err(Outcome::Multiple)));
     assert!(ratings.contains(&Err(Outcome::Unsolvable)));
-    let solved = Rating { depth: 0, search: 0, ..Rating::default() };
-    assert!(ratings.contains(&Ok(Rating { clues: 80, se: Some(10), ..solved })));
-    assert!(ratings.contains(&Ok(Rating { clues: 81, se: Some(0), ..solved })));
+    let solved = Rating { depth: Some(0), search: Some(0), ..Rating::default() };
+    assert!(ratings.contains(&Ok(Rating { clues: Some(80), se: Some(10), ..solved })));
+    assert!(ratings.contains(&Ok(Rating { clues: Some(81), se: Some(0), ..solved })));
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn each_rule_gives_its_rating() {
 #[test]
 fn famous_puzzles_have_depth_two() {
     for rating in checked(&DEPTH_TWO.map(parse)) {
-        assert_eq!(rating.unwrap().depth, 2);
+        assert_eq!(rating.unwrap().depth, Some(2));
     }
 }
 
@@ -155,7 +155,7 @@ fn famous_puzzles_have_depth_two() {
 fn loki_has_depth_three() {
     for (seed, backend) in (0..).zip(Backend::available()) {
         let rated = rate(backend, &[disguise(&parse(LOKI), seed, 0)], &[Measure::Depth]);
-        assert_eq!(rated[0].unwrap().depth, 3, "{}", backend.name());
+        assert_eq!(rated[0].unwrap().depth, Some(3), "{}", backend.name());
     }
 }
 
