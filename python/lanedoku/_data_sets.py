@@ -147,22 +147,24 @@ def duplicates(
     against: Puzzles | None = None,
     exact: bool = False,
     *,
-    by: Literal["puzzle", "solution"] = "puzzle",
+    by: Literal["puzzle", "solution"] | None = None,
     errors: Errors = "raise",
     threads: int | None = None,
 ) -> Any:
-    """Says for each puzzle whether it is a symmetry of an earlier one, or of one in `against`.
+    """Says for each puzzle whether it repeats an earlier one, or has leaked from `against`.
 
-    With `exact`, only the same cells match. `by="solution"` compares solutions instead, for the
-    puzzles that have exactly one. Returns a boolean array that is true for the rows that
-    `lanedoku dedup` drops, which a damaged puzzle never is.
+    A repeat is a symmetry of an earlier puzzle. A leak is a symmetry of a puzzle in `against`, or
+    has a symmetry of its solution. `by="puzzle"` compares no solutions, and `by="solution"` compares
+    those of earlier puzzles too. With `exact`, only the same cells match. Returns a boolean array
+    that is true for the rows that `lanedoku dedup` drops, which a damaged puzzle never is.
     """
-    if by not in ("puzzle", "solution"):
+    if by not in (None, "puzzle", "solution"):
         raise ValueError(f"by must be one of 'puzzle', 'solution', not {by!r}")
     batch = Batch("puzzles", puzzles, allows_damage(errors))
     others = None if against is None else Batch("against", against, batch.allows_damage)
     repeats = np.empty(batch.length, np.bool_)
-    _native.duplicates(batch, others, exact, by == "solution", thread_count(threads), repeats)
+    by_solution = None if by is None else by == "solution"
+    _native.duplicates(batch, others, exact, by_solution, thread_count(threads), repeats)
     return batch.result(repeats)
 
 

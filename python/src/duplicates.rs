@@ -1,6 +1,6 @@
 //! `duplicates`.
 
-use lanedoku::{DuplicateFinder, Puzzle, Sameness};
+use lanedoku::__private::dedup::{Comparison, Finder};
 use numpy::PyReadwriteArray1;
 use pyo3::prelude::*;
 
@@ -10,10 +10,24 @@ use crate::rows::Batch;
 use crate::schedule::{Effort, Threads};
 use crate::sink::put;
 
-/// A puzzle without exactly one solution stands for itself.
-fn solved(puzzles: &[Puzzle]) -> Vec<Puzzle> {
-    let outcomes = lanedoku::solve_batch(puzzles).into_iter().zip(puzzles);
-    outcomes.map(|(outcome, &puzzle)| outcome.solution().map_or(puzzle, Puzzle::from)).collect()
+/// Adds a batch to the finder, and marks its repeats in `out`. A batch with no `out` is references.
+pub fn sift(
+    py: Python<'_>,
+    finder: &mut Finder,
+    batch: &Batch<'_>,
+    division: (Effort, Threads),
+    mut out: Option<&mut [bool]>,
+) -> PyResult<()> {
+    let (comparison, are_references) = (finder.comparison(), out.is_none());
+    let keys = move |piece: &Piece| comparison.keys(&piece.grids, are_references);
+    apply(py, (batch, Also::Nothing), division, keys, |start, piece, keys| {
+        // Python is not told where a twin is, so one place serves for all.
+        let twins = finder.sift(keys, std::iter::repeat(0), are_references);
+        if let Some(out) = &mut out {
+            put(out, start, piece.by_row(&twins).map(|twin| twin.is_some_and(Option::is_some)));
+        }
+        Ok(())
+    })
 }
 
 #[pyfunction]
@@ -22,27 +36,15 @@ pub fn duplicates(
     batch: Batch<'_>,
     against: Option<Batch<'_>>,
     exact: bool,
-    by_solution: bool,
+    by_solution: Option<bool>,
     threads: Threads,
     mut out: PyReadwriteArray1<'_, bool>,
 ) -> PyResult<()> {
-    // The workers find the forms, so what is left is to compare cells.
-    let mut finder = DuplicateFinder::new(Sameness::Exact);
-    let forms = move |piece: &Piece| {
-        let grids = if by_solution { solved(&piece.grids) } else { piece.grids.clone() };
-        if exact { grids } else { lanedoku::canon(&grids) }
-    };
-    // Each piece comes back as large as it went, so they are kept small.
+    let mut finder = Finder::new(Comparison::new(by_solution, exact, against.is_some()));
+    // Each piece comes back with its keys, so they are kept small.
     let effort = if exact { Effort { piece: 4096, ..Effort::LIGHT } } else { Effort::MODERATE };
-    let mut sift = |batch: &Batch<'_>, mut out: Option<&mut [bool]>| {
-        apply(py, (batch, Also::Nothing), (effort, threads), forms, |start, piece, forms| {
-            let twins = finder.add(forms);
-            if let Some(out) = &mut out {
-                put(out, start, piece.by_row(&twins).map(|twin| twin.is_some_and(Option::is_some)));
-            }
-            Ok(())
-        })
-    };
-    against.iter().try_for_each(|against| sift(against, None))?;
-    sift(&batch, Some(out.as_slice_mut()?))
+    if let Some(against) = &against {
+        sift(py, &mut finder, against, (effort, threads), None)?;
+    }
+    sift(py, &mut finder, &batch, (effort, threads), Some(out.as_slice_mut()?))
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::ops;
-use crate::ops::dedup::{Key, Seen, solutions_to_compare};
+use crate::ops::dedup::{Comparison, Finder};
 use crate::ops::parallel::in_pieces;
 use crate::puzzle::{Outcome, Puzzle};
 use crate::solver::Backend;
@@ -21,7 +21,7 @@ pub fn canon(puzzles: &[Puzzle]) -> Vec<Puzzle> {
 }
 
 /// What makes two puzzles the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Sameness {
     /// One is a symmetry of the other.
@@ -30,18 +30,32 @@ pub enum Sameness {
     Exact,
     /// The solution of one is a symmetry of the other's. A puzzle without exactly one solution is
     /// compared as under [`Self::Equivalent`].
+    EquivalentSolution,
+    /// [`Self::EquivalentSolution`] with the puzzles that are compared against, and
+    /// [`Self::Equivalent`] among the rest. This is what `lanedoku dedup` does.
     ///
     /// ```
     /// use lanedoku::{Generator, Sameness, duplicates};
     ///
-    /// // One seed gives the same solutions whatever the options.
-    /// let sparse = Generator::default().clues(30..=30).make(1, 0..2)?;
-    /// let dense = Generator::default().clues(36..=36).make(1, 0..2)?;
-    /// assert_eq!(duplicates(&sparse, &dense, Sameness::Equivalent), [false; 2]);
-    /// assert_eq!(duplicates(&sparse, &dense, Sameness::EquivalentSolution), [true; 2]);
+    /// let test: Vec<_> = lanedoku::generate(1).take(2).collect();
+    /// let train = Generator::default().clues(40..=40).derived_from(&test)?.make(1, 0..2)?;
+    /// assert_eq!(duplicates(&train, &test, Sameness::default()), [true; 2]);
+    /// assert_eq!(duplicates(&train, &test, Sameness::Equivalent), [false; 2]);
     /// # Ok::<(), lanedoku::GenerateError>(())
     /// ```
-    EquivalentSolution,
+    #[default]
+    EquivalentOrLeaked,
+}
+
+impl Sameness {
+    fn comparison(self, has_references: bool) -> Comparison {
+        match self {
+            Self::Equivalent => Comparison::BY_PUZZLE,
+            Self::Exact => Comparison::new(None, true, has_references),
+            Self::EquivalentSolution => Comparison::BY_SOLUTION,
+            Self::EquivalentOrLeaked => Comparison::new(None, false, has_references),
+        }
+    }
 }
 
 /// For each puzzle, whether it repeats an earlier one or one in `against`.
@@ -56,14 +70,21 @@ pub enum Sameness {
 /// ```
 #[must_use]
 pub fn duplicates(puzzles: &[Puzzle], against: &[Puzzle], sameness: Sameness) -> Vec<bool> {
-    let mut finder = DuplicateFinder::new(sameness);
-    against.chunks(KEYED_TOGETHER).for_each(|part| drop(finder.add(part)));
+    let mut finder = DuplicateFinder::against(against, sameness);
     let twins = puzzles.chunks(KEYED_TOGETHER).flat_map(|part| finder.add(part));
     twins.map(|twin| twin.is_some()).collect()
 }
 
 /// Enough puzzles for every thread, and few enough that their keys take little memory.
 const KEYED_TOGETHER: usize = 1 << 16;
+
+/// Adds references to a finder, in the places from 0.
+pub(super) fn add_references(finder: &mut Finder, references: &[Puzzle]) {
+    let (comparison, mut places) = (finder.comparison(), 0..);
+    for part in references.chunks(KEYED_TOGETHER) {
+        finder.sift(&in_pieces(part, |piece| comparison.keys(piece, true)), &mut places, true);
+    }
+}
 
 /// Finds repeats among puzzles that come a batch at a time, in up to 50 bytes for each distinct one.
 ///
@@ -77,7 +98,7 @@ const KEYED_TOGETHER: usize = 1 << 16;
 /// ```
 pub struct DuplicateFinder {
     sameness: Sameness,
-    seen: Seen,
+    finder: Finder,
     added: u64,
 }
 
@@ -85,18 +106,22 @@ impl DuplicateFinder {
     /// One that has seen no puzzle.
     #[must_use]
     pub fn new(sameness: Sameness) -> Self {
-        Self { sameness, seen: Seen::default(), added: 0 }
+        Self::against(&[], sameness)
+    }
+
+    /// One that has seen these puzzles, as the set that the rest are compared against.
+    #[must_use]
+    pub fn against(references: &[Puzzle], sameness: Sameness) -> Self {
+        let mut finder = Finder::new(sameness.comparison(!references.is_empty()));
+        add_references(&mut finder, references);
+        Self { sameness, finder, added: references.len() as u64 }
     }
 
     /// For each puzzle that is a repeat, the number from 0 of its first twin among all so far.
     pub fn add(&mut self, puzzles: &[Puzzle]) -> Vec<Option<u64>> {
-        let is_exact = self.sameness == Sameness::Exact;
-        let keys = in_pieces(puzzles, |piece| {
-            let solutions = (self.sameness == Sameness::EquivalentSolution)
-                .then(|| solutions_to_compare(Backend::fastest(), piece, |_| None));
-            Key::of_each(piece, solutions.as_deref(), is_exact)
-        });
-        let twins = self.seen.sift(&keys, self.added..);
+        let comparison = self.finder.comparison();
+        let keys = in_pieces(puzzles, |piece| comparison.keys(piece, false));
+        let twins = self.finder.sift(&keys, self.added.., false);
         self.added += keys.len() as u64;
         twins.into_iter().map(|twin| Some(twin?.place)).collect()
     }

@@ -2,18 +2,18 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
+use super::against::Against;
 use super::console::{Console, pace};
 use super::options::{format_among, sources};
 use super::setup::{Needs, Setup};
 use crate::input::{Role, Source};
+use crate::ops::dedup::Comparison;
 use crate::output::{Format, RowWriter};
 use crate::run::augmenting::PAIR;
 use crate::run::deduping::{Counts, Deduplicator, Keyed, Keying, Sifted, Wishes};
 use crate::text::plural;
-
-const COMPARED_BY_CLUES: &str = "some puzzles have no unique solution, nor a right one in their row, and were compared by their clues";
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Keep {
@@ -27,7 +27,7 @@ enum Keep {
 enum By {
     /// The clues
     Puzzle,
-    /// The solution, which puzzles with other clues may share
+    /// The solution too, which puzzles with other clues may share
     Solution,
 }
 
@@ -36,7 +36,7 @@ enum By {
 #[command(after_help = "\
 Examples:
   lanedoku dedup all.csv -o distinct.csv
-  lanedoku dedup test.csv --against train.csv --by solution --check --pairs leaks.tsv
+  lanedoku dedup test.csv --against train-*.csv --check --pairs leaks.tsv
 
 It writes the header and the original rows. An invalid row is kept.")]
 pub struct Arguments {
@@ -44,13 +44,12 @@ pub struct Arguments {
     #[arg(value_name = "FILE")]
     files: Vec<Source>,
 
-    /// Also drop what is in this file; may be repeated
-    #[arg(long, value_name = "FILE")]
-    against: Vec<Source>,
+    #[command(flatten)]
+    against: Against,
 
-    /// What to compare
-    #[arg(long, value_name = "WHAT", default_value = "puzzle")]
-    by: By,
+    /// What to compare [default: puzzle, and with the files of --against solution]
+    #[arg(long, value_name = "WHAT")]
+    by: Option<By>,
 
     /// Match only the same cells, and not symmetries
     #[arg(long)]
@@ -79,22 +78,29 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let Self { files, against, by, exact, keep, format, pairs, check, setup } = self;
+        let (against, files) = against.split(files)?;
         let references = against.len();
+        let comparison = Comparison::new(by.map(|by| by == By::Solution), exact, references > 0);
         let sources = sources([against, sources(files)?].concat())?;
-        let mut deduplicator = Deduplicator::new(Wishes {
-            names: sources.iter().map(Source::to_string).collect(),
-            references,
-            keeps_repeats: (!check).then_some(keep == Keep::Repeats),
-            format,
-            lists_pairs: pairs.is_some(),
-        });
-        let job = Keying { is_exact: exact, is_by_solution: by == By::Solution };
+        let mut deduplicator = Deduplicator::new(
+            comparison,
+            Wishes {
+                names: sources.iter().map(Source::to_string).collect(),
+                references,
+                keeps_repeats: (!check).then_some(keep == Keep::Repeats),
+                format,
+                lists_pairs: pairs.is_some(),
+            },
+        );
+        let job = Keying { comparison, references };
         let mut options = vec![("exact", exact.to_string()), ("against", references.to_string())];
         let mut reading = setup.reading.options();
-        if job.is_by_solution {
-            options.push(("by", "solution".into()));
+        match by {
+            Some(By::Puzzle) => options.push(("by", "puzzle".into())),
+            Some(By::Solution) => options.push(("by", "solution".into())),
+            None => {}
         }
-        if job.is_by_solution || format.is_some() {
+        if comparison.needs_solutions() || format.is_some() {
             reading.request.role = Role::Pairs;
         }
         reading.request.packs_rows = format.is_some();
@@ -111,10 +117,7 @@ impl Arguments {
         }
         let mut writer = RowWriter::default();
         session.details.times = session.workers.run(job, inputs, |keyed| {
-            let Keyed { report, batch, keys, lacks_solution } = keyed;
-            if lacks_solution {
-                console.advise(COMPARED_BY_CLUES.into());
-            }
+            let Keyed { report, batch, keys } = keyed;
             let Sifted { rows, pairs } = deduplicator.sift(&report, &batch, &keys);
             let has_repeats = deduplicator.counts.repeats() > 0;
             console.has_failed_record |= report.diagnosed > 0 || (check && has_repeats);
@@ -124,6 +127,9 @@ impl Arguments {
             setup.writing.explain_rows(&report.origin, format, console);
             writer.write(&mut session.output, &rows)
         })?;
+        if check && let Some(name) = deduplicator.first_empty() {
+            bail!("{name}: found no puzzle, so there is nothing to check");
+        }
         console.end_rows(writer, &mut session.output)?;
 
         let counts = deduplicator.counts;

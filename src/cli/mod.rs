@@ -1,6 +1,7 @@
 //! The command line: the only code that prints or picks an exit status.
 
 // What commands share.
+mod against;
 mod console;
 mod each;
 mod load;

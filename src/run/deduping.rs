@@ -6,27 +6,23 @@ use serde::Serialize;
 use super::pipeline::{Job, Worker};
 use super::report::{Report, refuse_marks};
 use crate::input::Chunk;
-use crate::ops::dedup::{Key, Seen, solutions_to_compare};
+use crate::ops::dedup::{Comparison, Finder, Key};
 use crate::output::{Format, OriginalRows};
-use crate::puzzle::Puzzle;
-use crate::puzzle::check::obeys_rules;
 use crate::record::{Batch, Content};
-use crate::solver::Backend;
 
 /// A place is an input's number above this many bits for a line.
 const LINE_BITS: u32 = 44;
 
 pub struct Keying {
-    pub is_exact: bool,
-    pub is_by_solution: bool,
+    pub comparison: Comparison,
+    /// How many inputs, the first ones, are only compared against.
+    pub references: usize,
 }
 
 pub struct Keyed {
     pub report: Report,
     pub batch: Batch,
     pub keys: Vec<Key>,
-    /// Whether some puzzle stands in for a solution that it lacks.
-    pub lacks_solution: bool,
 }
 
 impl Job for Keying {
@@ -37,20 +33,15 @@ impl Job for Keying {
         let progress = chunk.progress;
         let (origin, batch) = worker.clocks.reading.time(|| chunk.parse())?;
         refuse_marks(&origin)?;
-        let (keys, lacks_solution) = worker.clocks.solving.time(|| {
-            let solutions = self.is_by_solution.then(|| solutions_of(worker.backend, &batch));
-            let lacks_solution = !solutions.iter().flatten().all(obeys_rules);
-            (Key::of_each(&batch.puzzles, solutions.as_deref(), self.is_exact), lacks_solution)
+        let keys = worker.clocks.solving.time(|| {
+            let sound = batch.records().zip(&batch.claims).filter(|((_, it), _)| it.is_some());
+            let given: Vec<_> = sound.map(|(_, claim)| claim.grid()).collect();
+            let are_references = origin.index < self.references;
+            self.comparison.keys_with(worker.backend, &batch.puzzles, &given, are_references)
         });
         let report = Report::new(&origin, &batch, progress);
-        worker.emit(Keyed { report, batch, keys, lacks_solution })
+        worker.emit(Keyed { report, batch, keys })
     }
-}
-
-fn solutions_of(backend: Backend, batch: &Batch) -> Vec<Puzzle> {
-    let sound = batch.records().zip(&batch.claims).filter(|((_, puzzle), _)| puzzle.is_some());
-    let given: Vec<_> = sound.map(|(_, claim)| claim.grid()).collect();
-    solutions_to_compare(backend, &batch.puzzles, |index| *given.get(index)?)
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -92,13 +83,21 @@ pub struct Sifted {
 
 pub struct Deduplicator {
     wishes: Wishes,
-    seen: Seen,
+    finder: Finder,
+    /// For each input, whether a puzzle has been read from it.
+    has_puzzles: Vec<bool>,
     pub counts: Counts,
 }
 
 impl Deduplicator {
-    pub fn new(wishes: Wishes) -> Self {
-        Self { wishes, seen: Seen::default(), counts: Counts::default() }
+    pub fn new(comparison: Comparison, wishes: Wishes) -> Self {
+        let has_puzzles = vec![false; wishes.names.len()];
+        Self { wishes, finder: Finder::new(comparison), has_puzzles, counts: Counts::default() }
+    }
+
+    /// The name of the first input or reference that has given no puzzle.
+    pub fn first_empty(&self) -> Option<&str> {
+        Some(&self.wishes.names[self.has_puzzles.iter().position(|has_any| !has_any)?])
     }
 
     /// Takes the next batch.
@@ -107,7 +106,8 @@ impl Deduplicator {
         let input = report.origin.index;
         let sound = batch.entries.iter().filter(|entry| entry.content == Content::Sound);
         let places = sound.map(|entry| (input as u64) << LINE_BITS | batch.line_of(entry));
-        let twins = self.seen.sift(keys, places);
+        let twins = self.finder.sift(keys, places, input < *references);
+        self.has_puzzles[input] |= !keys.is_empty();
         let mut sifted = Sifted::default();
         if input < *references {
             return sifted;

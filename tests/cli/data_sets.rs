@@ -106,15 +106,16 @@ fn dedup_keeps_rows_and_names_twins() {
 }
 
 #[test]
-fn dedup_by_solution_finds_the_leak_between_two_sets_of_one_seed() {
+fn dedup_by_solution_finds_the_leak_between_two_sets_with_other_clues() {
     let sandbox = Sandbox::new();
-    sandbox.run("generate 20 --seed 1 --clues 30 -o test.txt").exits(0);
-    sandbox.run("generate 15 --seed 1 --clues 36 -f csv -o train.csv").exits(0);
+    sandbox.write("test.txt", head("minimal", 20));
+    let fewer_clues = run("minimize --seed 1", &head("minimal.answers", 15), 0);
+    sandbox.write("train.csv", run("solve -f csv", &fewer_clues, 0));
     sandbox.run("augment train.csv --times 1 --seed 1 -o moved.csv").exits(0);
     let kept = |options| {
         sandbox.run(&format!("dedup test.txt --against {options}")).exits(0).lines().count()
     };
-    assert_eq!(kept("train.csv"), 20);
+    assert_eq!(kept("train.csv --by puzzle"), 20);
     assert_eq!(kept("moved.csv --by solution"), 5);
     assert_eq!(kept("train.csv --by solution --exact"), 5);
     assert_eq!(kept("moved.csv --by solution --exact"), 20);
@@ -132,7 +133,6 @@ fn dedup_by_solution_uses_a_rows_own_only_where_it_is_right_and_needed() {
         format!("{ambiguous},\n"),
     ];
     let ran = Sandbox::new().pipe("dedup --by solution --check --pairs -", rows.concat());
-    assert!(ran.stderr.contains("were compared by their clues"), "{}", ran.stderr);
     assert_eq!(ran.exits(1), "<stdin>:4\t<stdin>:1\n<stdin>:5\t<stdin>:3\n");
 }
 

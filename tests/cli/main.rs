@@ -13,6 +13,7 @@ mod docs;
 mod formats;
 mod generate;
 mod inputs;
+mod leaks;
 mod live;
 mod parquet_input;
 mod released;

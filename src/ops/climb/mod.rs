@@ -17,6 +17,7 @@ mod tests;
 
 use std::collections::HashSet;
 
+use super::dedup::form_of;
 use super::generate::{OutOfReach, minimal};
 use crate::puzzle::random::Random;
 use crate::puzzle::{Puzzle, Solution};
@@ -26,7 +27,6 @@ use ascent::Ascent;
 use moves::add_neighbours;
 use slope::{Slope, Standing};
 pub use starts::Starts;
-use starts::form_of;
 
 /// How many puzzles an ascent starts from.
 const STARTS: u64 = 50;

@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::ops::canon::canon;
-use crate::ops::dedup::digest;
+use crate::ops::dedup::form_of;
 use crate::ops::generate::add_clues;
 use crate::ops::parallel::for_ranges;
 use crate::puzzle::random::Random;
@@ -12,11 +11,6 @@ use crate::solver::{Backend, Goal, solve_each};
 
 /// More than this many added clues would leave little of what made a puzzle worth starting from.
 const MOST_ADDED_CLUES: u64 = 3;
-
-/// What equivalent solutions have in common.
-pub fn form_of(solution: &Solution) -> u128 {
-    digest(&canon(&Puzzle(solution.0)))
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Starts {

@@ -1,63 +1,6 @@
-//! Remembers puzzles by their digests, to find those that come again.
+//! A compact set of digests.
 
 use std::hint::black_box;
-
-use xxhash_rust::xxh3::xxh3_128;
-
-use super::canon::canon_each;
-use crate::puzzle::Puzzle;
-use crate::puzzle::check::{keeps_clues, obeys_rules};
-use crate::solver::{Backend, Goal, solve_each};
-
-/// The 128-bit XXH3 of the 81 digits. Among a billion puzzles, the chance that any two share one by
-/// accident is about 1 in 10^21.
-#[inline]
-pub fn digest(puzzle: &Puzzle) -> u128 {
-    xxh3_128(&puzzle.0)
-}
-
-/// What a puzzle is known by.
-#[derive(Clone, Copy)]
-pub struct Key {
-    /// The digest of the grid that it is compared by, or of that grid's canonical form.
-    pub form: u128,
-    /// As in [`Twin`].
-    pub cells: u64,
-}
-
-impl Key {
-    /// Each puzzle is compared by itself, or else by its grid among `solutions`.
-    pub fn of_each(puzzles: &[Puzzle], solutions: Option<&[Puzzle]>, is_exact: bool) -> Vec<Self> {
-        let forms = (!is_exact).then(|| canon_each(solutions.unwrap_or(puzzles)));
-        let compared = forms.as_deref().or(solutions);
-        let key = |(at, puzzle)| {
-            let own = digest(puzzle);
-            Self { form: compared.map_or(own, |grids| digest(&grids[at])), cells: own as u64 }
-        };
-        puzzles.iter().enumerate().map(key).collect()
-    }
-}
-
-/// For each puzzle its only solution; failing that, the one that is `given` for its index if that
-/// is right; and failing that, the puzzle itself.
-///
-/// Solving takes far less time than the canonical form of a full grid, so none is taken on trust.
-pub fn solutions_to_compare<'a>(
-    backend: Backend,
-    puzzles: &[Puzzle],
-    given: impl Fn(usize) -> Option<&'a Puzzle>,
-) -> Vec<Puzzle> {
-    let mut grids = puzzles.to_vec();
-    solve_each(backend, Goal::UNIQUE, puzzles, |index, found| {
-        let is_right = |grid: &&Puzzle| keeps_clues(&puzzles[index], grid) && obeys_rules(grid);
-        if found.solutions == 1 {
-            grids[index] = Puzzle(found.first);
-        } else if let Some(grid) = given(index).filter(is_right) {
-            grids[index] = *grid;
-        }
-    });
-    grids
-}
 
 /// The first record that had some key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +11,7 @@ pub struct Twin {
     pub cells: u64,
 }
 
+#[derive(Clone)]
 struct Digested {
     key: u128,
     twin: Twin,
@@ -83,6 +27,7 @@ const PARTS: usize = 256;
 ///
 /// An entry takes 32 bytes, and its share of the index 12 to 18 more. A standard hash map would
 /// hold its old and new tables together as it grew, at over 110 bytes an entry.
+#[derive(Clone)]
 pub struct Seen {
     blocks: Vec<Vec<Digested>>,
     len: usize,
@@ -96,43 +41,38 @@ impl Default for Seen {
     }
 }
 
-/// How many keys are fetched into the cache together.
-const WARMED: usize = 256;
-
 impl Seen {
-    /// Inserts each key with its place, and gives the first twin of each.
-    pub fn sift(
-        &mut self,
-        keys: &[Key],
-        mut places: impl Iterator<Item = u64>,
-    ) -> Vec<Option<Twin>> {
-        let mut twins = Vec::with_capacity(keys.len());
-        for keys in keys.chunks(WARMED) {
-            self.warm(keys.iter().map(|key| key.form));
-            let each = keys.iter().zip(places.by_ref());
-            twins.extend(
-                each.map(|(key, place)| self.insert(key.form, Twin { place, cells: key.cells })),
-            );
+    /// The number of the entry with this key, or else the vacant place where its slot belongs.
+    #[inline]
+    fn find(&self, key: u128) -> Result<usize, usize> {
+        let (part, tag) = (&self.parts[key as usize % PARTS], tag_of(key));
+        let mut place = part.home(tag);
+        while part.slots[place] != VACANT {
+            if part.slots[place] & !NUMBER == tag {
+                let number = (part.slots[place] & NUMBER) as usize - 1;
+                if self.blocks[number / BLOCK][number % BLOCK].key == key {
+                    return Ok(number);
+                }
+            }
+            place = part.after(place);
         }
-        twins
+        Err(place)
+    }
+
+    /// The first twin of `key`.
+    pub fn get(&self, key: u128) -> Option<Twin> {
+        self.find(key).ok().map(|number| self.blocks[number / BLOCK][number % BLOCK].twin)
     }
 
     /// Returns the first twin of `key`, or else remembers `twin` as that. Keys must be digests, or
     /// as evenly spread.
     #[inline]
     pub fn insert(&mut self, key: u128, twin: Twin) -> Option<Twin> {
+        let place = match self.find(key) {
+            Ok(number) => return Some(self.blocks[number / BLOCK][number % BLOCK].twin),
+            Err(place) => place,
+        };
         let (part, tag) = (&mut self.parts[key as usize % PARTS], tag_of(key));
-        let mut place = part.home(tag);
-        while part.slots[place] != VACANT {
-            if part.slots[place] & !NUMBER == tag {
-                let number = (part.slots[place] & NUMBER) as usize - 1;
-                let entry = &self.blocks[number / BLOCK][number % BLOCK];
-                if entry.key == key {
-                    return Some(entry.twin);
-                }
-            }
-            place = part.after(place);
-        }
         if self.len.is_multiple_of(BLOCK) {
             assert!(((self.len + BLOCK) as u64) < NUMBER, "a set holds under 2^36 digests");
             self.blocks.push(Vec::with_capacity(BLOCK));
@@ -168,6 +108,7 @@ fn tag_of(key: u128) -> u64 {
 }
 
 /// A table with linear probing, at most two thirds full.
+#[derive(Clone)]
 struct IndexPart {
     slots: Box<[u64]>,
     len: usize,
@@ -209,7 +150,11 @@ impl IndexPart {
 mod tests {
     use std::collections::{HashMap, HashSet};
 
+    use xxhash_rust::xxh3::xxh3_128;
+
     use super::*;
+    use crate::ops::dedup::digest;
+    use crate::puzzle::Puzzle;
     use crate::puzzle::random::Random;
 
     fn key(number: usize) -> u128 {
@@ -220,6 +165,7 @@ mod tests {
         let (mut seen, mut map) = (Seen::default(), HashMap::new());
         for (key, place) in keys.zip(0..) {
             let twin = Twin { place, cells: !place };
+            assert_eq!(seen.get(key), map.get(&key).copied());
             assert_eq!(seen.insert(key, twin), map.get(&key).copied());
             map.entry(key).or_insert(twin);
         }
