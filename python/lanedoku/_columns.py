@@ -21,7 +21,8 @@ def unwrapped(column: Any) -> Any:
         if hasattr(data_set, "with_format") and data_set.format["type"] != "custom":
             return data_set.with_format("arrow")[column.column_name]
     if _package(column) == "pandas" and hasattr(getattr(column, "dtype", None), "pyarrow_dtype"):
-        return column.array.__arrow_array__()
+        # A series or an index holds the array that its `values` would give.
+        return getattr(column, "array", column).__arrow_array__()
     return column
 
 

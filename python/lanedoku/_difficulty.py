@@ -88,6 +88,6 @@ def trace(puzzles: Puzzles, *, errors: Errors = "raise", threads: int | None = N
     solution gets.
     """
     batch = Batch("puzzles", puzzles, allows_damage(errors))
-    cells, techniques = np.full((2, batch.length, 81), -1, np.int8)
+    cells, techniques = (np.full((batch.length, 81), -1, np.int8) for _ in range(2))
     _native.trace(batch, thread_count(threads), cells, techniques)
     return Traced(batch.result(cells), batch.result(techniques))
