@@ -1,25 +1,19 @@
 //! Writes a file beside its target, and renames it only when it is complete.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
-use super::interrupt::{self, Guard, Litter};
+use super::interrupt;
 use super::parquet::Table;
+use super::replacement::Replacement;
 use super::sink::Sink;
 use super::target::Target;
 use super::{Format, npy};
 use crate::packed::Columns;
 use crate::text::printable_path;
-
-/// A temporary file, which is removed unless it takes its target's place.
-struct Replacement {
-    temporary: PathBuf,
-    target: PathBuf,
-    _guard: Guard,
-}
 
 /// Dropping it without [`commit`] leaves the old file as it was.
 pub struct Output {
@@ -101,7 +95,7 @@ impl Output {
                     (File::options().write(true).append(cfg!(unix)).open(name)?, None)
                 }
                 Target::Replace(target) => {
-                    create_beside(target).map(|(file, it)| (file, Some(it)))?
+                    Replacement::beside(target).map(|(file, it)| (file, Some(it)))?
                 }
             };
             io::Result::Ok((Sink::by_name(file, name, threads)?, replacement))
@@ -157,11 +151,29 @@ pub fn commit(outputs: impl IntoIterator<Item = Output>) -> Result<()> {
         }
         replacements.extend(replacement.map(|replacement| (replacement, failure)));
     }
-    interrupt::unless_interrupted(|| {
-        replacements.iter().try_for_each(|(Replacement { temporary, target, .. }, failure)| {
-            fs::rename(temporary, target).with_context(|| failure.clone())
-        })
-    })
+    for (replacement, failure) in &replacements {
+        replacement.sync().with_context(|| failure.clone())?;
+    }
+    put_in_place(&replacements)
+}
+
+/// Renames finished files in order. Those that cannot take their places are kept, and named.
+fn put_in_place(replacements: &[(Replacement, String)]) -> Result<()> {
+    let mut hold = interrupt::hold();
+    let mut keep = |label, files: &[(Replacement, String)]| {
+        let names = files.iter().map(|(file, _)| printable_path(&file.keep_as(label, &mut hold)));
+        Vec::from_iter(names).join(" and ")
+    };
+    if interrupt::is_stopping() && !replacements.is_empty() {
+        bail!("interrupted; what was made so far is in {}", keep("partial", replacements));
+    }
+    for (at, (replacement, failure)) in replacements.iter().enumerate() {
+        if let Err(error) = replacement.put_in_place() {
+            let names = keep("finished", &replacements[at..]);
+            bail!("{failure}: {error}; the finished result is in {names}");
+        }
+    }
+    Ok(())
 }
 
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
@@ -173,27 +185,4 @@ fn has_lost_its_reader(error: &io::Error) -> bool {
     const ERROR_PIPE_NOT_CONNECTED: i32 = 233;
     error.kind() == io::ErrorKind::BrokenPipe
         || (cfg!(windows) && error.raw_os_error() == Some(ERROR_PIPE_NOT_CONNECTED))
-}
-
-fn create_beside(target: PathBuf) -> io::Result<(File, Replacement)> {
-    // A rename would get round the old file's write protection, so test it.
-    let old_permissions = match File::options().write(true).open(&target) {
-        Ok(old) => Some(old.metadata()?.permissions()),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-        Err(error) => return Err(error),
-    };
-    let ((file, temporary), guard) = interrupt::guarded(|| {
-        let mut builder = tempfile::Builder::new();
-        builder.prefix(".lanedoku-").suffix(".tmp");
-        // Opened by us, so that it gets the permissions of any new file rather than 0600.
-        let made =
-            builder.make_in(target.parent().unwrap_or(&target), |path| File::create_new(path))?;
-        let (file, path) = made.keep()?;
-        Ok(((file, path.clone()), Litter::File(path)))
-    })?;
-    if let Some(permissions) = old_permissions {
-        // Some file systems have no permissions to set.
-        let _ = file.set_permissions(permissions);
-    }
-    Ok((file, Replacement { temporary, target, _guard: guard }))
 }

@@ -1,7 +1,10 @@
 //! Cleans up after SIGINT, SIGTERM and SIGHUP, then dies of the signal as the shell expects.
+//!
+//! A run whose work is too dear to lose can [`defer`] that, and wind down first.
 
 use std::io;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Something that must not outlive the process.
@@ -36,8 +39,7 @@ pub struct Guard(Litter);
 impl Drop for Guard {
     fn drop(&mut self) {
         let mut litter = litter();
-        self.0.remove();
-        litter.retain(|other| *other != self.0);
+        litter.extract_if(.., |other| *other == self.0).for_each(|own| own.remove());
     }
 }
 
@@ -50,13 +52,52 @@ pub fn guarded<T>(make: impl FnOnce() -> io::Result<(T, Litter)>) -> io::Result<
     Ok((made, Guard(item)))
 }
 
-/// Does `work` whole, unless a signal has already come.
+/// While it lives, no signal removes anything.
+pub struct Hold(MutexGuard<'static, Vec<Litter>>);
+
+impl Hold {
+    /// Lets what was guarded outlive its guard, and the process.
+    pub fn release(&mut self, guard: &Guard) {
+        self.0.retain(|other| *other != guard.0);
+    }
+}
+
+/// For work that must be done whole. It dies instead if a signal has come that is not deferred.
 ///
 /// Ctrl-C also ends the program that feeds a pipe, and that must not pass for the end of input.
-pub fn unless_interrupted<T>(work: impl FnOnce() -> T) -> T {
+pub fn hold() -> Hold {
     let litter = litter();
-    platform::die_if_signalled(&litter);
-    work()
+    if !is_deferred() {
+        platform::die_if_signalled(&litter);
+    }
+    Hold(litter)
+}
+
+static IS_DEFERRED: AtomicBool = AtomicBool::new(false);
+
+fn is_deferred() -> bool {
+    IS_DEFERRED.load(Ordering::SeqCst)
+}
+
+/// From now on a signal only asks the run to stop, and it takes a second one to end the process.
+///
+/// Long work must then look at [`is_stopping`], and hand in what it has. The outputs are finished
+/// as usual, but kept beside their targets.
+#[expect(dead_code)]
+pub fn defer() -> io::Result<()> {
+    IS_DEFERRED.store(true, Ordering::SeqCst);
+    platform::watch_signals()
+}
+
+/// Whether a deferred signal has come.
+pub fn is_stopping() -> bool {
+    is_deferred() && platform::is_signalled()
+}
+
+/// Cleans up and dies, if a signal has come.
+#[cfg_attr(not(unix), expect(dead_code))]
+pub fn end_if_signalled() {
+    platform::die_if_signalled(&litter());
 }
 
 #[cfg(unix)]
@@ -64,6 +105,7 @@ mod platform {
     use std::io;
     use std::sync::atomic::{AtomicUsize, Ordering};
     use std::sync::{Arc, LazyLock, OnceLock};
+    use std::time::{Duration, Instant};
 
     use rustix::process::{Pid, Signal, kill_process_group};
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
@@ -72,6 +114,14 @@ mod platform {
 
     /// The signal that came, or 0.
     static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+
+    /// Signals this close together are one request: `timeout` and other launchers pass a signal on
+    /// to a process that has had it already.
+    const ECHO: Duration = Duration::from_secs(1);
+
+    pub fn is_signalled() -> bool {
+        SIGNAL.load(Ordering::SeqCst) != 0
+    }
 
     pub fn watch_signals() -> io::Result<()> {
         static WATCHING: OnceLock<io::Result<()>> = OnceLock::new();
@@ -84,7 +134,15 @@ mod platform {
                 signal_hook::flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize)?;
             }
             let mut signals = signal_hook::iterator::Signals::new(fatal)?;
-            let watch = move || signals.forever().for_each(|_| die_if_signalled(&super::litter()));
+            let watch = move || {
+                let mut first = None;
+                for _ in signals.forever() {
+                    let is_repeated = first.get_or_insert_with(Instant::now).elapsed() > ECHO;
+                    if is_repeated || !super::is_deferred() {
+                        super::end_if_signalled();
+                    }
+                }
+            };
             std::thread::Builder::new().spawn(watch).map(drop)
         });
         watching.as_ref().map(|&()| ()).map_err(|error| error.kind().into())
@@ -122,6 +180,10 @@ mod platform {
 mod platform {
     pub fn watch_signals() -> std::io::Result<()> {
         Ok(())
+    }
+
+    pub fn is_signalled() -> bool {
+        false
     }
 
     pub fn die_if_signalled(_: &[super::Litter]) {}

@@ -8,6 +8,7 @@ pub mod interrupt;
 mod lesson;
 mod npy;
 mod parquet;
+mod replacement;
 mod respell;
 mod rows;
 mod sink;

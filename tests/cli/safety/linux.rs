@@ -2,14 +2,14 @@
 
 use std::fs::{self, Permissions};
 use std::io::Write;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
 use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, Signal, getgroups, kill_process};
 
 use super::{SOLVE, assert_untouched, file_count, with_old_outputs};
 use crate::support::*;
@@ -96,6 +96,20 @@ fn links_fifos_and_permissions_are_respected() {
     let mode = |name| sandbox.path(name).metadata().unwrap().permissions().mode() & 0o777;
     assert_eq!([mode("out.txt"), mode("new.txt")], [0o640, 0o644]);
     assert!(sandbox.path("link").is_symlink());
+}
+
+#[test]
+fn a_replaced_file_keeps_its_owner_and_group() {
+    let sandbox = with_old_outputs();
+    let owner = || sandbox.path("out.txt").metadata().map(|it| (it.uid(), it.gid())).unwrap();
+    // Root can give the file to anyone, and another user only to one of that user's groups.
+    let (user, group) = match owner() {
+        (0, _) => (1234, 5678),
+        (user, own) => (user, getgroups().unwrap().last().map_or(own, |group| group.as_raw())),
+    };
+    chown(sandbox.path("out.txt"), Some(user), Some(group)).unwrap();
+    sandbox.run(SOLVE).exits(0);
+    assert_eq!(owner(), (user, group));
 }
 
 #[test]
