@@ -74,7 +74,7 @@ impl Reader {
         };
         let (column, answer_column) = (choice(&self.column)?, choice(&self.answer_column)?);
         let request = Request { role: Role::Pairs, column, answer_column, ..Request::default() };
-        // A mapped file that shrank would kill the caller's process.
+        // To outlive a mapped file that shrinks takes a signal handler, which is not ours to set.
         let options = ReadOptions { request, no_mmap: true, ..ReadOptions::default() };
         let sources = vec![Source::File(path.as_ref().into())];
         Ok(Records {
@@ -116,6 +116,8 @@ impl ReadError {
 }
 
 /// A file's records, in order. A damaged one keeps its place, and an error ends them.
+///
+/// It is an error if the file is written to while it is read.
 pub struct Records {
     chunks: Option<Inputs>,
     ready: std::vec::IntoIter<Record>,

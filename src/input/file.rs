@@ -1,16 +1,17 @@
 //! Cuts one input into chunks, by the plan that was frozen for it.
 
-use std::ops::Range;
+use std::ops::{Deref, Range};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 use super::chunk::{Chunk, Origin, Relay};
 use super::detect::detect;
-use super::plan::Reader;
+use super::plan::{Piece, Reader};
 use super::request::Request;
-use super::source::{Opened, Source, Stored};
+use super::source::{Lease, Opened, Source, Watch};
+use crate::record::Text;
 
 /// One input's chunks.
 pub trait Chunks: Send {
@@ -27,7 +28,8 @@ pub struct FileReader {
     origin: Arc<Origin>,
     reader: Box<dyn Reader>,
     relay: Relay,
-    watched: Option<Stored>,
+    watch: Option<Watch>,
+    is_mapped: bool,
     /// Where reading will end, if that is known.
     end: Option<u64>,
     /// Counts the stored bytes, if they are not the ones that are read.
@@ -50,7 +52,8 @@ impl FileReader {
         let mut plan = detect(&mut input, request)?;
         plan.description = input.wrappings.iter().map(|it| format!("{it}, ")).collect::<String>()
             + &plan.description;
-        let (stored, watched) = (input.stored.clone(), input.watched.take());
+        let (stored, watch) = (input.stored.clone(), input.watch.take());
+        let is_mapped = stored.as_ref().is_some_and(|stored| stored.may_map);
         let raw_bytes_read =
             (!input.wrappings.is_empty()).then(|| Arc::clone(&input.raw_bytes_read));
         let mut reader = Arc::clone(&plan.layout).reader(input)?;
@@ -63,7 +66,8 @@ impl FileReader {
             origin: Arc::new(origin),
             reader,
             relay: Relay::new(),
-            watched,
+            watch,
+            is_mapped,
             end,
             raw_bytes_read,
             reported,
@@ -77,16 +81,46 @@ impl FileReader {
             origin.header_before = std::mem::replace(last, origin.plan.header.clone());
         }
     }
+
+    /// Makes a piece fail if the file has changed by the time that it is parsed.
+    fn watched(&self, piece: Piece) -> Piece {
+        let Some(watch) = self.watch.clone() else { return piece };
+        let lease = self
+            .is_mapped
+            .then(|| Lease { source: self.origin.source.clone(), watch: watch.clone() });
+        Box::new(move || {
+            let batch = piece();
+            watch.check()?;
+            let mut batch = batch?;
+            batch.text = match (batch.text, lease) {
+                (Text::Shared(text), Some(_lease)) => {
+                    Text::Shared(Box::new(Leased { text, _lease }))
+                }
+                (text, _) => text,
+            };
+            Ok(batch)
+        })
+    }
+}
+
+/// A batch's mapped text, which is read again wherever its rows are written back.
+struct Leased {
+    text: Box<dyn Deref<Target = [u8]> + Send>,
+    _lease: Lease,
+}
+
+impl Deref for Leased {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.text
+    }
 }
 
 impl Chunks for FileReader {
     fn next(&mut self, size: usize) -> Result<Option<Chunk>> {
-        let piece = self.reader.next(size);
-        if let Some(file) = self.watched.as_ref().filter(|_| !matches!(piece, Ok(Some(_)))) {
-            file.check_unchanged().with_context(|| self.origin.source.to_string())?;
-        }
-        let piece = match piece {
-            Ok(piece) => piece,
+        let piece = match self.reader.next(size) {
+            Ok(piece) => piece.map(|piece| self.watched(piece)),
             Err(error) => {
                 return Err(error
                     .cause

@@ -8,7 +8,7 @@ use super::chunk::Chunk;
 use super::file::{Chunks, FileReader};
 use super::live::LiveReader;
 use super::request::Request;
-use super::source::{Shard, Source};
+use super::source::{Shard, Source, Stamp, Watch};
 
 /// Large chunks cost less to hand over; small ones spread a short input over every thread.
 const SMALL_CHUNK: u64 = 2 << 10;
@@ -27,14 +27,16 @@ pub struct ReadOptions {
 
 pub struct Inputs {
     sources: Vec<Source>,
-    /// Each input's length, if it is a regular file.
-    lengths: Vec<Option<u64>>,
+    /// Each input's stamp at the start of the run, if it is a regular file.
+    stamps: Vec<Option<Stamp>>,
     /// Each input's part in the shard, if there is one.
     ranges: Option<Vec<Range<u64>>>,
     options: ReadOptions,
     threads: u64,
     unopened: Range<usize>,
     reader: Option<Box<dyn Chunks>>,
+    /// The file that is being read, with its place among the inputs.
+    watch: Option<(usize, Watch)>,
     last_size: u64,
     references: usize,
     last_header: Vec<u8>,
@@ -44,37 +46,43 @@ impl Inputs {
     /// Checks that every input can be read, so that a typing mistake shows before the work.
     pub fn new(sources: Vec<Source>, options: ReadOptions, threads: usize) -> Result<Self> {
         let check = |source: &Source| source.check().with_context(|| source.to_string());
-        let lengths: Vec<_> = sources.iter().map(check).collect::<Result<_>>()?;
+        let stamps: Vec<_> = sources.iter().map(check).collect::<Result<_>>()?;
         let mut ranges = None;
         if let Some(shard) = options.shard {
-            if let Some(index) = lengths.iter().position(Option::is_none) {
+            if let Some(index) = stamps.iter().position(Option::is_none) {
                 bail!("{}: --shard cannot split a pipe; name a regular file", sources[index]);
             }
-            ranges = Some(shard.ranges(&lengths.iter().flatten().copied().collect::<Vec<_>>()));
+            ranges =
+                Some(shard.ranges(&Vec::from_iter(stamps.iter().flatten().map(|it| it.length))));
         }
         let unopened = 0..sources.len();
         Ok(Self {
             sources,
-            lengths,
+            stamps,
             ranges,
             options,
             threads: threads as u64,
             unopened,
             reader: None,
+            watch: None,
             last_size: 0,
             references: 0,
             last_header: Vec::new(),
         })
     }
 
+    fn lengths(&self) -> impl Iterator<Item = Option<u64>> {
+        self.stamps.iter().map(|stamp| stamp.map(|stamp| stamp.length))
+    }
+
     /// Each input, with its length if it is a regular file.
     pub fn files(&self) -> impl Iterator<Item = (&Source, Option<u64>)> {
-        self.sources.iter().zip(self.lengths.iter().copied())
+        self.sources.iter().zip(self.lengths())
     }
 
     /// Whether the first byte of all is among those to be read. It is so for exactly one shard.
     pub fn starts_at_the_start(&self) -> bool {
-        let first = self.lengths.iter().position(|&length| length != Some(0));
+        let first = self.lengths().position(|length| length != Some(0));
         self.ranges.as_ref().zip(first).is_none_or(|(ranges, first)| ranges[first].contains(&0))
     }
 
@@ -82,7 +90,7 @@ impl Inputs {
     pub fn total_progress(&self) -> Option<u64> {
         match &self.ranges {
             Some(ranges) => Some(ranges.iter().map(|range| range.end - range.start).sum()),
-            None => self.lengths.iter().copied().sum(),
+            None => self.lengths().sum(),
         }
     }
 
@@ -100,14 +108,16 @@ impl Inputs {
         let reference =
             Request { may_lack_choice: true, layout: None, packs_rows: false, ..request.clone() };
         let request = if index < self.references { &reference } else { request };
-        if self.options.is_live && self.lengths[index].is_none() {
+        if self.options.is_live && self.stamps[index].is_none() {
+            self.watch = source.redirected_file().map(|watch| (index, watch));
             return Ok(Box::new(LiveReader::new(source, index, request)?));
         }
         let mut input = source.open(!no_mmap)?;
-        // Shards and statistics go by the length that was seen at the start.
-        if let Some((file, length)) = input.watched.as_mut().zip(self.lengths[index]) {
-            file.length = length;
+        // Shards and statistics go by the file that was seen at the start.
+        if let Some((watch, stamp)) = input.watch.as_mut().zip(self.stamps[index]) {
+            watch.stamp = stamp;
         }
+        self.watch = input.watch.clone().map(|watch| (index, watch));
         let range = self.ranges.as_ref().map(|ranges| ranges[index].clone());
         let mut reader = FileReader::new(source, index, input, request, range)?;
         if self.ranges.is_some() {
@@ -127,6 +137,11 @@ impl Inputs {
         self.last_size as usize
     }
 
+    fn end_watch(&mut self) -> Result<()> {
+        let Some((index, watch)) = self.watch.take() else { return Ok(()) };
+        watch.check().with_context(|| self.sources[index].to_string())
+    }
+
     fn next_chunk(&mut self) -> Result<Option<Chunk>> {
         loop {
             if let Some(mut reader) = self.reader.take()
@@ -135,6 +150,7 @@ impl Inputs {
                 self.reader = Some(reader);
                 return Ok(Some(chunk));
             }
+            self.end_watch()?;
             let Some(index) = self.unopened.next() else { return Ok(None) };
             self.reader = Some(self.open(index).with_context(|| self.sources[index].to_string())?);
         }
@@ -145,6 +161,7 @@ impl Iterator for Inputs {
     type Item = Result<Chunk>;
 
     fn next(&mut self) -> Option<Result<Chunk>> {
-        self.next_chunk().transpose()
+        // If the file has changed, that is the cause of whatever else went wrong.
+        self.next_chunk().map_err(|error| self.end_watch().err().unwrap_or(error)).transpose()
     }
 }

@@ -43,5 +43,5 @@ pub use detect::LAYOUTS;
 pub use inputs::{Inputs, ReadOptions, USUAL_CHUNK};
 pub use plan::Framing;
 pub use request::{Choice, Request, Role};
-pub use source::{Shard, Source};
+pub use source::{Shard, Source, check_mapped_files};
 pub use syntax::lines::line_end;

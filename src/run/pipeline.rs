@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
+use crate::input::check_mapped_files;
+use crate::output::interrupt;
 use crate::schedule::{self, Collected, Outlet};
 use crate::solver::Backend;
 
@@ -84,7 +86,19 @@ impl Workers {
     /// Gives `write` the results of each part, in order.
     ///
     /// On an error it returns at once, without waiting for a blocked read or a slow puzzle.
+    /// After a [deferred](interrupt::defer) signal it finishes only the parts that it has begun.
     pub fn run<J: Job>(
+        self,
+        job: J,
+        parts: impl Iterator<Item = Result<J::Part>> + Send + 'static,
+        write: impl FnMut(J::Done) -> Result<()>,
+    ) -> Result<Times> {
+        let outcome = self.run_parts(job, parts.take_while(|_| !interrupt::is_stopping()), write);
+        // If an input has changed, that is the cause of whatever else went wrong.
+        check_mapped_files().and(outcome)
+    }
+
+    fn run_parts<J: Job>(
         self,
         job: J,
         mut parts: impl Iterator<Item = Result<J::Part>> + Send + 'static,
@@ -93,6 +107,9 @@ impl Workers {
         let clocks = Arc::new(Clocks::default());
         let (for_workers, for_reader) = (Arc::clone(&clocks), Arc::clone(&clocks));
         let work = move |part: Result<J::Part>, outlet: &Outlet<_>| {
+            if interrupt::is_stopping() {
+                return;
+            }
             let worker = Worker { backend: self.backend, clocks: &for_workers, outlet };
             if let Err(error) = part.and_then(|part| job.run(part, &worker)) {
                 outlet.emit(Err(error));

@@ -26,3 +26,21 @@ fn a_missing_file_has_the_error_of_the_system() {
     let error = files::read("no-such-file.txt").unwrap_err();
     assert_eq!(error.io_error().unwrap().kind(), std::io::ErrorKind::NotFound);
 }
+
+#[test]
+fn a_file_that_changes_ends_the_records_with_an_error() {
+    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("changing.txt");
+    let [old, new] = [0, 1].map(|at| puzzles(MINIMAL)[at]);
+    for (copies, cause) in [(10, "its size changed"), (50_000, "it was modified")] {
+        std::fs::write(&path, format!("{old}\n").repeat(50_000)).unwrap();
+        // A coarse clock could otherwise give the change the same time.
+        let file = std::fs::File::options().write(true).open(&path).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH).unwrap();
+        let mut records = files::read(&path).unwrap();
+        records.next().unwrap().unwrap();
+        std::fs::write(&path, format!("{new}\n").repeat(copies)).unwrap();
+        let mut rest: Vec<_> = records.collect();
+        assert!(rest.pop().unwrap().unwrap_err().to_string().contains(cause));
+        assert!(rest.into_iter().all(|record| record.unwrap().puzzle == Ok(Given::Grid(old))));
+    }
+}

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use memmap2::{Mmap, MmapOptions};
 
+use super::faults::Shield;
 use super::stored::{Stored, Stream};
 use crate::record::Text;
 
@@ -21,14 +22,20 @@ pub enum Block {
     Owned(Vec<u8>),
 }
 
-pub struct Part(Arc<Mmap>, Range<usize>);
+/// A mapped part of a file. The shield comes first, so that it is dropped first.
+struct Window {
+    _shield: Shield,
+    bytes: Mmap,
+}
+
+pub struct Part(Arc<Window>, Range<usize>);
 
 impl Deref for Part {
     type Target = [u8];
 
     #[inline]
     fn deref(&self) -> &[u8] {
-        &self.0[self.1.clone()]
+        &self.0.bytes[self.1.clone()]
     }
 }
 
@@ -49,7 +56,7 @@ impl Block {
 }
 
 enum Backing {
-    Mapped { stored: Stored, window: Arc<Mmap> },
+    Mapped { stored: Stored, window: Arc<Window> },
     Streamed { stream: Stream, buffer: Vec<u8>, ended: bool },
 }
 
@@ -61,13 +68,14 @@ pub struct Bytes {
 }
 
 #[allow(unsafe_code)]
-fn map(stored: &Stored, start: u64) -> io::Result<Arc<Mmap>> {
+fn map(stored: &Stored, start: u64) -> io::Result<Arc<Window>> {
     let mut options = MmapOptions::new();
     options.offset(start).len(WINDOW.min(stored.length - start) as usize);
     // SAFETY: another process could change the file. Its bytes are only read through checked
     // indexes, and a puzzle is copied before it is validated, so a change cannot corrupt memory.
-    // Truncation raises SIGBUS, which the manual states beside `--no-mmap`.
-    unsafe { options.map(&*stored.file) }.map(Arc::new)
+    // The shield turns bytes that are cut off into zeros, and a `Watch` then ends the run.
+    let bytes = unsafe { options.map(&*stored.file) }?;
+    Ok(Arc::new(Window { _shield: Shield::over(&bytes), bytes }))
 }
 
 impl Bytes {
@@ -107,11 +115,11 @@ impl Bytes {
         let ahead: &[u8] = match &mut self.backing {
             Backing::Mapped { stored, window } => {
                 let remaining = stored.length - self.position;
-                if ((window.len() - self.cursor) as u64) < remaining.min(wanted as u64) {
+                if ((window.bytes.len() - self.cursor) as u64) < remaining.min(wanted as u64) {
                     *window = map(stored, self.position)?;
                     self.cursor = 0;
                 }
-                &window[self.cursor..]
+                &window.bytes[self.cursor..]
             }
             Backing::Streamed { stream, buffer, ended } => {
                 let held = buffer.len() - self.cursor;

@@ -2,8 +2,11 @@
 
 mod archive;
 mod bytes;
+#[cfg_attr(not(all(unix, feature = "cli")), path = "no_faults.rs")]
+mod faults;
 mod shard;
 mod stored;
+mod watch;
 mod wrapping;
 
 use std::fmt;
@@ -20,6 +23,7 @@ pub use archive::Member;
 pub use bytes::Bytes;
 pub use shard::Shard;
 pub use stored::{Stored, Stream};
+pub use watch::{Lease, Stamp, Watch, check_mapped_files};
 use wrapping::SIGNATURE_VIEW;
 pub use wrapping::Wrapping;
 
@@ -46,18 +50,19 @@ impl fmt::Display for Source {
 }
 
 impl Source {
-    /// The length of a regular file, or `None` for anything else. Fails if it cannot be read.
-    pub fn check(&self) -> Result<Option<u64>> {
+    /// The stamp of a regular file, or `None` for anything else. Fails if it cannot be read.
+    pub fn check(&self) -> Result<Option<Stamp>> {
         let Self::File(path) = self else { return Ok(None) };
         let metadata = path.metadata()?;
         if metadata.is_dir() {
             bail!("it is a directory; name the files in it");
         }
         // Opening a FIFO only to close it would cut off its writer.
-        if metadata.is_file() {
-            File::open(path)?;
+        if !metadata.is_file() {
+            return Ok(None);
         }
-        Ok(metadata.is_file().then_some(metadata.len()))
+        // A network file system may give an old length and time for a file that is not open.
+        Ok(Stamp::of(&File::open(path)?.metadata()?))
     }
 
     /// Its bytes as they come.
@@ -71,23 +76,23 @@ impl Source {
     pub fn open(&self, may_map: bool) -> Result<Opened> {
         match self {
             Self::File(path) if path.is_file() => {
-                let file = Stored::new(File::open(path)?, may_map)?;
+                let file = Stored::new(File::open(path)?, may_map && faults::catch())?;
                 let opened = Opened::unwrap(file.section(0..u64::MAX), Some(file.clone()))?;
-                Ok(Opened { watched: Some(file), ..opened })
+                Ok(Opened { watch: Watch::of(file.file), ..opened })
             }
             Self::File(_) => Opened::unwrap(self.stream()?, None),
             Self::StandardInput => {
-                let watched = redirected_file();
-                Ok(Opened { watched, ..Opened::unwrap(self.stream()?, None)? })
+                let watch = self.redirected_file();
+                Ok(Opened { watch, ..Opened::unwrap(self.stream()?, None)? })
             }
         }
     }
-}
 
-/// The regular file that standard input was opened on, if any.
-fn redirected_file() -> Option<Stored> {
-    let file = same_file::Handle::stdin().ok()?.as_file().try_clone().ok()?;
-    file.metadata().ok()?.is_file().then(|| Stored::new(file, false).ok())?
+    /// The regular file that standard input was opened on, if this is such an input.
+    pub fn redirected_file(&self) -> Option<Watch> {
+        let Self::StandardInput = self else { return None };
+        Watch::of(Arc::new(same_file::Handle::stdin().ok()?.as_file().try_clone().ok()?))
+    }
 }
 
 /// An input's contents, ready to be read.
@@ -99,8 +104,8 @@ pub struct Opened {
     pub stored: Option<Stored>,
     /// The arrays of an npz file, which has no other contents.
     pub arrays: Vec<Member>,
-    /// The file whose size must not change.
-    pub watched: Option<Stored>,
+    /// The user's file, which must not change.
+    pub watch: Option<Watch>,
     /// How many bytes have been read from outside the wrappings.
     pub raw_bytes_read: Arc<AtomicU64>,
 }
@@ -108,7 +113,7 @@ pub struct Opened {
 impl Opened {
     pub fn of_bytes(bytes: Bytes) -> Self {
         let (wrappings, arrays, raw_bytes_read) = Default::default();
-        Self { bytes, wrappings, stored: None, arrays, watched: None, raw_bytes_read }
+        Self { bytes, wrappings, stored: None, arrays, watch: None, raw_bytes_read }
     }
 
     pub fn of_file(stored: &Stored) -> Self {

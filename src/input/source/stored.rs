@@ -5,8 +5,6 @@ use std::io::{self, Read};
 use std::ops::Range;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
-
 pub type Stream = Box<dyn Read + Send>;
 
 #[derive(Clone)]
@@ -26,12 +24,6 @@ impl Stored {
         Box::new(
             Section { file: Arc::clone(&self.file), at: range.start }.take(range.end - range.start),
         )
-    }
-
-    pub fn check_unchanged(&self) -> Result<()> {
-        let (before, now) = (self.length, self.file.metadata()?.len());
-        ensure!(now == before, "its size changed from {before} to {now} bytes while it was read");
-        Ok(())
     }
 }
 

@@ -1,5 +1,7 @@
 //! Whatever goes wrong, the old output stays and nothing is left behind.
 
+#[cfg(unix)]
+mod changed_inputs;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(windows)]
@@ -105,8 +107,24 @@ fn a_file_whose_size_changes_ends_the_run() {
         // The run has begun, and cannot get far until more of its output is read.
         child.stdout.as_mut().unwrap().read_exact(&mut [0; 10]).unwrap();
         File::options().write(true).open(sandbox.path("in.txt")).unwrap().set_len(changed).unwrap();
-        Ran::from(child.wait_with_output().unwrap()).refuses("in.txt: its size changed");
+        Ran::from(child.wait_with_output().unwrap()).refuses("its size changed");
     }
+}
+
+#[test]
+fn finished_results_that_cannot_take_their_places_are_kept_and_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("finished-out.txt", "earlier");
+    let mut child = sandbox.command("solve -o out.txt --stats stats.json").spawn().unwrap();
+    // More than a pipe holds, so the run is under way.
+    child.stdin.as_mut().unwrap().write_all(data("easy").repeat(20).as_bytes()).unwrap();
+    fs::create_dir(sandbox.path("out.txt")).unwrap();
+    let ran = Ran::from(child.wait_with_output().unwrap());
+    assert!(ran.stderr.contains("finished-2-out.txt and "), "{}", ran.stderr);
+    ran.refuses("cannot write out.txt");
+    assert!(sandbox.read("finished-2-out.txt") == data("easy.answers").repeat(20));
+    assert_eq!(sandbox.json("finished-stats.json")["solved"], 20_000);
+    assert_eq!((sandbox.read("finished-out.txt"), file_count(&sandbox)), ("earlier".into(), 4));
 }
 
 #[test]
