@@ -17,9 +17,12 @@ mod leaks;
 mod live;
 mod parquet_input;
 mod released;
+mod released_files;
 mod safety;
 mod scoring;
 mod shards;
+#[cfg(target_os = "linux")]
+mod slurm;
 mod solve;
 mod verify;
 #[cfg(windows)]
