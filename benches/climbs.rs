@@ -31,17 +31,8 @@ fn main() {
             let value = rating.ok().and_then(|rating| rating.get(measure));
             assert!(value.is_some_and(|value| values.contains(&value)), "{rating:?}");
         }
-        let repeats = |puzzles| {
-            let verdicts = duplicates(puzzles, &[], Sameness::EquivalentSolution);
-            verdicts.into_iter().filter(|&is_repeat| is_repeat).count()
-        };
-        assert!(made.chunks(haul as usize).all(|climb| repeats(climb) == 0));
-        println!(
-            "{measure} from {}: {:.2} ms a puzzle over {climbs} climbs; {} of {} repeat another climb's solution",
-            values.start(),
-            each * 1e3,
-            repeats(&made),
-            made.len()
-        );
+        assert!(!duplicates(&made, &[], Sameness::EquivalentSolution).contains(&true));
+        let first = values.start();
+        println!("{measure} from {first}: {:.2} ms a puzzle over {climbs} climbs", each * 1e3);
     }
 }

@@ -57,6 +57,12 @@ def _field(name: str, choice: str | int | None) -> str | None:
     return choice if choice is None or isinstance(choice, str) else str(whole(name, choice, 1))
 
 
+def _name(option: str, name: object) -> str:
+    if not isinstance(name, str):
+        raise TypeError(f"{option} must be one name, not {name!r}")
+    return name
+
+
 def generate(
     n: int,
     seed: int | None = None,
@@ -71,12 +77,14 @@ def generate(
     symmetry: Literal["rotational", "mirror", "diagonal"] | None = None,
     from_: Puzzles | None = None,
     climb: bool = False,
+    against: Puzzles | None = None,
     threads: int | None = None,
 ) -> NDArray[np.uint8]:
     """Makes an (n, 81) array of puzzles, by default minimal ones with one solution.
 
-    Puzzle `i` depends only on the seed, the options and `i`. A range is one value, or
-    `(low, high)` with both ends included and `None` for an open one.
+    The seed and the options decide the puzzles, and a shorter run is the start of a longer one. No
+    new puzzle is a symmetry of another, and none shares a puzzle or a solution with `against`. A
+    range is one value, or `(low, high)` with both ends included and `None` for an open one.
 
     `clues` spreads the numbers of clues evenly over a range. `level`, `technique`, `se`, `depth`
     and `search` keep only puzzles that `rate` would rate so. `kind` is "unique", "multiple",
@@ -97,15 +105,16 @@ def generate(
     options = {
         "clues": ends("clues", clues, whole),
         "ratings": [(measure, pair) for measure, pair in ratings.items() if pair],
-        "kinds": kinds,
-        "symmetry": symmetry,
-        "level": level,
-        "technique": technique,
+        "kinds": [_name("kind", name) for name in kinds],
+        "symmetry": None if symmetry is None else _name("symmetry", symmetry),
+        "level": None if level is None else _name("level", level),
+        "technique": None if technique is None else _name("technique", technique),
         "climb": climb,
     }
     source = None if from_ is None else Batch("from_", from_, allows_damage=False)
-    puzzles = np.empty((n, 81), np.uint8)
-    _native.generate(n, seed_or_drawn(seed), options, source, thread_count(threads), puzzles)
+    others = None if against is None else Batch("against", against, allows_damage=False)
+    puzzles, given = np.empty((n, 81), np.uint8), (source, others)
+    _native.generate(n, seed_or_drawn(seed), options, given, thread_count(threads), puzzles)
     return puzzles
 
 
@@ -154,9 +163,10 @@ def duplicates(
     """Says for each puzzle whether it repeats an earlier one, or has leaked from `against`.
 
     A repeat is a symmetry of an earlier puzzle. A leak is a symmetry of a puzzle in `against`, or
-    has a symmetry of its solution. `by="puzzle"` compares no solutions, and `by="solution"` compares
-    those of earlier puzzles too. With `exact`, only the same cells match. Returns a boolean array
-    that is true for the rows that `lanedoku dedup` drops, which a damaged puzzle never is.
+    has a symmetry of its solution. `by="puzzle"` compares no solutions, and `by="solution"`
+    compares those of earlier puzzles too. With `exact`, only the same cells match. Returns a
+    boolean array that is true for the rows that `lanedoku dedup` drops, which a damaged puzzle
+    never is.
     """
     if by not in (None, "puzzle", "solution"):
         raise ValueError(f"by must be one of 'puzzle', 'solution', not {by!r}")
@@ -180,6 +190,8 @@ def augment(
     """Gives each puzzle `times` times running, under random symmetries.
 
     With `solutions`, returns a pair of batches in which each solution has moved with its puzzle.
+    A solution that does not keep its puzzle's clues counts as damaged.
+
     A symmetry depends on the seed and the puzzle's cells, not on its place in the batch, so use a
     new seed, or none, for each epoch. One puzzle gives a batch if `times` is above 1.
     """

@@ -4,14 +4,16 @@ use std::ops::{Bound, Range};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use lanedoku::{Derived, GenerateError, Generator, Measure, on_this_thread};
+use lanedoku::__private::making::Making;
+use lanedoku::{Derived, Generator, Measure, Puzzle, on_this_thread};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
+use crate::duplicates::sift;
 use crate::names::named;
 use crate::piece::{Also, Piece};
 use crate::rows::{Batch, Rows};
-use crate::schedule::{Effort, Threads, in_pieces};
+use crate::schedule::{Effort, Threads, aside, in_pieces, with_gil};
 use crate::sink::Grids;
 
 /// With fewer clues than this, a puzzle may take very many tries.
@@ -36,7 +38,7 @@ pub struct Options {
     climb: bool,
 }
 
-fn refusal(error: GenerateError) -> PyErr {
+fn refusal(error: impl std::error::Error) -> PyErr {
     PyValueError::new_err(error.to_string())
 }
 
@@ -104,40 +106,72 @@ fn derive(
     Ok(derived)
 }
 
+/// Takes the puzzles from a row on.
+type Put<'a> = &'a mut (dyn FnMut(usize, Vec<Puzzle>) -> PyResult<()> + Send);
+
+/// Makes `count` new puzzles, in steps of `step`, so that no climb is cut in two.
+fn make_new(
+    py: Python<'_>,
+    making: Making,
+    (count, step): (usize, usize),
+    division: (Effort, Threads),
+    put: Put<'_>,
+) -> PyResult<()> {
+    let making = Arc::new(making);
+    let proposer = Arc::clone(&making);
+    let read =
+        |steps: Range<usize>| Ok((steps.start * step) as u64..count.min(steps.end * step) as u64);
+    let propose = move |numbers| proposer.propose(numbers);
+    in_pieces(py, 0..count.div_ceil(step), division, read, propose, |start, proposal| {
+        let proposal = proposal.map_err(refusal)?;
+        let puzzles = if making.stands(&proposal) {
+            making.settle(proposal)
+        } else {
+            // Making it again may take long, and this thread has to watch for Ctrl-C.
+            let making = Arc::clone(&making);
+            with_gil(|py| aside(py, move |_| making.settle(proposal)))?
+        };
+        put(start * step, puzzles.map_err(refusal)?)
+    })
+}
+
+/// `given` is the puzzles to start from, and those to keep clear of.
 #[pyfunction]
 pub fn generate(
     py: Python<'_>,
     count: usize,
     seed: u64,
     options: Options,
-    source: Option<Batch<'_>>,
+    given: (Option<Batch<'_>>, Option<Batch<'_>>),
     threads: Threads,
     mut out: Grids<'_>,
 ) -> PyResult<()> {
-    let stop = Arc::new(AtomicBool::new(false));
-    let generator = options.generator()?.until(Arc::clone(&stop));
-    let wanted = if options.climb { usize::MAX } else { count };
-    let derive = |source: &Batch<'_>| derive(py, &generator, source.rows()?, wanted, threads);
-    let derived = source.as_ref().map(derive).transpose()?;
-    // Work is shared out in steps of so many puzzles, so that no climb is made twice.
+    let (stop, (source, against)) = (Arc::new(AtomicBool::new(false)), given);
+    let mut generator = options.generator()?.until(Arc::clone(&stop));
+    if let Some(against) = &against {
+        sift(py, generator.references(), against, (Effort::MODERATE, threads), None)?;
+    }
+    let mut sink = out.sink(b'.')?;
+    let put: Put<'_> = &mut |start, puzzles| sink.put(start, puzzles.into_iter().map(Some));
+    let making = match &source {
+        None => generator.making(seed, count as u64).map_err(refusal)?,
+        Some(source) => {
+            let wanted = if options.climb { usize::MAX } else { count };
+            let derived = derive(py, &generator, source.rows()?, wanted, threads)?;
+            let Some(making) = derived.making(seed, count as u64).map_err(refusal)? else {
+                let read = |rows: Range<usize>| Ok(rows.start as u64..rows.end as u64);
+                let make = move |numbers| derived.make(seed, numbers);
+                let write = |start, made: Result<_, _>| put(start, made.map_err(refusal)?);
+                return in_pieces(py, 0..count, (Effort::MODERATE, threads), read, make, write);
+            };
+            making
+        }
+    };
     let (step, effort) = match generator.haul() {
-        _ if derived.is_some() && !options.climb => (1, Effort::MODERATE),
         Some(haul) => (haul as usize, Effort::unbounded(1)),
         None => (1, options.effort()),
     };
-    let make = move |numbers: Range<u64>| match &derived {
-        Some(derived) => derived.make(seed, numbers),
-        None => generator.make(seed, numbers),
-    };
-    // Wrong options are refused even if no puzzle is asked for.
-    on_this_thread(|| make(0..0)).map_err(refusal)?;
-    let mut sink = out.sink(b'.')?;
-    let read =
-        |steps: Range<usize>| Ok((steps.start * step) as u64..count.min(steps.end * step) as u64);
-    let steps = 0..count.div_ceil(step);
-    let ending = in_pieces(py, steps, (effort, threads), read, make, |start, made| {
-        sink.put(start * step, made.map_err(refusal)?.into_iter().map(Some))
-    });
+    let ending = make_new(py, making, (count, step), (effort, threads), put);
     // After Ctrl-C, a climb could go on for hours.
     stop.store(true, Ordering::Relaxed);
     ending

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use lanedoku::__private::making::SUITE_BLOCK;
 use pyo3::prelude::*;
 
 use crate::schedule::{Effort, Threads, in_pieces};
 use crate::sink::Grids;
 
 /// Runs of this many cases share their slowest work, so none is cut in two.
-const BLOCK: usize = 500;
+const BLOCK: usize = SUITE_BLOCK as usize;
 
 /// Returns what each case tests.
 #[pyfunction]

@@ -119,13 +119,13 @@ def test_minimize(seed, threads):
 
 @any_threads
 @pytest.mark.parametrize("exact", [False, True])
-@pytest.mark.parametrize("by", ["puzzle", "solution"])
+@pytest.mark.parametrize("by", [None, "puzzle", "solution"])
 def test_duplicates(by, exact, threads, tmp_path):
     puzzles = PUZZLES + lanedoku.augment(PUZZLES[:300], seed=1) + PUZZLES[::7]
     puzzles += [PUZZLES[0][:80]] * 2 + SOLUTIONS[:50] + MIXED[:30] * 2
     against = lanedoku.augment(PUZZLES[500:600], seed=2) + PUZZLES[900:]
     (tmp_path / "test.txt").write_text("\n".join(against))
-    options = ["--against", tmp_path / "test.txt", "--by", by, *["--exact"] * exact]
+    options = ["--against", tmp_path / "test.txt", *["--by", by] * bool(by), *["--exact"] * exact]
     repeats = lanedoku.duplicates(puzzles, against, exact, by=by, errors="status", threads=threads)
     assert np.array(puzzles)[~repeats].tolist() == run("dedup", *options, lines=puzzles).split()
 
@@ -187,6 +187,9 @@ def test_no_seed_gives_new_results():
         ({"technique": "pointing"}, "--technique pointing"),
         ({"clues": (18, 19)}, "--clues 18..19"),
         ({"depth": 2}, "--depth 2"),
+        ({"kind": "multiple", "clues": (2, 6)}, "--kind multiple --clues 2..6"),
+        ({"against": PUZZLES[:70]}, "--against -"),
+        ({"from_": PUZZLES[:70], "climb": True}, "--from - --climb"),
         ({"clues": 20, "climb": True}, "--clues 20 --climb"),
         ({"from_": PUZZLES[:70], "clues": 21, "climb": True}, "--from - --clues 21 --climb"),
     ],

@@ -2,6 +2,7 @@
 
 use crate::ops::augment::{Copies, copies, image};
 use crate::ops::parallel::in_pieces;
+use crate::puzzle::check::keeps_clues;
 use crate::puzzle::{Puzzle, Solution, symmetry};
 use crate::solver::Backend;
 
@@ -28,12 +29,20 @@ pub fn augment(puzzles: &[Puzzle], times: u64, seed: u64) -> Vec<Puzzle> {
 ///     assert_eq!(lanedoku::solve(&puzzle).solution(), Some(solution));
 /// }
 /// ```
+///
+/// # Panics
+///
+/// If a solution does not keep its puzzle's clues.
 #[must_use]
 pub fn augment_pairs(
     pairs: &[(Puzzle, Solution)],
     times: u64,
     seed: u64,
 ) -> Vec<(Puzzle, Solution)> {
+    for (index, (puzzle, solution)) in pairs.iter().enumerate() {
+        let fits = keeps_clues(puzzle, &Puzzle::from(*solution));
+        assert!(fits, "the solution of pair {index} does not keep its puzzle's clues");
+    }
     in_pieces(pairs, |piece| {
         let puzzles: Vec<_> = piece.iter().map(|&(puzzle, _)| puzzle).collect();
         let moved = |(at, symmetry): (usize, Symmetry)| {

@@ -2,12 +2,15 @@
 
 use std::ops::{Bound, Range, RangeBounds};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
+use super::data_sets::add_references;
 use crate::logic::{Level, Technique};
-use crate::ops::climb::{Climber, Starts};
+use crate::ops::climb::Starts;
+use crate::ops::dedup::Finder;
 use crate::ops::difficulty::Bounds;
 use crate::ops::generate::{Kind, Pattern, minimal};
+use crate::ops::making::Making;
 use crate::ops::parallel::{aligned, for_ranges, in_pieces, joined, map_each};
 use crate::ops::rate::Measure;
 use crate::ops::series::{Series, Unmet};
@@ -83,29 +86,31 @@ fn bounds(range: &impl RangeBounds<u64>) -> Bounds {
     Bounds { low, high }
 }
 
-/// What `make` gives for each piece of `numbers`, joined in order. No piece cuts a `haul` in two.
-fn in_runs(
-    numbers: Range<u64>,
-    haul: Option<u64>,
-    make: impl Fn(Range<u64>) -> Result<Vec<Puzzle>, Unmet> + Sync + Send,
-) -> Result<Vec<Puzzle>, GenerateError> {
-    let failure = OnceLock::new();
-    let make = |run| {
-        // A refusal takes seconds, so later runs do not wait for one of their own.
-        if failure.get().is_some() {
-            return Vec::new();
-        }
-        make(run).unwrap_or_else(|unmet| {
-            failure.get_or_init(|| unmet);
-            Vec::new()
-        })
-    };
+/// Cuts `numbers` into a part for each `haul`, or else into parts that suit the threads.
+fn parts(numbers: Range<u64>, haul: Option<u64>) -> Vec<Range<u64>> {
     let number = |index: usize| numbers.start + index as u64;
-    let runs = match haul {
-        Some(haul) => map_each(aligned(numbers.clone(), haul).collect(), make),
-        None => for_ranges(numbers.clone().count(), |run| make(number(run.start)..number(run.end))),
-    };
-    failure.into_inner().map_or_else(|| Ok(joined(runs)), |unmet| Err(GenerateError(unmet)))
+    match haul {
+        Some(haul) => aligned(numbers, haul).collect(),
+        None => for_ranges(numbers.clone().count(), |run| number(run.start)..number(run.end)),
+    }
+}
+
+/// The puzzles of these parts, in order.
+fn make_parts(making: &Making, parts: Vec<Range<u64>>) -> Result<Vec<Puzzle>, Unmet> {
+    // Threads take the parts in order, since one that runs far ahead would lose its claims.
+    let (turns, waiting) = (vec![(); parts.len()], Mutex::new(parts.into_iter()));
+    let failure = OnceLock::new();
+    let proposals = map_each(turns, |()| {
+        // A refusal takes seconds, so later parts do not wait for one of their own.
+        let part = waiting.lock().ok()?.next().filter(|_| failure.get().is_none())?;
+        making.propose(part).map_err(|unmet| failure.get_or_init(|| unmet)).ok()
+    });
+    if let Some(unmet) = failure.into_inner() {
+        return Err(unmet);
+    }
+    let mut proposals = Vec::from_iter(proposals.into_iter().flatten());
+    proposals.sort_unstable_by_key(|proposal| proposal.numbers.start);
+    Ok(joined(proposals.into_iter().map(|it| making.settle(it)).collect::<Result<_, _>>()?))
 }
 
 impl Generator {
@@ -172,6 +177,27 @@ impl Generator {
         self
     }
 
+    /// Gives no puzzle that is equivalent to one of these, or whose solution is. It may be repeated.
+    ///
+    /// ```
+    /// use lanedoku::{Generator, Sameness, duplicates};
+    ///
+    /// let test = Generator::default().make(1, 0..3)?;
+    /// let train = Generator::default().against(&test).make(1, 0..5)?;
+    /// assert_eq!(duplicates(&train, &test, Sameness::default()), [false; 5]);
+    /// # Ok::<(), lanedoku::GenerateError>(())
+    /// ```
+    pub fn against(mut self, puzzles: &[Puzzle]) -> Self {
+        add_references(self.references(), puzzles);
+        self
+    }
+
+    /// For the Python package, which adds to them on its own threads.
+    #[doc(hidden)]
+    pub fn references(&mut self) -> &mut Finder {
+        self.series.references.finder()
+    }
+
     /// Makes every climb fail soon after another thread sets `flag`.
     ///
     /// ```
@@ -185,8 +211,7 @@ impl Generator {
         self
     }
 
-    /// If these options climb, how many consecutive puzzles are found together. To make a series in
-    /// parts without climbing twice, cut it at multiples of this.
+    /// If these options climb, how many consecutive puzzles are found together.
     ///
     /// ```
     /// assert_eq!(lanedoku::Generator::default().clues(18..=18).haul(), Some(50));
@@ -197,26 +222,48 @@ impl Generator {
         self.series.haul()
     }
 
-    /// The puzzles with these numbers in a seed's series.
+    /// The puzzles with these numbers in a seed's series. No two of the series are equivalent, nor
+    /// are their solutions if it climbs.
+    ///
+    /// Climbed puzzles, and those with very few or very many clues, are compared with the ones
+    /// before them. Such a series is made from number 0 in each call, so make it in one.
     ///
     /// # Errors
     ///
-    /// If the options cannot be met in reasonable time.
+    /// If the options cannot be met in reasonable time, or by that many distinct puzzles.
     pub fn make(&self, seed: u64, numbers: Range<u64>) -> Result<Vec<Puzzle>, GenerateError> {
-        self.series.check(false).map_err(GenerateError)?;
-        self.make_from(None, seed, numbers)
+        self.make_with(&self.making(seed, numbers.end)?, numbers)
     }
 
-    fn make_from(
+    /// For the Python package, which makes the first `count` puzzles on its own threads.
+    #[doc(hidden)]
+    pub fn making(&self, seed: u64, count: u64) -> Result<Making, GenerateError> {
+        self.series.check(false).map_err(GenerateError)?;
+        self.making_from(None, seed, count)
+    }
+
+    fn making_from(
         &self,
-        starts: Option<&Starts>,
+        starts: Option<Arc<Starts>>,
         seed: u64,
+        count: u64,
+    ) -> Result<Making, GenerateError> {
+        self.series.check_count(count).map_err(GenerateError)?;
+        let stop = Arc::clone(&self.stop);
+        let watch = move |_, _| !stop.load(Ordering::Relaxed);
+        Ok(Making::new(self.series.clone(), seed, Backend::fastest(), starts, watch))
+    }
+
+    fn make_with(
+        &self,
+        making: &Making,
         numbers: Range<u64>,
     ) -> Result<Vec<Puzzle>, GenerateError> {
-        in_runs(numbers, self.haul(), |run| {
-            let watch = &|_, _| !self.stop.load(Ordering::Relaxed);
-            self.series.make(Climber { backend: Backend::fastest(), starts, watch }, seed, run)
-        })
+        let first = if self.series.remembers() && !numbers.is_empty() { 0 } else { numbers.start };
+        let parts = parts(first..numbers.end, self.haul());
+        let mut puzzles = make_parts(making, parts).map_err(GenerateError)?;
+        puzzles.drain(..(numbers.start - first) as usize);
+        Ok(puzzles)
     }
 
     /// Prepares to derive puzzles from these, as `lanedoku generate --from` does. A rating chooses
@@ -241,9 +288,12 @@ impl Generator {
         let originals = if self.series.must_climb {
             Starts::among(backend, puzzles)
         } else {
-            Starts::unsolved(in_pieces(puzzles, |piece| self.series.suitable(backend, piece)))
+            let Series { references, .. } = &self.series;
+            let suitable =
+                |piece: &_| references.sift(backend, self.series.suitable(backend, piece));
+            Starts::unsolved(in_pieces(puzzles, suitable))
         };
-        Ok(Derived { generator: self.clone(), originals })
+        Ok(Derived { generator: self.clone(), originals: Arc::new(originals) })
     }
 }
 
@@ -252,7 +302,7 @@ impl Generator {
 #[derive(Clone, Debug)]
 pub struct Derived {
     generator: Generator,
-    originals: Starts,
+    originals: Arc<Starts>,
 }
 
 impl Derived {
@@ -271,7 +321,7 @@ impl Derived {
             self.generator.series, other.generator.series,
             "both must come from one generator"
         );
-        self.originals.append(other.originals);
+        Arc::make_mut(&mut self.originals).append(Arc::unwrap_or_clone(other.originals));
     }
 
     /// The puzzles with these numbers in a seed's series.
@@ -280,16 +330,22 @@ impl Derived {
     ///
     /// If there is no original, or a climb fails.
     pub fn make(&self, seed: u64, numbers: Range<u64>) -> Result<Vec<Puzzle>, GenerateError> {
+        if let Some(making) = self.making(seed, numbers.end)? {
+            return self.generator.make_with(&making, numbers);
+        }
+        let series = &self.generator.series;
+        let derive = |part| series.derive(Backend::fastest(), seed, part, self.originals(), 0);
+        Ok(joined(map_each(parts(numbers, None), derive)))
+    }
+
+    /// As for a [`Generator`], if it climbs.
+    #[doc(hidden)]
+    pub fn making(&self, seed: u64, count: u64) -> Result<Option<Making>, GenerateError> {
         if self.originals().is_empty() {
             let why = "no puzzle of that kind was given; widen the range, or try other puzzles";
             return Err(GenerateError(Unmet::Request(why)));
         }
-        let series = &self.generator.series;
-        if series.must_climb {
-            return self.generator.make_from(Some(&self.originals), seed, numbers);
-        }
-        in_runs(numbers, None, |run| {
-            Ok(series.derive(Backend::fastest(), seed, run, self.originals(), 0))
-        })
+        let climb = || self.generator.making_from(Some(Arc::clone(&self.originals)), seed, count);
+        self.generator.series.must_climb.then(climb).transpose()
     }
 }

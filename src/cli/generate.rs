@@ -1,16 +1,19 @@
 //! `lanedoku generate`.
 
+use std::sync::Arc;
+
 use anyhow::{Result, ensure};
 
 use super::console::Console;
 use super::load;
-use super::options::{Computing, Reading, Writing, among, format_among, seed_or_drawn};
+use super::options::{Computing, Reading, Writing, among, format_among, seed_or_drawn, sources};
 use super::rate::{SeLimit, measure, note_unrated};
 use crate::input::Source;
 use crate::logic::{Level, Technique};
 use crate::ops::climb::Starts;
 use crate::ops::difficulty::{Bounds, Difficulty};
 use crate::ops::generate::{Design, Kind, Pattern};
+use crate::ops::making::Making;
 use crate::ops::parallel::aligned;
 use crate::ops::rate::{Measure, Rate};
 use crate::ops::series::Series;
@@ -18,7 +21,7 @@ use crate::ops::suite;
 use crate::output::Format::{self, Case, Csv, Grid, Jsonl, Line, List, Npy, Parquet};
 use crate::output::{Output, commit, refuse_overlap};
 use crate::run::generating::{Generating, Written, columns, runs};
-use crate::run::originals::Originals;
+use crate::run::originals::{Originals, Reuse};
 use crate::run::suite::{MakingSuite, SUITE_COLUMNS};
 use crate::run::{Report, Workers};
 use crate::text::plural;
@@ -30,11 +33,11 @@ Examples:
   lanedoku generate 1000 --seed 1 --format csv -o puzzles.csv
   lanedoku generate 1000 --seed 1 --level hard --symmetry rotational --rate se,technique
   lanedoku generate 1000000 --seed 1 --from hard.txt -o many.txt
-  lanedoku generate 10 --seed 1 --clues 17
+  lanedoku generate 100 --seed 1 --clues 17 --against test-*.csv
   lanedoku generate 500 --seed 1 --suite --format csv -o suite.csv
 
 A range is A..B with both ends included, A.., ..B or one value.
-Puzzle number i depends only on the seed, the options and i.")]
+The seed and the options decide the puzzles, and a shorter run is the start of a longer one.")]
 pub struct Arguments {
     /// How many puzzles to make
     #[arg(value_name = "N")]
@@ -80,12 +83,16 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["kind", "symmetry"])]
     from: Option<Source>,
 
+    /// Make nothing that shares a puzzle or a solution with these files
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    against: Vec<Source>,
+
     /// Search among neighbours even where sampling would do; with --from, from that file's puzzles
     #[arg(long, conflicts_with_all = ["kind", "symmetry"])]
     climb: bool,
 
     /// Make the cases that break solvers, in turns; csv, jsonl and case say what each one tests
-    #[arg(long, conflicts_with_all = ["clues", "level", "technique", "se", "depth", "search", "kind", "symmetry", "from", "climb", "rate"])]
+    #[arg(long, conflicts_with_all = ["clues", "level", "technique", "se", "depth", "search", "kind", "symmetry", "from", "against", "climb", "rate"])]
     suite: bool,
 
     /// How to write each puzzle; csv, jsonl, parquet and case add its answer [default: line]
@@ -134,11 +141,15 @@ impl Arguments {
             design: Design { kinds: self.kind.clone(), clues: None, pattern: self.symmetry },
             difficulty: Difficulty { ranges: ranges.collect() },
             must_climb: self.climb,
+            ..Series::default()
         };
         self.clues.into_iter().for_each(|clues| series.set_clues(clues));
         self.level.into_iter().for_each(|level| series.difficulty.add_level(level));
         self.technique.into_iter().for_each(|technique| series.difficulty.add_technique(technique));
         series.check(self.from.is_some())?;
+        if self.from.is_none() || self.climb {
+            series.check_count(self.count)?;
+        }
         Ok(series)
     }
 
@@ -154,13 +165,21 @@ impl Arguments {
     }
 
     pub fn run(self, console: &mut Console) -> Result<()> {
-        let (workers, series, rate) = (self.computing.workers()?, self.series()?, self.rate()?);
-        refuse_overlap(self.from.as_slice(), [&*self.writing.output])?;
+        let (workers, mut series, rate) = (self.computing.workers()?, self.series()?, self.rate()?);
+        let inputs = [self.from.as_slice(), &self.against].concat();
+        refuse_overlap(&inputs, [&*self.writing.output])?;
+        if !self.against.is_empty() {
+            // This refuses to read standard input twice.
+            sources(inputs)?;
+            let (finder, options) = (series.references.finder(), self.reading.options());
+            load::references(finder, &self.against, options, workers, console)?;
+        }
         let (mut originals, starts) = match &self.from {
             None => (None, None),
             Some(source) if self.climb => (None, Some(self.starts(source, workers, console)?)),
             Some(source) => (Some(self.originals(source, &series, workers, console)?), None),
         };
+        let reuse = originals.as_ref().filter(|_| !self.writing.quiet).map(Originals::reuse);
         let format = self.format.unwrap_or(Line);
         let names = if self.suite { SUITE_COLUMNS.into() } else { columns(format, &rate) };
         let mut output =
@@ -170,9 +189,9 @@ impl Arguments {
         }
         let seed = seed_or_drawn(self.seed, console);
         console.begin(self.writing.quiet, Some(&self.writing.output), Some(self.count));
-        let watch = Box::new(console.search_meter());
+        let meter = console.search_meter();
         let (mut heading, mut unrated) = (format.heading(&names), 0);
-        let write = |written: Written| {
+        let mut write = |written: Written| {
             unrated += written.unrated;
             console.advance(written.puzzles, written.puzzles);
             output.write(&std::mem::take(&mut heading))?;
@@ -187,17 +206,35 @@ impl Arguments {
                 let window = originals.as_mut().map(|it| it.window(&numbers)).transpose()?;
                 Ok((numbers, window))
             });
-            let job = Generating { series, seed, format, rate, starts, watch };
-            workers.run(job, parts, write)?;
+            let watch = move |tried, found| {
+                meter(tried, found);
+                true
+            };
+            let making =
+                Making::new(series.clone(), seed, workers.backend, starts.map(Arc::new), watch);
+            let job = Arc::new(Generating { series, seed, making, format, rate });
+            workers
+                .run(Arc::clone(&job), parts, |made| write(job.settle(workers.backend, made)?))?;
         }
         commit([output])?;
         note_unrated(unrated, console);
-        console.summarise(format!(
-            "{} made\n{}",
-            plural(self.count, "puzzle"),
-            console.pace(workers)
-        ));
+        console.summarise(format!("{}\n{}", self.summary(reuse), console.pace(workers)));
         Ok(())
+    }
+
+    fn summary(&self, reuse: Option<Reuse>) -> String {
+        let made = format!("{} made", plural(self.count, "puzzle"));
+        let Some((reused @ 1.., is_exact)) = reuse.map(|it| it.among(self.count)) else {
+            return made;
+        };
+        let what = match (self.clues, reused) {
+            (None, 1) => "is a symmetry of",
+            (None, _) => "are symmetries of",
+            (Some(_), 1) => "comes from the same puzzle as",
+            (Some(_), _) => "come from the same puzzle as",
+        };
+        let bound = if is_exact { "" } else { "at least " };
+        format!("{made}, of which {bound}{reused} {what} an earlier one")
     }
 
     fn originals(

@@ -4,10 +4,12 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::de::DeserializeOwned;
 
 use super::console::Console;
-use crate::input::{Inputs, ReadOptions, Source};
+use crate::input::{Inputs, ReadOptions, Role, Source};
+use crate::ops::dedup::Finder;
 use crate::puzzle::Puzzle;
 use crate::record::Content;
-use crate::run::{Report, refuse_marks};
+use crate::run::deduping::{Keyed, Keying};
+use crate::run::{Report, Workers, refuse_marks};
 
 /// Far more than any that we write, and a stop to reading a puzzle file named by mistake.
 const LARGEST_SAVED_FILE: usize = 256 << 20;
@@ -36,6 +38,29 @@ pub fn puzzles(
     }
     ensure!(!puzzles.is_empty(), "{source}: found no puzzle");
     Ok(puzzles)
+}
+
+/// Adds the puzzles of these files to a finder, as references. An invalid record is an error.
+pub fn references(
+    finder: &mut Finder,
+    sources: &[Source],
+    mut options: ReadOptions,
+    workers: Workers,
+    console: &mut Console,
+) -> Result<()> {
+    options.request.role = Role::Pairs;
+    let references = sources.len();
+    let inputs = Inputs::new(sources.into(), options, workers.threads)?.with_references(references);
+    let job = Keying { comparison: finder.comparison(), references };
+    workers.run(job, inputs, |Keyed { report, keys, .. }| {
+        if let Some((line, message)) = report.diagnostics.first() {
+            bail!("{}: {message}", report.origin.place(*line)?);
+        }
+        finder.sift(&keys, std::iter::repeat(0), true);
+        // They are no part of the run's progress.
+        console.report(&Report { records: 0, progress: 0, ..report })
+    })?;
+    Ok(())
 }
 
 /// A JSON file that this release or an earlier one wrote. `what` names its kind.

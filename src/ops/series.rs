@@ -1,14 +1,20 @@
 //! A series of generated puzzles: drawn, climbed to or derived from others, of a chosen difficulty.
 
-use std::collections::BTreeMap;
+use std::fmt::Write;
 use std::ops::Range;
 
-use super::climb::{Aim, Climber, Rarity};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::climb::{Aim, Rarity};
 use super::difficulty::{Bounds, Difficulty};
-use super::generate::{Clues, Design, Kind, OutOfReach, add_clues, disguise};
-use super::parallel::aligned;
+use super::distinct::References;
+use super::generate::{Clues, Design, FEWEST_CLUES, Kind, OutOfReach, add_clues, disguise};
+use super::rate::Measure;
 use crate::puzzle::{CELLS, Puzzle, Solution};
 use crate::solver::{Backend, Goal, solve_each};
+
+/// How many solutions, up to symmetry, the 49,158 known puzzles of 17 clues have.
+const SPARSEST_SOLUTIONS: usize = 46_301;
 
 /// Why a series cannot be made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,18 +29,51 @@ fn refuse(holds: bool, why: &'static str) -> Result<(), Unmet> {
     if holds { Err(Unmet::Request(why)) } else { Ok(()) }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Series {
     pub design: Design,
     pub difficulty: Difficulty,
     /// Whether to climb even to what could be drawn, and from any given puzzles.
     pub must_climb: bool,
+    pub references: References,
 }
 
 impl Series {
     pub fn set_clues(&mut self, Bounds { low, high }: Bounds) {
         let [fewest, most] = [low, high].map(|end| end.map(|end| end.min(1 << 16) as usize));
         self.design.clues = Some(Clues { fewest, most });
+    }
+
+    /// A seed with the options mixed in, so that sets with other options share nothing. With no
+    /// option it stays as it is. References only leave puzzles out, and do not count.
+    pub fn own_seed(&self, seed: u64) -> u64 {
+        let options = self.options_in_words();
+        if options.is_empty() { seed } else { xxh3_64_with_seed(options.as_bytes(), seed) }
+    }
+
+    /// Seeds rest on every letter of it.
+    fn options_in_words(&self) -> String {
+        let Design { kinds, clues, pattern } = &self.design;
+        let mut words = String::new();
+        if *kinds != [Kind::Unique] {
+            words.extend(kinds.iter().flat_map(|kind| [kind.name(), ";"]));
+        }
+        words.extend(pattern.iter().flat_map(|pattern| [pattern.name(), ";"]));
+        words += if self.must_climb { "climb;" } else { "" };
+        let mut add_range = |name: &str, ends: [Option<u64>; 2]| {
+            let [low, high] = ends.map(|end| end.map(|end| end.to_string()).unwrap_or_default());
+            write!(words, "{name} {low}..{high};").expect("a string takes any text");
+        };
+        if let Some(Clues { fewest, most }) = *clues {
+            add_range("spread", [fewest, most].map(|end| end.map(|end| end as u64)));
+        }
+        for measure in Measure::ALL {
+            if self.difficulty.ranges.iter().any(|&(other, _)| other == measure) {
+                let Bounds { low, high } = self.difficulty.bounds(measure);
+                add_range(measure.name(), [low, high]);
+            }
+        }
+        words
     }
 
     /// Refuses what is known to be out of reach. `has_originals` says that puzzles come from others.
@@ -62,6 +101,11 @@ impl Series {
 
     fn check_new(&self) -> Result<(), Unmet> {
         self.design.check()?;
+        let allowed = self.difficulty.bounds(Measure::Clues);
+        refuse(
+            self.design.recipes().filter_map(|it| it.clues).any(|it| !allowed.contains(it as u64)),
+            "that difficulty is out of reach: its range of clues leaves out some that are asked for",
+        )?;
         let rarity = Rarity::of(&self.difficulty);
         refuse(
             rarity == Rarity::Unknown,
@@ -71,6 +115,24 @@ impl Series {
             rarity == Rarity::Record && !self.must_climb,
             "that difficulty is out of reach of a short search; ask for a climb, which has no time limit, and best start it from a file of hard puzzles",
         )
+    }
+
+    /// Refuses to make more new puzzles than are known to exist.
+    pub fn check_count(&self, count: u64) -> Result<(), Unmet> {
+        let sparsest = |number: &u64| {
+            let recipe = self.design.recipe(*number);
+            recipe.kind == Kind::Unique && recipe.clues == Some(FEWEST_CLUES)
+        };
+        let has_any = self.haul().is_some() && self.design.fewest_clues() == Some(FEWEST_CLUES);
+        refuse(
+            has_any && (0..count).filter(sparsest).nth(SPARSEST_SOLUTIONS).is_some(),
+            "there are too few distinct puzzles of 17 clues: the known ones have 46,301 solutions",
+        )
+    }
+
+    /// Whether a new puzzle may depend on those before it, since it must differ from them.
+    pub fn remembers(&self) -> bool {
+        self.haul().is_some() || self.design.recipes().any(|recipe| recipe.may_repeat())
     }
 
     fn check_derived(&self) -> Result<(), Unmet> {
@@ -86,7 +148,7 @@ impl Series {
     }
 
     /// The aim for a puzzle with one solution and so many clues, if it is to be climbed to.
-    fn aim(&self, clues: Option<usize>) -> Option<Aim> {
+    pub fn aim(&self, clues: Option<usize>) -> Option<Aim> {
         let aim = Aim { clues, difficulty: self.difficulty.clone() };
         let can_climb = self.design.pattern.is_none() && self.design.kinds.contains(&Kind::Unique);
         (can_climb && (self.must_climb || aim.is_beyond_sampling())).then_some(aim)
@@ -96,50 +158,6 @@ impl Series {
     /// the same aim come from one climb.
     pub fn haul(&self) -> Option<u64> {
         Some(self.aim(self.design.fewest_clues())?.haul())
-    }
-
-    /// The new puzzles with these numbers.
-    pub fn make(
-        &self,
-        climber: Climber<'_>,
-        seed: u64,
-        numbers: Range<u64>,
-    ) -> Result<Vec<Puzzle>, Unmet> {
-        let mut climbed = BTreeMap::new();
-        if let Some(haul) = self.haul() {
-            for part in aligned(numbers.clone(), haul) {
-                climbed.extend(self.climb(climber, seed, part.start / haul * haul..part.end)?);
-            }
-        }
-        let keep = |puzzles: &[Puzzle]| self.difficulty.admits(climber.backend, puzzles);
-        let others = numbers.clone().filter(|number| !climbed.contains_key(number));
-        let keep = (!self.difficulty.is_any()).then_some(&keep as _);
-        let mut drawn = self.design.make(climber.backend, seed, others, keep)?.into_iter();
-        Ok(numbers.filter_map(|number| climbed.remove(&number).or_else(|| drawn.next())).collect())
-    }
-
-    /// The puzzles that are climbed to among the first numbers of a haul, with their numbers.
-    fn climb(
-        &self,
-        climber: Climber<'_>,
-        seed: u64,
-        numbers: Range<u64>,
-    ) -> Result<Vec<(u64, Puzzle)>, OutOfReach> {
-        let mut by_clues: BTreeMap<_, Vec<u64>> = BTreeMap::new();
-        for number in numbers {
-            let recipe = self.design.recipe(number);
-            if recipe.kind == Kind::Unique {
-                by_clues.entry(recipe.clues).or_default().push(number);
-            }
-        }
-        let mut puzzles = Vec::new();
-        for (clues, numbers) in by_clues {
-            let Some(aim) = self.aim(clues) else { continue };
-            let finds = climber.climb(&aim, seed, numbers[0], numbers.len())?;
-            let numbered = numbers.into_iter().zip(finds);
-            puzzles.extend(numbered.map(|(number, find)| (number, disguise(&find, seed, number))));
-        }
-        Ok(puzzles)
     }
 
     /// Those of the puzzles that others may be derived from.
@@ -166,6 +184,7 @@ impl Series {
         originals: &[Puzzle],
         first: u64,
     ) -> Vec<Puzzle> {
+        let seed = self.own_seed(seed);
         let original_of = |number| originals[((number - first) % originals.len() as u64) as usize];
         let originals: Vec<_> = numbers.clone().map(original_of).collect();
         let mut puzzles = originals.clone();

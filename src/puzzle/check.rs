@@ -32,6 +32,7 @@ pub fn has_clash(puzzle: &Puzzle) -> bool {
     })
 }
 
+/// Whether the grid has each of the puzzle's clues.
 #[inline]
 pub fn keeps_clues(puzzle: &Puzzle, grid: &Puzzle) -> bool {
     let cells = puzzle.0.iter().zip(&grid.0);

@@ -1,12 +1,13 @@
 //! The job of `generate`: makes runs of numbered puzzles, and solves or rates them if asked.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::originals::Window;
 use super::pipeline::{Job, Worker};
-use crate::ops::climb::{Climber, Starts};
+use crate::ops::making::{Making, Proposal};
 use crate::ops::parallel::aligned;
 use crate::ops::rate::{Rate, SolveAndRate};
 use crate::ops::series::Series;
@@ -20,12 +21,10 @@ use crate::solver::Backend;
 pub struct Generating {
     pub series: Series,
     pub seed: u64,
+    /// What makes the puzzles that are not derived from others.
+    pub making: Making,
     pub format: Format,
     pub rate: Option<Rate>,
-    /// The puzzles to climb from, if any were given.
-    pub starts: Option<Starts>,
-    /// Hears how many puzzles the climbs have just tried and found.
-    pub watch: Box<dyn Fn(u64, u64) + Send + Sync>,
 }
 
 /// Puzzles' numbers, and their originals if they are derived.
@@ -47,6 +46,9 @@ pub struct Written {
     /// How many have a rating above the limit.
     pub unrated: u64,
 }
+
+/// A part as a worker wrote it, and its proposal if its puzzles are new.
+pub struct Made(Written, Option<Proposal>);
 
 /// What gives the columns beside each puzzle, if the format has any.
 fn operation(format: Format, rate: &Option<Rate>) -> Option<(Box<dyn Operation>, Renderer)> {
@@ -85,26 +87,31 @@ impl Generating {
         }
         Written { unrated: results.unrated, ..written }
     }
+
+    /// The final text of the next part, which is made again if it repeats an earlier one.
+    pub fn settle(&self, backend: Backend, Made(written, proposal): Made) -> Result<Written> {
+        let Some(lost) = proposal.filter(|it| !self.making.stands(it)) else { return Ok(written) };
+        let numbers = lost.numbers.clone();
+        Ok(self.write(backend, &self.making.settle(lost)?, numbers))
+    }
 }
 
-impl Job for Generating {
+impl Job for Arc<Generating> {
     type Part = Order;
-    type Done = Written;
+    type Done = Made;
 
-    fn run(&self, (numbers, window): Order, worker: &Worker<'_, Written>) -> Result<()> {
-        let (backend, starts) = (worker.backend, self.starts.as_ref());
-        let watch = &|tried, found| {
-            (self.watch)(tried, found);
-            true
-        };
-        let puzzles = match window {
+    fn run(&self, (numbers, window): Order, worker: &Worker<'_, Made>) -> Result<()> {
+        let backend = worker.backend;
+        worker.emit(match window {
             None => {
-                self.series.make(Climber { backend, starts, watch }, self.seed, numbers.clone())?
+                let proposal = self.making.propose(numbers.clone())?;
+                Made(self.write(backend, &proposal.puzzles, numbers), Some(proposal))
             }
             Some(Window { originals, first }) => {
-                self.series.derive(backend, self.seed, numbers.clone(), &originals, first)
+                let puzzles =
+                    self.series.derive(backend, self.seed, numbers.clone(), &originals, first);
+                Made(self.write(backend, &puzzles, numbers), None)
             }
-        };
-        worker.emit(self.write(backend, &puzzles, numbers))
+        })
     }
 }

@@ -1,13 +1,14 @@
 //! Reads the puzzles that `generate --from` derives others from, in bounded memory.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, bail, ensure};
 
 use super::pipeline::Workers;
 use super::report::refuse_marks;
 use crate::input::{Chunk, Inputs, Origin, ReadOptions, Source};
+use crate::ops::dedup::{Comparison, Finder};
 use crate::ops::parallel::in_pieces;
 use crate::ops::series::Series;
 use crate::puzzle::Puzzle;
@@ -19,6 +20,23 @@ const HELD: u64 = 100_000;
 pub struct Window {
     pub originals: Arc<Vec<Puzzle>>,
     pub first: u64,
+}
+
+/// Counts the puzzles that come from the same original as an earlier one, or from a symmetry of it.
+pub struct Reuse {
+    /// How many originals the file has, once it has been read to its end.
+    round: Arc<OnceLock<u64>>,
+    /// How many of the first were compared, and how many of those repeat an earlier one.
+    compared: u64,
+    repeats: u64,
+}
+
+impl Reuse {
+    /// That count among the puzzles that were `made`, and whether it is exact or a lower bound.
+    pub fn among(&self, made: u64) -> (u64, bool) {
+        let originals = self.round.get().map_or(made, |&round| round.min(made));
+        (made - originals + self.repeats, originals <= self.compared)
+    }
 }
 
 /// The suitable puzzles of a file.
@@ -34,6 +52,7 @@ pub struct Originals {
     held: Window,
     /// How many puzzles are to be made.
     wanted: u64,
+    round: Arc<OnceLock<u64>>,
     pub origin: Option<Arc<Origin>>,
     pub passed_over: u64,
 }
@@ -58,11 +77,22 @@ impl Originals {
             chunks: Some(chunks),
             held: Window { originals: Arc::default(), first: 0 },
             wanted: wanted.max(1),
+            round: Arc::default(),
             origin: None,
             passed_over: 0,
         };
         originals.read_up_to(originals.wanted.min(HELD))?;
         Ok(originals)
+    }
+
+    /// It compares only the originals that [`Self::open`] has read, so that memory stays bounded.
+    pub fn reuse(&self) -> Reuse {
+        let compared = &self.held.originals[..self.end().min(self.wanted) as usize];
+        let keys = |piece: &[Puzzle]| Comparison::BY_PUZZLE.keys(piece, false);
+        let keys = self.pool.install(|| in_pieces(compared, keys));
+        let twins = Finder::new(Comparison::BY_PUZZLE).sift(&keys, 0.., false);
+        let repeats = twins.iter().flatten().count() as u64;
+        Reuse { round: Arc::clone(&self.round), compared: compared.len() as u64, repeats }
     }
 
     /// The originals of the next puzzles.
@@ -106,6 +136,12 @@ impl Originals {
         let suitable = |piece: &[Puzzle]| self.series.suitable(self.workers.backend, piece);
         let found = self.pool.install(|| in_pieces(&batch.puzzles[..sound], suitable));
         self.passed_over += (sound - found.len()) as u64;
+        let clear = |it: &[Puzzle]| self.series.references.sift(self.workers.backend, it.to_vec());
+        let found = if self.series.references.are_given() {
+            self.pool.install(|| in_pieces(&found, clear))
+        } else {
+            found
+        };
         Arc::make_mut(&mut self.held.originals).extend(found);
         if let Some((line, cause)) = batch.faults().next().filter(|_| self.end() < self.wanted) {
             bail!("{}: invalid: {cause}", origin.place(line)?);
@@ -116,10 +152,12 @@ impl Originals {
 
     fn end_round(&mut self) -> Result<()> {
         let what = match self.passed_over {
+            0 if self.series.references.are_given() => "that --against does not rule out",
             0 => "in it",
             _ => "of that kind; widen the range, or try another file",
         };
         ensure!(self.end() > 0, "{}: found no puzzle {what}", self.source);
+        self.round.get_or_init(|| self.end());
         let reopen = || Inputs::new(vec![self.source.clone()], self.options.clone(), 1);
         let is_all_held = self.held.first == 0;
         self.chunks = if is_all_held { None } else { Some(reopen()?) };

@@ -61,7 +61,7 @@ fn a_climb_from_depth_three_finds_more() {
     let depths =
         rate(&made, &[Measure::Depth]).into_iter().map(|rating| rating.unwrap().depth.unwrap());
     assert_eq!(Vec::from_iter(depths), [3, 3]);
-    made.chunks(1).for_each(|haul| assert_proper_and_unrelated(haul, &starts));
+    assert_proper_and_unrelated(&made, &starts);
 }
 
 #[test]
@@ -88,14 +88,30 @@ fn a_puzzle_depends_only_on_its_number() {
     }
 }
 
-/// The numbers leave out 20 clues, which take very long to draw.
 #[test]
 fn a_range_mixes_drawn_puzzles_with_climbed_ones() {
-    let generator = Generator::default().clues(19..=48);
-    let all = generator.make(3, 34..61).unwrap();
-    assert_eq!(clues(&all), Vec::from_iter((23..=48).chain([19])));
-    assert_eq!(generator.make(3, 59..61).unwrap(), all[25..]);
-    assert_eq!(Generator::default().clues(48..=48).make(3, 59..60).unwrap(), all[25..26]);
+    let made = Generator::default().clues(19..=48).make(3, 0..31).unwrap();
+    assert_eq!(clues(&made), Vec::from_iter((19..=48).chain([19])));
+    assert_proper_and_unrelated(&made, &[]);
+}
+
+#[test]
+fn a_difficulty_among_twenty_clues_is_reached_from_every_seed() {
+    let generator = Generator::default().clues(20..=20).technique(Technique::XyWing);
+    for seed in 0..10 {
+        let made = generator.make(seed, 0..2).unwrap();
+        assert_eq!(clues(&made), [20; 2]);
+        for rating in rate(&made, &[Measure::Technique]) {
+            assert_eq!(rating.unwrap().technique, Some(Technique::XyWing));
+        }
+    }
+}
+
+#[test]
+fn a_climb_keeps_clear_of_references() {
+    let generator = Generator::default().clues(19..=19);
+    let test = generator.make(1, 0..60).unwrap();
+    assert_proper_and_unrelated(&generator.against(&test).make(1, 0..60).unwrap(), &test);
 }
 
 #[test]
@@ -112,9 +128,7 @@ fn a_climb_from_given_puzzles_gives_only_new_ones() {
         let derived = Generator::default().climb().derived_from(&given).unwrap();
         assert_eq!(derived.originals(), starts);
         let made = derived.make(1, 0..100).unwrap();
-        made.chunks(50).for_each(|haul| assert_proper_and_unrelated(haul, starts));
-        let repeats = duplicates(&made, &[], Sameness::Equivalent);
-        assert!(repeats.iter().filter(|&&is_repeat| is_repeat).count() < 25);
+        assert_proper_and_unrelated(&made, starts);
     }
 }
 
@@ -128,6 +142,7 @@ fn aims_out_of_reach_are_refused() {
         (any().rated(Measure::Se, 101..), "ask for a climb"),
         (any().rated(Measure::Se, 101..).technique(Technique::Nishio).climb(), "do not overlap"),
         (any().clues(19..=19).pattern(Pattern::Mirror), "22 to 81"),
+        (any().clues(21..=21).rated(Measure::Clues, 25..), "leaves out some"),
         (any().pattern(Pattern::Mirror).climb(), "no kind or pattern"),
         (any().clues(70..=70).rated(Measure::Depth, 3..).climb(), "a trial climb found no"),
     ] {

@@ -16,6 +16,13 @@ fn copies_share_a_canonical_form_and_keep_their_solutions() {
 }
 
 #[test]
+#[should_panic(expected = "pair 1 does not keep its puzzle's clues")]
+fn another_puzzles_solution_is_not_augmented() {
+    let [first, second, ..] = puzzles(MINIMAL)[..] else { panic!("too few samples") };
+    let _ = augment_pairs(&[(first, solution_of(&first)), (second, solution_of(&first))], 1, 5);
+}
+
+#[test]
 fn a_copy_is_a_duplicate_unless_only_the_same_cells_count() {
     let originals = &puzzles(MINIMAL)[..3];
     let batch = [originals, &augment(originals, 1, 5), &originals[..1]].concat();

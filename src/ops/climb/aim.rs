@@ -50,9 +50,10 @@ impl Aim {
         Rarity::of(&self.difficulty)
     }
 
+    /// The fewest clues that can be drawn come too slowly to choose a difficulty among them.
     pub fn is_beyond_sampling(&self) -> bool {
-        self.clues.is_some_and(|clues| clues < FEWEST_SAMPLED_CLUES)
-            || self.rarity() > Rarity::Sampled
+        let fewest = FEWEST_SAMPLED_CLUES + usize::from(!self.difficulty.is_any());
+        self.clues.is_some_and(|clues| clues < fewest) || self.rarity() > Rarity::Sampled
     }
 
     /// The most puzzles that one climb gives. The rarer they are, the fewer relatives each has.

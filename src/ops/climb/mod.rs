@@ -15,7 +15,7 @@ mod starts;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 
 use super::dedup::form_of;
 use super::generate::{OutOfReach, minimal};
@@ -56,8 +56,26 @@ pub struct Climber<'a> {
     pub watch: Watch<'a>,
 }
 
-impl Climber<'_> {
-    /// The first `wanted` finds of the climb with this seed and number.
+impl<'a> Climber<'a> {
+    /// The climb with this seed and number.
+    pub fn start(self, aim: &'a Aim, seed: u64, number: u64) -> Climb<'a> {
+        Climb {
+            climber: self,
+            aim,
+            slope: Slope::towards(aim, self.backend),
+            number,
+            patience: PATIENCE,
+            // No other use of this seed and number gets as far as this draw.
+            random: Random::for_draw(seed, number, u64::MAX),
+            ascent: Ascent::default(),
+            ascents: 0,
+            finds: VecDeque::new(),
+            solutions: HashSet::new(),
+            effort_since_find: 0,
+        }
+    }
+
+    /// The first `wanted` finds of that climb.
     pub fn climb(
         self,
         aim: &Aim,
@@ -65,69 +83,58 @@ impl Climber<'_> {
         number: u64,
         wanted: usize,
     ) -> Result<Vec<Puzzle>, OutOfReach> {
-        let mut climb = Climb::new(self, aim, seed, number, wanted);
-        if !climb.go_on(PATIENCE)? {
-            self.put_on_trial(aim)?;
-            climb.go_on(u64::MAX)?;
-        }
-        Ok(climb.finds)
+        let mut climb = self.start(aim, seed, number);
+        (0..wanted).map(|_| Ok(climb.next_find()?.0)).collect()
     }
 
     /// No limit on each climb could both end promptly and never fail in a long series. So an aim is
     /// judged by one climb that is the same for every seed. If that passes, there is no limit.
     fn put_on_trial(self, aim: &Aim) -> Result<(), OutOfReach> {
-        let (aim, watch) = (aim.short_of_records(), |tried, _| (self.watch)(tried, 0));
-        let mut trial = Climb::new(Climber { watch: &watch, ..self }, &aim, 0, 0, 1);
-        if trial.go_on(TRIAL)? { Ok(()) } else { Err(OutOfReach::Climb) }
+        let aim = aim.short_of_records();
+        self.start(&aim, 0, 0).search(TRIAL)?.map(drop).ok_or(OutOfReach::Climb)
     }
 }
 
-struct Climb<'a> {
+/// A puzzle that meets the aim, and the [`form_of`] its solution.
+type Find = (Puzzle, u128);
+
+pub struct Climb<'a> {
     climber: Climber<'a>,
     aim: &'a Aim,
     slope: Slope,
     number: u64,
-    wanted: usize,
+    /// The effort without a find that sets off a trial, until one has passed.
+    patience: u64,
     random: Random,
     ascent: Ascent,
     ascents: u64,
-    finds: Vec<Puzzle>,
-    /// The [`form_of`] each find's solution.
+    /// Those that have not been handed out.
+    finds: VecDeque<Find>,
+    /// The forms of all finds so far.
     solutions: HashSet<u128>,
     effort_since_find: u64,
 }
 
-impl<'a> Climb<'a> {
-    fn new(climber: Climber<'a>, aim: &'a Aim, seed: u64, number: u64, wanted: usize) -> Self {
-        Self {
-            climber,
-            aim,
-            slope: Slope::towards(aim, climber.backend),
-            number,
-            wanted,
-            // No other use of this seed and number gets as far as this draw.
-            random: Random::for_draw(seed, number, u64::MAX),
-            ascent: Ascent::default(),
-            ascents: 0,
-            finds: Vec::new(),
-            solutions: HashSet::new(),
-            effort_since_find: 0,
+impl Climb<'_> {
+    pub fn next_find(&mut self) -> Result<Find, OutOfReach> {
+        loop {
+            if let Some(find) = self.search(self.patience)? {
+                return Ok(find);
+            }
+            self.climber.put_on_trial(self.aim)?;
+            self.patience = u64::MAX;
         }
     }
 
-    /// Returns whether all that is wanted was found before `patience` ran out.
-    fn go_on(&mut self, patience: u64) -> Result<bool, OutOfReach> {
-        while self.finds.len() < self.wanted {
-            if self.effort_since_find > patience {
-                return Ok(false);
-            }
-            let finds = self.finds.len();
+    /// The next find, if it comes before `patience` runs out.
+    fn search(&mut self, patience: u64) -> Result<Option<Find>, OutOfReach> {
+        while self.finds.is_empty() && self.effort_since_find <= patience {
             let tried = self.step();
-            if !(self.climber.watch)(tried, (self.finds.len() - finds) as u64) {
+            if !(self.climber.watch)(tried, 0) {
                 return Err(OutOfReach::Stopped);
             }
         }
-        Ok(true)
+        Ok(self.finds.pop_front())
     }
 
     /// Returns how many grids were tried.
@@ -176,7 +183,7 @@ impl<'a> Climb<'a> {
 
     fn consider(&mut self, puzzle: &Puzzle, solution: &Solution, standing: &Standing, seed: u64) {
         self.effort_since_find += standing.effort;
-        if !standing.may_meet_aim || self.finds.len() == self.wanted {
+        if !standing.may_meet_aim {
             return;
         }
         let form = form_of(solution);
@@ -187,7 +194,7 @@ impl<'a> Climb<'a> {
         let (find, effort) = self.aim.finish(self.climber.backend, puzzle, solution, seed);
         self.effort_since_find += effort;
         if let Some(puzzle) = find {
-            self.finds.push(puzzle);
+            self.finds.push_back((puzzle, form));
             self.solutions.insert(form);
             self.effort_since_find = 0;
             self.ascent.note_gain();

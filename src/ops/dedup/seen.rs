@@ -87,6 +87,17 @@ impl Seen {
         None
     }
 
+    /// Remembers `place` for `key` unless it has a lower one, and returns the lower of the two.
+    pub fn lower(&mut self, key: u128, place: u64) -> u64 {
+        let Ok(number) = self.find(key) else {
+            self.insert(key, Twin { place, cells: 0 });
+            return place;
+        };
+        let twin = &mut self.blocks[number / BLOCK][number % BLOCK].twin;
+        twin.place = twin.place.min(place);
+        twin.place
+    }
+
     /// Brings into the cache what the next few hundred keys will need. It is optional, but these
     /// reads overlap, where those of [`Self::insert`] wait for each other.
     #[inline]

@@ -6,12 +6,18 @@ use super::draft::{OnMiss, make_each};
 use super::reach::OutOfReach;
 use super::recipe::{Kind, Pattern, Recipe};
 use super::sieve::{Keep, Sieve};
-use crate::puzzle::Puzzle;
 use crate::puzzle::random::Random;
+use crate::puzzle::{CELLS, Puzzle};
 use crate::solver::Backend;
 
 /// Drafts made together: enough to keep the lanes full, and few enough to stay in the cache.
 const BATCH: usize = 1024;
+
+/// Under this many clues, a kind may have fewer distinct puzzles than a run can ask for.
+const SCARCE_BELOW: usize = 12;
+
+/// If this many draws in a row are repeats, few puzzles with that count of clues are left.
+const ATTEMPTS_AT_A_COUNT: u64 = 32;
 
 /// A range of clue counts with both ends included. An open end goes as far as sampling
 /// reaches or, if the other end lies beyond that, as far as climbing does.
@@ -81,16 +87,12 @@ impl Design {
         keep: Option<Keep<'_>>,
     ) -> Result<Vec<Puzzle>, OutOfReach> {
         self.check()?;
-        let mut sieve = keep.map(|keep| Sieve::new(backend, seed, keep));
-        let (mut puzzles, mut numbers) = (Vec::new(), numbers.peekable());
-        while numbers.peek().is_some() {
-            let batch = numbers.by_ref().take(BATCH).map(|number| (number, self.recipe(number)));
-            puzzles.extend(match &mut sieve {
-                Some(sieve) => sieve.make(batch)?,
-                None => make_unfiltered(backend, seed, batch),
-            });
-        }
-        Ok(puzzles)
+        draw(backend, seed, numbers.map(|number| (number, self.recipe(number))), keep)
+    }
+
+    /// The recipes of the first numbers, among which is every one that it has.
+    pub fn recipes(&self) -> impl Iterator<Item = Recipe> {
+        (0..(self.kinds.len() * (CELLS + 1)) as u64).map(|number| self.recipe(number))
     }
 
     /// The fewest clues of any puzzle with one solution, if a range is given.
@@ -110,6 +112,36 @@ impl Design {
         });
         Recipe { kind, clues, pattern: self.pattern }
     }
+
+    /// A number's recipe once so many of its draws have been repeats. A count of clues that has run
+    /// out gives way to the next in the range.
+    pub fn recipe_after(&self, number: u64, attempts: u64) -> Recipe {
+        let mut recipe = self.recipe(number);
+        if let (Some(clues @ ..SCARCE_BELOW), Some(range)) = (recipe.clues, self.clues) {
+            let most = *range.closed_for(recipe.kind, self.pattern).end();
+            recipe.clues = Some(most.min(clues + (attempts / ATTEMPTS_AT_A_COUNT) as usize));
+        }
+        recipe
+    }
+}
+
+/// Draws a puzzle for each of these rising numbers, by its recipe.
+pub fn draw(
+    backend: Backend,
+    seed: u64,
+    wanted: impl Iterator<Item = (u64, Recipe)>,
+    keep: Option<Keep<'_>>,
+) -> Result<Vec<Puzzle>, OutOfReach> {
+    let mut sieve = keep.map(|keep| Sieve::new(backend, seed, keep));
+    let (mut puzzles, mut wanted) = (Vec::new(), wanted.peekable());
+    while wanted.peek().is_some() {
+        let batch = wanted.by_ref().take(BATCH);
+        puzzles.extend(match &mut sieve {
+            Some(sieve) => sieve.make(batch)?,
+            None => make_unfiltered(backend, seed, batch),
+        });
+    }
+    Ok(puzzles)
 }
 
 /// The puzzles of the default [`Design`], which cannot fail.

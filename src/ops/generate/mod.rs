@@ -1,4 +1,4 @@
-//! Reproducible puzzles: number `i` depends only on the seed, the options and `i`.
+//! Draws reproducible puzzles: number `i` depends only on the seed, the design and `i`.
 
 mod board;
 mod derive;
@@ -16,7 +16,7 @@ mod thinning;
 pub(super) use thinning::Thinning;
 pub use {
     derive::{add_clues, disguise},
-    design::{Clues, Design, minimal},
+    design::{Clues, Design, draw, minimal},
     reach::OutOfReach,
     recipe::{FEWEST_CLUES, FEWEST_SAMPLED_CLUES, Kind, Pattern},
 };

@@ -32,6 +32,16 @@ pub enum OutOfReach {
          widen its ranges, or climb from a file of puzzles that are near it"
     )]
     Climb,
+    #[error(
+        "there are too few distinct {recipe}: {draws} draws gave only ones that are already made \
+         or ruled out; ask for fewer puzzles, or allow more clues"
+    )]
+    TooFew { recipe: Recipe, draws: u64 },
+    #[error(
+        "there are too few distinct puzzles within reach: a climb found hundreds that are already \
+         made or ruled out; ask for fewer, widen the ranges, or climb from other puzzles"
+    )]
+    NoNewFind,
     #[error("the climb was stopped")]
     Stopped,
 }

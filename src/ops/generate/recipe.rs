@@ -115,17 +115,32 @@ pub struct Recipe {
 
 impl Recipe {
     pub const MINIMAL: Self = Self { kind: Kind::Unique, clues: None, pattern: None };
+
+    /// Whether a run could draw two equivalent puzzles of it, so that they have to be compared.
+    ///
+    /// That takes nearly full grids, of which 5.5 billion differ, or nearly empty ones. Each other
+    /// recipe has over about 10^21 distinct puzzles, or is as much slower to draw as it has fewer.
+    pub fn may_repeat(self) -> bool {
+        let plentiful = match (self.pattern, self.kind) {
+            (Some(_), _) => 28..=60,
+            (None, Kind::Multiple | Kind::Clash) => 22..=67,
+            (None, Kind::Unique | Kind::Unsolvable) => FEWEST_SAMPLED_CLUES..=67,
+        };
+        self.clues.is_some_and(|clues| !plentiful.contains(&clues))
+    }
 }
 
 /// Such as "unique puzzles with mirror symmetry and 30 clues".
 impl fmt::Display for Recipe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} puzzles", self.kind.name())?;
-        match (self.pattern.map(Pattern::name), self.clues) {
+        let clues =
+            self.clues.map(|clues| format!("{clues} clue{}", if clues == 1 { "" } else { "s" }));
+        match (self.pattern.map(Pattern::name), clues) {
             (None, None) => Ok(()),
-            (None, Some(clues)) => write!(f, " with {clues} clues"),
+            (None, Some(clues)) => write!(f, " with {clues}"),
             (Some(pattern), None) => write!(f, " with {pattern} symmetry"),
-            (Some(pattern), Some(clues)) => write!(f, " with {pattern} symmetry and {clues} clues"),
+            (Some(pattern), Some(clues)) => write!(f, " with {pattern} symmetry and {clues}"),
         }
     }
 }

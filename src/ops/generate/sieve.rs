@@ -5,7 +5,7 @@
 //!
 //! No limit on a puzzle's own draws could both end promptly and never fail in a long series. So a
 //! puzzle that is slow to come only sets off a *trial* of its recipe, which is the same for every
-//! number. If that finds a puzzle, the recipe is in reach and the drawing goes on with no limit.
+//! seed. If that finds a puzzle, the recipe is in reach and the drawing goes on with no limit.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -26,11 +26,12 @@ const ROUND: u64 = 256;
 /// The failed draws of one puzzle that set off a trial.
 const PATIENCE: u64 = 4096;
 
-/// A trial fails once the filter has refused this many puzzles, or after this many draws.
+/// A trial fails once the filter has refused this many puzzles, and is cut short at this many draws.
 const TRIAL_PUZZLES: u64 = 200 * ROUND;
 const TRIAL_DRAWS: u64 = 1200 * ROUND;
 
-/// A trial takes the draws of this number, which no series reaches.
+/// A trial takes the draws of this seed and number, which no series reaches.
+const TRIAL_SEED: u64 = 0;
 const TRIAL_NUMBER: u64 = u64::MAX;
 
 /// Some draws for one puzzle.
@@ -64,7 +65,7 @@ impl<'a> Sieve<'a> {
         let mut made = Vec::new();
         while !waiting.is_empty() {
             let round = next_round(&mut waiting);
-            let (firsts, _) = self.first_kept(&round);
+            let (firsts, _) = self.first_kept(self.seed, &round);
             let mut unlucky = Vec::new();
             for (draws, first) in round.into_iter().zip(firsts) {
                 match first {
@@ -84,28 +85,40 @@ impl<'a> Sieve<'a> {
     }
 
     fn put_on_trial(&mut self, recipe: Recipe) -> Result<(), OutOfReach> {
-        let (mut drawn, mut judged) = (0, 0);
-        while !self.in_reach.contains(&recipe) {
-            if judged >= TRIAL_PUZZLES || drawn >= TRIAL_DRAWS {
-                return Err(OutOfReach::Filter { recipe, judged });
-            }
-            let draws = Draws { number: TRIAL_NUMBER, recipe, range: drawn..drawn + ROUND };
-            let (firsts, puzzles) = self.first_kept(&[draws]);
-            self.in_reach.extend(firsts[0].map(|_| recipe));
-            drawn += ROUND;
-            judged += puzzles as u64;
+        if !self.in_reach.contains(&recipe) {
+            self.try_out(recipe)?;
+            self.in_reach.push(recipe);
         }
         Ok(())
     }
 
+    fn try_out(&self, recipe: Recipe) -> Result<(), OutOfReach> {
+        let (mut drawn, mut judged) = (0, 0);
+        while judged < TRIAL_PUZZLES {
+            // So few draws get down to this count of clues that their failure says nothing about
+            // the filter. Minimal puzzles are the nearest that come in numbers.
+            if drawn >= TRIAL_DRAWS && recipe.clues.is_some() {
+                return self.try_out(Recipe { clues: None, ..recipe });
+            }
+            let draws = Draws { number: TRIAL_NUMBER, recipe, range: drawn..drawn + ROUND };
+            let (firsts, puzzles) = self.first_kept(TRIAL_SEED, &[draws]);
+            if firsts[0].is_some() {
+                return Ok(());
+            }
+            drawn += ROUND;
+            judged += puzzles as u64;
+        }
+        Err(OutOfReach::Filter { recipe, judged })
+    }
+
     /// The first kept puzzle among each of these, and how many puzzles were judged.
-    fn first_kept(&self, round: &[Draws]) -> (Vec<Option<Puzzle>>, usize) {
+    fn first_kept(&self, seed: u64, round: &[Draws]) -> (Vec<Option<Puzzle>>, usize) {
         let each_draw = || {
             let owners = round.iter().enumerate();
             owners.flat_map(|(owner, draws)| draws.range.clone().map(move |draw| (owner, draw)))
         };
         let recipes = each_draw().map(|(owner, draw)| {
-            (round[owner].recipe, Random::for_draw(self.seed, round[owner].number, draw))
+            (round[owner].recipe, Random::for_draw(seed, round[owner].number, draw))
         });
         let drawn = make_each(self.backend, recipes, OnMiss::GiveUp);
         let (owners, puzzles): (Vec<_>, Vec<_>) = each_draw()

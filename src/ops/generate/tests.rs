@@ -170,6 +170,18 @@ fn a_hopeless_filter_ends_after_one_trial_in_large_batches() {
 }
 
 #[test]
+fn a_count_that_is_seldom_drawn_does_not_fail_its_filter() {
+    // It refuses every puzzle until it is shown one with another count.
+    let has_relented = Cell::new(false);
+    let keep = |puzzles: &[Puzzle]| {
+        has_relented.set(has_relented.get() || puzzles.iter().any(|it| it.clues() != 21));
+        vec![has_relented.get(); puzzles.len()]
+    };
+    let made = design(Kind::Unique, Some(21), None).make(Backend::fastest(), 1, 0..1, Some(&keep));
+    assert_eq!(made.map(|puzzles| puzzles[0].clues()), Ok(21));
+}
+
+#[test]
 fn a_board_forces_exactly_the_singles() {
     let mut random = Random::new(1, 0);
     for clues in 0..81 {
