@@ -16,6 +16,15 @@ pub enum Given {
     Marks(Box<PencilMarks>),
 }
 
+impl Given {
+    pub(crate) fn into_grid(self) -> Option<Puzzle> {
+        match self {
+            Self::Grid(grid) => Some(grid),
+            Self::Marks(_) => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Content {
     /// A record whose puzzle is the batch's next.
@@ -51,16 +60,11 @@ impl Entry {
 pub enum Aside {
     CommentedPuzzle,
     EmptyFields,
-    BlankAnswer,
     SecondPuzzle,
     QuotedRow,
     DamagedSolution,
     /// A solution that `augment` could not move with its puzzle.
     UnmovedSolution,
-    /// A first line that the clues show to be no answer.
-    AnswerTitle,
-    /// A first answer of `0`, which may be the name that pandas gives a column.
-    LoneZero,
     /// A puzzle in a field that is not read, by that field's description.
     UnreadPuzzle(Box<str>),
     /// A full grid in a field that is not scored.
@@ -119,6 +123,10 @@ pub struct Batch {
     pub claims: Vec<Claim>,
     /// In the order of their records.
     pub further_claims: Vec<FurtherClaim>,
+    /// In an answer file: the puzzle that a record carries, with the record's place.
+    pub own_puzzles: Vec<(usize, Puzzle)>,
+    /// In an answer file: its blank lines, counted as an entry's line is.
+    pub blank_lines: Vec<u64>,
     /// One for each record, where columns lie apart and are joined by their keys.
     pub keys: Vec<u64>,
     /// Whether it has its file's header, and not just a repeat of it.

@@ -11,22 +11,25 @@ from ._cells import is_missing
 # Longer text is a reply of its own, and no row of a grid.
 _LONGEST_ROW = 30
 
+_ASSISTANT_ROLES = ("assistant", "model", "gpt", "ai", "bot")
+_TEXT_PARTS = ("text", "output_text")
+
 
 def is_chat(value: Any) -> bool:
     """Whether it is a chat message, or a list of them."""
     if isinstance(value, Mapping):
-        return "content" in value
+        return "content" in value or "role" in value
     return _is_list(value) and len(value) > 0 and all(isinstance(it, Mapping) for it in value)
 
 
 def plain_answer(item: Any) -> Any:
-    """The text of a chat's last message or of nine rows, or else text, cells or `None` as given."""
+    """The text of a chat's final answer or of nine rows, or else text, cells or `None` as given."""
     if hasattr(item, "as_py"):
         item = item.as_py()
     if is_missing(item) or isinstance(item, str | bytes | numbers.Number):
         return item
     if is_chat(item):
-        return _text_of(item if isinstance(item, Mapping) else item[-1])
+        return _final_answer([item] if isinstance(item, Mapping) else item)
     if _is_list(item) and all(isinstance(it, str) for it in item):
         if any(len(it) > _LONGEST_ROW for it in item):
             raise TypeError("an answer is a list of replies; give each with its own puzzle")
@@ -42,10 +45,19 @@ def _is_list(value: Any) -> bool:
     return isinstance(value, list | tuple)
 
 
+def _final_answer(messages: Sequence[Mapping[str, Any]]) -> Any:
+    """What the assistant said last. A message that names no speaker is the assistant's."""
+    for message in reversed(messages):
+        if str(message.get("role", "assistant")).lower() in _ASSISTANT_ROLES:
+            return _text_of(message)
+    return None
+
+
 def _text_of(message: Mapping[str, Any]) -> Any:
-    if "content" not in message:
+    if not is_chat(message):
         raise TypeError(f"a chat message needs a 'content', but has only {list(message)}")
-    content = message["content"]
+    content: Any = message.get("content")
     if _is_list(content) and all(isinstance(part, Mapping) for part in content):
-        return "\n".join(part.get("text") or "" for part in content)
+        texts = (part.get("text") for part in content if part.get("type", "text") in _TEXT_PARTS)
+        return "\n".join(text or "" for text in texts)
     return plain_answer(content)

@@ -88,5 +88,5 @@ def verify(
     answers: Batch,
     rules: tuple[bool, bool, str | None],
     threads: int | None,
-    out: tuple[_Bytes, _Integers, _Integers],
+    out: tuple[_Bytes, _Integers, _Integers, _Integers],
 ) -> tuple[list[str], int]: ...

@@ -42,6 +42,8 @@ class Verified(NamedTuple):
     """How many of those are filled as in the solution, or 0 if there is not exactly one."""
     cell_accuracy: float
     """The share of blanks filled rightly over all the puzzles with one solution, or NaN if none."""
+    blanks_wrong: Any
+    """How many blanks are filled with another digit, or 0 if there is not exactly one solution."""
 
 
 class Traced(NamedTuple):

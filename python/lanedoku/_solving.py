@@ -93,10 +93,11 @@ def verify(
     """Judges an answer for each puzzle, or many for one, and counts the blanks filled rightly.
 
     An answer may be any numbers, any text, chat messages or `None`: what is not right is wrong.
-    Only another type raises `TypeError`. Text, or the last message, is searched for a grid, or for
-    "multiple" or "unsolvable"; with `tag="answer"`, only inside its last `<answer>`. An answer that
-    has neither, such as a grid of zeros, passes for a puzzle without a unique solution, unless
-    `strict`. `unique` also fails a solution that is not the only one.
+    Only another type raises `TypeError`. Of a chat, the assistant's last message counts. Of text,
+    reasoning in `<think>` never counts, and an `<answer>` is all that does if there is one; a `tag`
+    must be there. An answer is right if its last grid is a solution, or if it truly says that the
+    puzzle has several solutions or none. Under `strict` that must be the word "multiple" or
+    "unsolvable". `unique` also fails a solution that is not the only one.
     """
     batch = Batch("puzzles", puzzles, allows_damage(errors))
     if hasattr(answers, "as_py") or (batch.is_single and is_chat(answers)):
@@ -106,8 +107,8 @@ def verify(
         batch.repeat(claims.length)
     claims.check_paired_with(batch)
     verdicts = np.empty(batch.length, np.uint8)
-    blanks, blanks_right = np.empty(batch.length, np.int64), np.empty(batch.length, np.int64)
-    out = (verdicts, blanks, blanks_right)
+    blanks, blanks_right, blanks_wrong = (np.empty(batch.length, np.int64) for _ in range(3))
+    out = (verdicts, blanks, blanks_right, blanks_wrong)
     rules = (strict, unique, tag)
     names, counted = _native.verify(batch, claims, rules, thread_count(threads), out)
     right, reason = verdicts == 0, np.array(names, dtype=object)[verdicts]
@@ -117,4 +118,5 @@ def verify(
         batch.result(blanks),
         batch.result(blanks_right),
         int(blanks_right.sum()) / counted if counted else math.nan,
+        batch.result(blanks_wrong),
     )

@@ -46,10 +46,12 @@ fn judge(verifier: Verifier, piece: &Piece, answers: &[Answer]) -> Vec<Judgement
         .collect()
 }
 
-/// For each row, the place of its verdict among the names, its blanks, and those filled rightly.
+/// For each row, the place of its verdict among the names, its blanks, and those filled
+/// rightly and wrongly.
 #[derive(FromPyObject)]
 pub struct Marking<'py>(
     PyReadwriteArray1<'py, u8>,
+    PyReadwriteArray1<'py, i64>,
     PyReadwriteArray1<'py, i64>,
     PyReadwriteArray1<'py, i64>,
 );
@@ -68,8 +70,8 @@ pub fn verify(
     let (strict, unique, tag) = rules;
     let reader = tag.as_deref().into_iter().fold(FieldReader::default(), FieldReader::answer_tag);
     let verifier = Verifier::default().strict(strict).unique(unique);
-    let (verdicts, blanks, blanks_right) =
-        (out.0.as_slice_mut()?, out.1.as_slice_mut()?, out.2.as_slice_mut()?);
+    let (verdicts, blanks) = (out.0.as_slice_mut()?, out.1.as_slice_mut()?);
+    let (blanks_right, blanks_wrong) = (out.2.as_slice_mut()?, out.3.as_slice_mut()?);
     let (mut reasons, mut counted_blanks) = (vec![None], 0);
 
     let read = |range: Range<usize>| {
@@ -90,6 +92,7 @@ pub fn verify(
         put(verdicts, start, each().map(place_of));
         put(blanks, start, each().map(|it| it.blanks.into()));
         put(blanks_right, start, each().map(|it| it.blanks_right.map_or(0, i64::from)));
+        put(blanks_wrong, start, each().map(|it| it.blanks_wrong.map_or(0, i64::from)));
         counted_blanks +=
             each().map(|it| it.blanks_right.map_or(0, |_| u64::from(it.blanks))).sum::<u64>();
         Ok(())

@@ -134,7 +134,7 @@ def test_one_string_gives_plain_values():
     assert lanedoku.minimize(puzzle) == puzzle
     blanks = puzzle.count(".")
     assert lanedoku.rate(puzzle, "clues") == {"status": Status.SOLVED, "clues": 81 - blanks}
-    assert lanedoku.verify(puzzle, SOLUTIONS[0]) == (True, "right", blanks, blanks, 1.0)
+    assert lanedoku.verify(puzzle, SOLUTIONS[0]) == (True, "right", blanks, blanks, 1.0, 0)
 
 
 @pytest.mark.parametrize("empty", [[], np.empty((0, 81), int), pd.Series([], dtype=str)])

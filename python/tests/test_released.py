@@ -17,6 +17,13 @@ CALLS = [json.loads(line) for line in (RELEASE / "python.jsonl").read_text().spl
 # A refusal is no promise that the job will never be done.
 NOW_IN_REACH = {"generate(1, 9, clues=19)"}
 
+# Calls in which "no" passed as a verdict, with the reasons that they now give.
+NOW_WRONG = {
+    "verify(mixed, ['no', None, 'unsolvable', 'invalid', 'multiple'], errors='status')": (
+        "wrong-verdict missing right right wrong-verdict"
+    )
+}
+
 BATCH_OPTIONS = "errors='raise', threads=None"
 SIGNATURES = {
     "augment": f"puzzles, solutions=None, times=1, seed=None, *, {BATCH_OPTIONS}",
@@ -70,7 +77,9 @@ def described(value):
         items = texts_of(value) if is_grids else described(value.tolist())
         return {f"{value.dtype}{list(value.shape)}": items}
     if isinstance(value, tuple):
-        return {type(value).__name__: described(list(value))}
+        name = type(value).__name__
+        released_fields = value[: len(FIELDS.get(name, value))]
+        return {name: described(list(released_fields))}
     if isinstance(value, list):
         return [described(item) for item in value]
     if isinstance(value, dict):
@@ -92,7 +101,8 @@ def outcome(call):
 
 def test_every_name_stays():
     assert {*SIGNATURES, *FIELDS, "Status"} <= set(lanedoku.__all__)
-    assert {name: getattr(lanedoku, name)._fields for name in FIELDS} == FIELDS
+    for name, fields in FIELDS.items():
+        assert getattr(lanedoku, name)._fields[: len(fields)] == fields
     statuses = ["SOLVED", "MULTIPLE", "UNSOLVABLE", "INVALID"]
     assert [lanedoku.Status[name] for name in statuses] == [0, 1, 2, 3]
     assert isinstance(lanedoku.__version__, str)
@@ -119,6 +129,10 @@ def test_a_call_gives_what_it_did(released):
     if released["call"] in NOW_IN_REACH:
         assert released["result"] == {"raises": "ValueError"}
         assert "raises" not in outcome(released["call"])
+        return
+    if released["call"] in NOW_WRONG:
+        reasons = eval(released["call"], names_for_calls()).reason
+        assert " ".join(reasons) == NOW_WRONG[released["call"]]
         return
     # As text, so that 1, 1.0 and True differ, and so does the order of keys.
     assert json.dumps(outcome(released["call"])) == json.dumps(released["result"])

@@ -1,5 +1,8 @@
 """`verify` as a reward function, on what a model and its trainer hand over."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -48,6 +51,59 @@ def test_the_last_message_of_a_chat_counts(column):
     assert marks.reason.tolist() == ["right", "wrong-verdict", "right", "missing"]
     assert lanedoku.verify(PUZZLE, chat(WRONG, SOLUTION)).right is True
     assert lanedoku.verify(PUZZLE, chat(SOLUTION)[0]).right is True
+
+
+def test_only_the_assistants_final_answer_counts():
+    thinking = [{"type": "reasoning", "text": SOLUTION}, {"type": "text", "text": "No idea"}]
+    replies = [
+        chat(f"<think><answer>{SOLUTION}</answer></think> No idea"),
+        chat(f"{SOLUTION} <answer>no idea</answer>"),
+        [*chat("No idea"), {"role": "tool", "content": f"<answer>{SOLUTION}</answer>"}],
+        chat(thinking),
+        [{"role": "user", "content": f"<answer>{SOLUTION}</answer>"}],
+        [*chat(SOLUTION), {"role": "assistant", "tool_calls": []}],
+        [*chat(f"<answer>{SOLUTION}</answer>"), {"role": "user", "content": "Thanks"}],
+    ]
+    for tag in (None, "answer"):
+        reasons = lanedoku.verify([PUZZLE] * 7, replies, tag=tag).reason.tolist()
+        assert reasons == ["wrong-verdict"] * 4 + ["missing"] * 2 + ["right"]
+
+
+def test_only_a_true_verdict_passes():
+    replies = ["Segmentation fault", "", "0" * 81, "No solution", "Many solutions", "multiple"]
+    for strict in (False, True):
+        right = lanedoku.verify("." * 81, replies, strict=strict).right.tolist()
+        assert right == [False] * 4 + [not strict, True]
+
+
+def rewards(puzzle, grids):
+    """What the manual's reward function pays for each grid."""
+    manual = (Path(__file__).parents[2] / "docs" / "python.md").read_text()
+    names = {"lanedoku": lanedoku, "np": np}
+    exec(re.search(r"^def reward.*?\n\n\n", manual, re.DOTALL | re.MULTILINE)[0], names)
+    texts = [f"<answer>{''.join(map(str, grid))}</answer>" for grid in grids]
+    return np.array(names["reward"](texts, [puzzle] * len(texts)))
+
+
+def test_guessing_cannot_beat_the_manuals_reward():
+    random = np.random.default_rng(1)
+    puzzle, solution = array_of([PUZZLE, SOLUTION])
+    blanks = np.flatnonzero(puzzle == 0)
+    for known in (0, 15):
+        honest = puzzle.copy()
+        honest[blanks[:known]] = solution[blanks[:known]]
+        pay = rewards(PUZZLE, [honest])[0]
+        assert pay == pytest.approx(0.2 * known / len(blanks))
+        for guessed in (1, 5, 81):
+            cells, grids = blanks[known:][:guessed], np.tile(honest, (300, 1))
+            grids[:, cells] = random.integers(1, 10, (300, len(cells)))
+            assert rewards(PUZZLE, grids).mean() < pay
+
+    overwritten = solution.copy()
+    clue = np.flatnonzero(puzzle)[0]
+    overwritten[clue], overwritten[blanks[0]] = solution[clue] % 9 + 1, 0
+    assert rewards(PUZZLE, [overwritten, solution]).tolist() == [-0.2, 1]
+    assert rewards(SOLUTION, [solution, puzzle]).tolist() == [1, 0]
 
 
 def test_an_unfinished_grid_in_prose_earns_its_cells():

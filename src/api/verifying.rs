@@ -17,7 +17,7 @@ impl Answer {
     /// No answer at all, which is never right.
     pub const MISSING: Self = Self(Claim::Missing);
 
-    /// Something that is neither a grid nor a status. It says only that there is no unique solution.
+    /// Something that is neither a grid nor a status. It is never right.
     #[must_use]
     pub fn other() -> Self {
         Self(Claim::Text { shown: Box::default(), was_puzzle: false })
@@ -70,8 +70,8 @@ impl From<Outcome> for Answer {
 pub struct Verifier(Rules);
 
 impl Verifier {
-    /// Whether only a solution or the right status passes. By default, so does any other answer
-    /// to a puzzle that has no unique solution.
+    /// Whether a verdict must be its status word. By default plain words for it pass too, such as
+    /// "Puzzle has no solution."
     pub fn strict(self, is_strict: bool) -> Self {
         Self(Rules { is_strict, ..self.0 })
     }

@@ -53,7 +53,7 @@ impl<'a> Arena<'a> {
         if self.output.exists() { fs::remove_file(&self.output) } else { Ok(()) }
     }
 
-    /// Judges one claim for each puzzle. Returns how many passed only by leniency.
+    /// Judges one claim for each puzzle. Returns how many were verdicts in plain words.
     pub fn check(&self, mut next_claim: impl FnMut() -> Result<Claim>) -> Result<u64> {
         let mut lenient = 0;
         for (batch, puzzles) in self.puzzles.chunks(BATCH).enumerate() {

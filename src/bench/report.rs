@@ -34,7 +34,7 @@ pub struct Timings {
     pub solver_seconds: Vec<f64>,
     /// Why there are no samples.
     pub failure: Option<String>,
-    /// How many answers passed though they were neither a solution nor a status word.
+    /// How many of the answers were verdicts in plain words.
     #[serde(default)]
     pub lenient: u64,
 }

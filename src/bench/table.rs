@@ -27,12 +27,6 @@ pub fn table(report: &Report, baseline: Option<&Report>) -> String {
             let cause = || vec![format!("no figure: {}", failure.next().unwrap_or_default())];
             lines.push(line(&row.name, &figures(corpus, row, baseline).unwrap_or_else(cause)));
             lines.extend(failure.map(|detail| format!("    {detail}")));
-            if row.lenient > 0 {
-                lines.push(format!(
-                    "    {} of its answers passed only by leniency; --strict fails them",
-                    row.lenient
-                ));
-            }
         }
     }
     lines.iter().map(|line| printable(line) + "\n").collect()

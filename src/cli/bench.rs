@@ -44,7 +44,7 @@ pub struct Arguments {
     #[arg(long, value_name = "WHICH", default_value = "unique", value_parser = which_solution())]
     solution: SolveMode,
 
-    /// Pass only a solution or the right status word
+    /// Pass a verdict only as its status word, and not in plain words
     #[arg(long)]
     strict: bool,
 

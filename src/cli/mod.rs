@@ -6,6 +6,7 @@ mod console;
 mod each;
 mod load;
 mod options;
+mod scorecard;
 mod setup;
 mod summary;
 #[cfg(windows)]
@@ -28,7 +29,7 @@ mod verify;
 
 use std::ffi::OsString;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::output::is_closed_pipe;
@@ -86,7 +87,7 @@ impl Command {
             Self::Solve(arguments) => arguments.run(console),
             Self::Count(arguments) => arguments.run(console),
             Self::Solutions(arguments) => arguments.run(console),
-            Self::Verify(arguments) => arguments.run(console),
+            Self::Verify(arguments) => as_check(arguments.run(console)),
             Self::Generate(arguments) => arguments.run(console),
             Self::Dedup(arguments) => arguments.run(console),
             Self::Canon(arguments) => arguments.run(console),
@@ -98,6 +99,17 @@ impl Command {
             Self::Stats(arguments) => arguments.run(console),
             Self::Completions(arguments) => arguments.run(Arguments::command()),
         }
+    }
+}
+
+/// The outcome of a run whose exit status is its result. Others end quietly when their reader
+/// leaves, but a check that did not see every record must not pass.
+fn as_check(outcome: Result<()>) -> Result<()> {
+    match outcome {
+        Err(error) if is_closed_pipe(&error) => {
+            bail!("the output was closed before the check had finished")
+        }
+        outcome => outcome,
     }
 }
 

@@ -44,8 +44,12 @@ impl Asides {
         }
     }
 
-    pub fn forget(&mut self, aside: Aside) {
-        self.0.remove(&aside);
+    /// The first field that has answers which were not scored.
+    pub fn unread_answers(&self) -> Option<&str> {
+        self.0.keys().find_map(|aside| match aside {
+            Aside::UnreadAnswer(field) => Some(&**field),
+            _ => None,
+        })
     }
 
     /// A line for each kind.
@@ -62,9 +66,6 @@ fn describe(aside: &Aside, count: u64) -> String {
     let (noun, what) = match aside {
         Aside::CommentedPuzzle => ("puzzle", "in comments, not read"),
         Aside::EmptyFields => ("row", "of empty fields, skipped"),
-        Aside::BlankAnswer => {
-            ("blank line", "skipped, which shifts the answers after any that stood for one")
-        }
         Aside::SecondPuzzle => {
             ("further puzzle", "taken as part of the record before, and not read")
         }
@@ -78,12 +79,6 @@ fn describe(aside: &Aside, count: u64) -> String {
         }
         Aside::UnreadAnswer(field) => {
             ("answer", &*format!("in {field}, not scored, as the first rows had none there"))
-        }
-        Aside::AnswerTitle => {
-            return "this line is skipped, as the answers after it fit the puzzles".into();
-        }
-        Aside::LoneZero => {
-            return "this line, 0, is read as an answer; if it is the name that pandas gives a column, save with header=False".into();
         }
     };
     format!("from here on, {} {what}", plural(count, noun))

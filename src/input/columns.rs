@@ -5,11 +5,13 @@ use std::cmp::Reverse;
 use anyhow::{Result, bail};
 
 use super::cells::foreign::Foreign;
-use super::cells::{Fit, Look, Value, Watch, claim_of, inside_tag, verdict_of};
+use super::cells::{Fit, Look, Value, Watch, claim_of, has_tag, verdict_of};
 use super::clues::{Grids, Match};
 use super::names;
+use super::prediction;
 use super::request::{Choice, Request, Role};
 use super::syntax::path;
+use super::syntax::text::{has_letter, is_missing_value, unwrapped};
 use crate::puzzle::CELLS;
 use crate::puzzle::check::has_clash;
 use crate::text::{printable, quoted};
@@ -32,8 +34,13 @@ pub struct Column {
     pub exact: usize,
     pub leading: usize,
     pub verdicts: usize,
-    numbers: usize,
-    has_tag: bool,
+    pub numbers: usize,
+    /// Texts of one word, and of several.
+    pub words: usize,
+    pub sentences: usize,
+    /// Texts that tell of a failure to answer.
+    pub failures: usize,
+    pub has_tag: bool,
     foreign: Vec<Foreign>,
     pub puzzles: Grids,
     pub solutions: Grids,
@@ -70,11 +77,15 @@ impl Column {
         if let Value::Text(text) = value {
             self.verdicts += usize::from(verdict_of(text).is_some());
             self.numbers += usize::from(look == Look::Other && is_number(text));
-            self.has_tag |=
-                request.answer_tag.as_ref().is_some_and(|it| inside_tag(text, it).is_some());
-            // A reply may quote its puzzle before it solves it.
-            let may_hold_more = look != Look::Other && look.fit() != Some(Fit::Exact);
-            if has_room && may_hold_more && text.len() > 2 * CELLS {
+            self.has_tag |= request.answer_tag.as_ref().is_some_and(|tag| has_tag(text, tag));
+            let is_bare = look.fit() == Some(Fit::Exact);
+            let words = if request.scores_fields && !is_bare { count_words(text) } else { 0 };
+            self.words += usize::from(words == 1);
+            self.sentences += usize::from(words > 1);
+            self.failures += usize::from(words > 0 && names::tells_of_failure(text));
+            // A reply may quote its puzzle before it solves it, or write its grid in any markup.
+            let may_hold_more = !is_bare && (look != Look::Other || request.scores_fields);
+            if has_room && may_hold_more && solution.is_none() && text.len() > CELLS {
                 solution = claim_of(text).grid().copied().filter(|grid| grid.is_full());
             }
         }
@@ -90,7 +101,12 @@ impl Column {
         self.unsolved == 0 && self.full > 0 && names::mentions_answer(&self.name)
     }
 
-    fn holds_puzzles(&self) -> bool {
+    /// Whether it has boards, and no words around or among them.
+    pub fn is_bare(&self) -> bool {
+        self.exact > 0 && self.sentences == 0
+    }
+
+    pub fn holds_puzzles(&self) -> bool {
         self.unsolved > 0 && !names::mentions_answer(&self.name)
     }
 
@@ -104,6 +120,16 @@ fn is_number(text: &[u8]) -> bool {
     str::from_utf8(text).is_ok_and(|text| text.parse::<f64>().is_ok_and(f64::is_finite))
 }
 
+/// Counts up to two. A status word, a number or a flag is none.
+fn count_words(text: &[u8]) -> usize {
+    let text = unwrapped(text);
+    let is_flag = [&b"true"[..], b"false"].iter().any(|flag| text.eq_ignore_ascii_case(flag));
+    if is_flag || is_missing_value(text) || is_number(text) || verdict_of(text).is_some() {
+        return 0;
+    }
+    text.split(u8::is_ascii_whitespace).filter(|word| has_letter(word)).take(2).count()
+}
+
 /// A field that holds answers.
 #[derive(Clone)]
 pub struct AnswerField {
@@ -114,6 +140,8 @@ pub struct AnswerField {
     pub place: String,
     /// The tag to look in, if one was asked for and this field is to have it.
     pub tag: Option<String>,
+    /// Whether it has solutions as a data set or a solver writes them, rather than replies.
+    pub is_truth: bool,
 }
 
 /// The places of the puzzle and its answers among a file's fields.
@@ -129,8 +157,10 @@ pub struct Picked {
     pub known: Vec<usize>,
     pub watch: Watch,
     pub notes: Vec<String>,
-    /// Names a field that would have served as the answers too.
-    pub answers_note: Option<String>,
+    /// In an answer file, the field in which each row has its own puzzle.
+    pub own_puzzle: Option<usize>,
+    /// Asks which field to score, if that is unclear.
+    pub question: Option<String>,
     /// Why the file should not be read so.
     pub objection: Option<String>,
 }
@@ -149,7 +179,7 @@ impl Picked {
     pub fn read(&self, role: Role) -> impl Iterator<Item = usize> {
         let answers = self.answers.iter().map(|field| field.column);
         let is_read = move |&at: &usize| role != Role::Puzzles && Some(at) != self.puzzle;
-        self.puzzle.into_iter().chain(answers.filter(is_read))
+        self.puzzle.into_iter().chain(answers.filter(is_read)).chain(self.own_puzzle)
     }
 }
 
@@ -169,22 +199,31 @@ pub fn pick(
 
     let mut answers = likely_answers(columns, picked.puzzle, request);
     picked.known.clone_from(&answers);
-    if let Some(choice) = &request.answer_column {
-        let chosen = find(columns, choice)?;
+    let chosen = match &request.answer_column {
+        Some(choice) => Some(find(columns, choice)?),
+        None if request.scores_fields => {
+            let found = prediction::find(columns, picked.puzzle, &answers, request);
+            found.map_err(|question| picked.question = Some(question)).ok().flatten()
+        }
+        None => None,
+    };
+    if let Some(chosen) = chosen {
         answers.retain(|&at| at != chosen);
         answers.insert(0, chosen);
         picked.known.push(chosen);
-    } else if let Some(&rival) = answers.get(1).filter(|_| request.role != Role::Puzzles) {
-        let place = describe(rival);
-        picked.answers_note =
-            Some(format!("{place} may hold answers too; --answer-column chooses"));
+    }
+    if request.role == Role::Answers && request.scores_fields {
+        picked.own_puzzle = prediction::own_puzzles(columns, &answers);
     }
     answers.truncate(if request.scores_fields { usize::MAX } else { 1 });
     for (rank, &column) in answers.iter().enumerate() {
         let Column { name, has_tag, .. } = &columns[column];
+        let is_truth = name.is_empty()
+            || names::is_reference(name)
+            || (names::is_truth(name) && (answers.len() == 1 || !names::has_word_answer(name)));
         let name = if name.is_empty() { format!("column {}", column + 1) } else { printable(name) };
         let tag = request.answer_tag.clone().filter(|_| rank == 0 || *has_tag);
-        picked.answers.push(AnswerField { column, name, place: describe(column), tag });
+        picked.answers.push(AnswerField { column, name, place: describe(column), tag, is_truth });
     }
 
     let scores_fields = request.scores_fields && !answers.is_empty();

@@ -12,7 +12,7 @@ use super::file::Chunks;
 use super::layout::{content_lines, table};
 use super::names;
 use super::plan::{Framing, Plan, Record, try_on_piece};
-use super::request::Request;
+use super::request::{Request, Role};
 use super::source::{Bytes, Opened, Source, Stream, Wrapping};
 use super::syntax::lines::{RECORD_LIMIT, RECORD_VIEW, count_line_ends, too_long};
 use super::syntax::text::{is_separator, trim, unwrapped};
@@ -65,12 +65,19 @@ impl LiveReader {
         let sample = [&text, &b"\n"[..], line].concat();
         let try_with =
             |request| detect(&mut Opened::of_bytes(Bytes::of_piece(sample.clone(), 0)), request);
+        let has_fields = |plan: &Plan| {
+            plan.answers_in.is_some()
+                && (plan.framing == Framing::JsonLines || !self.header.is_empty())
+        };
         let is_sound = |plan: &Plan| {
             let batch = try_on_piece(plan, text.clone(), 0).unwrap_or_default();
             matches!(plan.framing, Framing::Fields(_) | Framing::JsonLines)
-                && (batch.sound() > 0 || batch.claims.iter().any(|claim| claim.is_legible()))
+                && (batch.sound() > 0
+                    || batch.claims.iter().any(|claim| claim.is_legible())
+                    // A reply without a grid must not be read with the fields beside it.
+                    || (self.request.role == Role::Answers && has_fields(plan)))
         };
-        let unchosen = self.request.without_choices();
+        let unchosen = Request { scores_fields: false, ..self.request.without_choices() };
         try_with(&unchosen).ok().filter(is_sound).map(|_| try_with(&self.request)).transpose()
     }
 

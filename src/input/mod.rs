@@ -13,6 +13,7 @@ mod names;
 mod request;
 
 mod columns;
+mod prediction;
 
 mod plan;
 

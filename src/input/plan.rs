@@ -48,7 +48,7 @@ pub enum Framing {
 /// What a layout saw for itself, which the records alone do not show.
 #[derive(Clone, Copy, Default)]
 pub struct Evidence {
-    /// The file's brackets enclose its records.
+    /// The file's brackets enclose its records, or its header names their fields.
     pub is_structured: bool,
     /// Boards that are a record's solution, or another of its fields.
     pub beside: usize,
@@ -79,6 +79,8 @@ pub struct Plan {
     pub answers_in: Option<String>,
     /// The name of each field of answers that is read, the one that is checked first.
     pub answer_fields: Vec<String>,
+    /// Whether the checked field is no model's reply, by its name.
+    pub checks_truth: bool,
     /// What the rows of two files must share to be written as one file.
     pub columns: String,
     /// Those of a Parquet file.
@@ -103,6 +105,7 @@ impl Plan {
             description: description.into(),
             answers_in: None,
             answer_fields: Vec::new(),
+            checks_truth: true,
             columns: String::new(),
             typed_columns: None,
             header: Vec::new(),
@@ -121,9 +124,10 @@ impl Plan {
         }
         self.answers_in =
             picked.answers.first().map(|it| it.place.clone()).filter(|it| !it.is_empty());
+        self.checks_truth = picked.answers.first().is_none_or(|field| field.is_truth);
         self.answer_fields = picked.answers.into_iter().map(|field| field.name).collect();
-        self.notes.extend(picked.notes.into_iter().chain(picked.answers_note));
-        Self { objection: picked.objection, ..self }
+        self.notes.extend(picked.notes);
+        Self { objection: picked.objection.or(picked.question), ..self }
     }
 }
 
@@ -201,6 +205,8 @@ pub struct Extras {
     pub claims: Vec<(usize, Claim)>,
     pub asides: Vec<Aside>,
     pub key: Option<u64>,
+    /// In an answer file, the puzzle that the record carries.
+    pub own_puzzle: Option<Puzzle>,
 }
 
 impl Record {
@@ -260,6 +266,7 @@ impl Record {
             batch.further_claims.extend(extras.claims.into_iter().map(further));
             batch.asides.extend(extras.asides.into_iter().map(|aside| (aside, line)));
             batch.keys.extend(extras.key);
+            batch.own_puzzles.extend(extras.own_puzzle.map(|puzzle| (record, puzzle)));
         }
         match role {
             Role::Answers => batch.push(line, span, Content::Answer),

@@ -19,9 +19,9 @@ pub enum Reason {
     RuleBroken,
     /// The grid is a solution, but not the only one.
     NotUnique,
-    /// The answer gives no solution where one exists, or the wrong status.
+    /// The answer is neither a full grid nor a true verdict.
     WrongVerdict,
-    /// There is no answer.
+    /// There is no answer, or an empty one.
     Missing,
     /// There is no puzzle.
     Extra,
@@ -45,9 +45,9 @@ impl Reason {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Rules {
     pub must_be_unique: bool,
-    /// Whether only a solution or the right status word passes.
+    /// Whether a verdict must be its status word, and not plain words.
     pub is_strict: bool,
-    /// Whether the claims are a data set's own, where other text is damage and never a verdict.
+    /// Whether the claims are a data set's own, in which an unfinished grid is damage.
     pub is_own: bool,
     /// Whether to count the blanks that are filled rightly, which takes solving every puzzle.
     pub counts_cells: bool,
@@ -60,12 +60,14 @@ pub struct Rules {
 pub struct Judgement {
     /// `None` if the answer is right.
     pub reason: Option<Reason>,
-    /// Whether it would be wrong under strict rules.
+    /// Whether it is a true verdict in plain words, which strict rules fail.
     pub is_lenient: bool,
     /// The puzzle's blanks.
     pub blanks: u8,
     /// Those filled as in the solution, if the puzzle has exactly one.
     pub blanks_right: Option<u8>,
+    /// Those filled with another digit, if the puzzle has exactly one solution.
+    pub blanks_wrong: Option<u8>,
 }
 
 impl Judgement {
@@ -76,7 +78,7 @@ impl Judgement {
 }
 
 impl Rules {
-    /// Why a claim is wrong, and whether it is only loosely made. `status` is asked only if needed.
+    /// Why a claim is wrong, and whether it is in plain words. `status` is asked only if needed.
     #[inline]
     fn judge(
         self,
@@ -99,18 +101,20 @@ impl Rules {
                     });
                 (reason, false)
             }
-            (_, Claim::Verdict { status: claimed, is_alone }) if *is_alone || !self.is_own => {
+            (_, Claim::Verdict { status: claimed, is_alone }) => {
                 (unless(status() == *claimed, Reason::WrongVerdict), !is_alone)
             }
+            (_, Claim::Improper) => {
+                (unless(status() != Status::Solved, Reason::WrongVerdict), true)
+            }
+            (_, Claim::Missing) => (Some(Reason::Missing), false),
             (_, Claim::Grid(_) | Claim::Text { was_puzzle: true, .. }) if self.is_own => {
                 (Some(Reason::Invalid), false)
             }
-            (_, Claim::Text { .. } | Claim::Verdict { .. }) if self.is_own => {
-                (Some(Reason::Missing), false)
+            (Some(puzzle), Claim::Grid(grid)) if overwrites_clue(puzzle, grid) => {
+                (Some(Reason::ClueChanged), false)
             }
-            (_, Claim::Missing) => (Some(Reason::Missing), false),
-            // Anything else says only that there is no unique solution.
-            _ => (unless(status() != Status::Solved, Reason::WrongVerdict), true),
+            (_, Claim::Grid(_) | Claim::Text { .. }) => (Some(Reason::WrongVerdict), false),
         }
     }
 
@@ -125,21 +129,30 @@ impl Rules {
         let solution = found.filter(|found| found.solutions == 1).map(|found| &found.first);
         let blanks = puzzle.map_or(0, |puzzle| (CELLS - puzzle.clues()) as u8);
         if solution.is_some() && claim.grid().map(|grid| &grid.0) == solution {
-            return Judgement { blanks, blanks_right: Some(blanks), ..Judgement::default() };
+            let (blanks_right, blanks_wrong) = (Some(blanks), Some(0));
+            return Judgement { blanks, blanks_right, blanks_wrong, ..Judgement::default() };
         }
         let status = || {
             *asked = true;
             Status::of_count(found.map_or(0, |found| found.solutions))
         };
         let (reason, is_loose) = self.judge(puzzle, claim, status);
-        let blanks_right = puzzle.zip(solution).map(|(puzzle, solution)| {
-            let answer = claim.grid().unwrap_or(&Puzzle::BLANK);
-            (0..CELLS)
-                .map(|cell| u8::from((puzzle.0[cell] == 0) & (answer.0[cell] == solution[cell])))
-                .sum()
-        });
+        let answer = claim.grid().unwrap_or(&Puzzle::BLANK);
+        let count_filled = |is_right: bool| {
+            let (puzzle, solution) = puzzle.zip(solution)?;
+            let is_filled = |cell: usize| (puzzle.0[cell] == 0) & (answer.0[cell] != 0);
+            let counts = |cell| is_filled(cell) & ((answer.0[cell] == solution[cell]) == is_right);
+            Some((0..CELLS).map(|cell| u8::from(counts(cell))).sum())
+        };
+        let (blanks_right, blanks_wrong) = (count_filled(true), count_filled(false));
         let reason = reason.or((is_loose && self.is_strict).then_some(Reason::WrongVerdict));
-        Judgement { reason, is_lenient: is_loose && reason.is_none(), blanks, blanks_right }
+        Judgement {
+            reason,
+            is_lenient: is_loose && reason.is_none(),
+            blanks,
+            blanks_right,
+            blanks_wrong,
+        }
     }
 
     /// Judges `count` pairs, which `pair` gives by their place. An invalid record has no puzzle.
@@ -168,6 +181,11 @@ impl Rules {
         });
         judgements
     }
+}
+
+/// Whether an unfinished grid has another digit in the place of a clue.
+fn overwrites_clue(puzzle: &Puzzle, grid: &Puzzle) -> bool {
+    puzzle.0.iter().zip(&grid.0).any(|(&clue, &digit)| clue != 0 && digit != 0 && clue != digit)
 }
 
 /// What would have to be added to every value of a wrong answer, 1 or -1, to make it a solution.
@@ -210,9 +228,9 @@ impl Difference {
         let actual = match claim {
             Claim::Grid(grid) => grid.to_string(),
             Claim::Verdict { status, is_alone: true } => status.name().into(),
-            Claim::Verdict { status, .. } => format!("{} among other words", status.name()),
+            Claim::Verdict { status, .. } => format!("{} in other words", status.name()),
             Claim::Text { shown, .. } => shown.to_string(),
-            Claim::Count => "only a count".into(),
+            Claim::Improper => "no unique solution".into(),
             Claim::Missing => "nothing".into(),
         };
         let expected =

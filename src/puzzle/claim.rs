@@ -47,18 +47,13 @@ impl Status {
 pub enum Claim {
     /// 81 cells, not yet checked. Any that is not a digit is blank.
     Grid(Puzzle),
-    /// A status word, by itself or else among other words.
-    Verdict {
-        status: Status,
-        is_alone: bool,
-    },
+    /// A status, as its own word alone or else in plain words.
+    Verdict { status: Status, is_alone: bool },
     /// Other text, with its start made fit to show, and whether it is what is left of a grid.
-    Text {
-        shown: Box<str>,
-        was_puzzle: bool,
-    },
-    /// Only a count of solutions, where a solution would stand.
-    Count,
+    Text { shown: Box<str>, was_puzzle: bool },
+    /// Words that say only that there is no unique solution.
+    Improper,
+    /// No answer, an empty one, or a placeholder.
     Missing,
 }
 
@@ -71,6 +66,6 @@ impl Claim {
     }
 
     pub fn is_legible(&self) -> bool {
-        matches!(self, Self::Grid(_) | Self::Verdict { .. })
+        matches!(self, Self::Grid(_) | Self::Verdict { .. } | Self::Improper)
     }
 }

@@ -44,6 +44,7 @@ pub struct Score {
     pub puzzles: Share,
     /// The other fields, by their place among those that hold answers.
     pub fields: BTreeMap<usize, Share>,
+    /// The right answers that are verdicts in plain words.
     pub lenient: u64,
     pub reasons: BTreeMap<Reason, u64>,
     pub failures: Failures,
@@ -52,9 +53,6 @@ pub struct Score {
     /// Over the puzzles that have exactly one solution.
     pub blanks: u64,
     pub blanks_right: u64,
-    /// Whether any answer was a grid or a status word, and if not, the first of them.
-    pub is_legible: bool,
-    pub first_illegible: Option<Box<str>>,
 }
 
 impl Score {
@@ -68,10 +66,6 @@ impl Score {
         self.lenient += u64::from(judgement.is_lenient);
         self.blanks += judgement.blanks_right.map_or(0, |_| judgement.blanks.into());
         self.blanks_right += judgement.blanks_right.map_or(0, u64::from);
-        self.is_legible |= claim.is_legible();
-        if let (Claim::Text { shown, .. }, None) = (claim, &self.first_illegible) {
-            self.first_illegible = Some(shown.clone());
-        }
     }
 
     fn count_failure(&mut self, puzzle: &Puzzle, claim: &Claim) {
@@ -81,8 +75,8 @@ impl Score {
                 Some(offset) => *self.offsets.entry(offset).or_default() += 1,
                 None => self.failures.unfinished += 1,
             },
-            Claim::Verdict { .. } => self.failures.false_verdict += 1,
-            Claim::Text { .. } | Claim::Count => self.failures.no_grid += 1,
+            Claim::Verdict { .. } | Claim::Improper => self.failures.false_verdict += 1,
+            Claim::Text { .. } => self.failures.no_grid += 1,
             Claim::Missing => {}
         }
     }
@@ -99,8 +93,6 @@ impl Score {
         add_counts(&mut self.offsets, other.offsets);
         self.blanks += other.blanks;
         self.blanks_right += other.blanks_right;
-        self.is_legible |= other.is_legible;
-        self.first_illegible = self.first_illegible.take().or(other.first_illegible);
     }
 
     pub fn cell_accuracy(&self) -> Option<f64> {

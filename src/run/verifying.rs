@@ -15,7 +15,8 @@ use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Claim;
 use crate::record::{Batch, Content, FurtherClaim};
 
-pub const COLUMNS: [&str; 6] = ["line", "puzzle", "answer", "verdict", "blanks", "blanks_right"];
+pub const COLUMNS: [&str; 7] =
+    ["line", "puzzle", "answer", "verdict", "blanks", "blanks_right", "blanks_wrong"];
 
 pub enum Part {
     /// Records that hold their own answers.
@@ -37,7 +38,7 @@ pub fn parts(
         (Some(chunk), Some(answers)) => {
             let progress = chunk.progress;
             let (origin, mut batch) = chunk.parse()?;
-            answers.answer(&mut batch)?;
+            answers.answer(&mut batch, &origin)?;
             Ok(Some(Part::Paired(origin, batch, progress)))
         }
         (Some(chunk), None) => {
@@ -45,7 +46,7 @@ pub fn parts(
             let description = &plan.description;
             ensure!(
                 plan.answers_in.is_some() || plan.has_marks,
-                "{source}: found no solution column ({description}); name a file of answers after it"
+                "{source}: found no solution column ({description}); name a file of answers after it, or a field with --answer-column"
             );
             Ok(Some(Part::Own(chunk)))
         }
@@ -108,6 +109,7 @@ impl Verifying {
                 verdict,
                 blanks,
                 number(judgement.blanks_right),
+                number(judgement.blanks_wrong),
             ]
         };
         match self.format {
@@ -145,6 +147,7 @@ impl Job for Verifying {
             }
         };
         refuse_marks(&origin)?;
+        let rules = Rules { is_own: self.rules.is_own && origin.plan.checks_truth, ..self.rules };
         let puzzles: Vec<_> = batch.records().map(|(_, puzzle)| puzzle).collect();
         let (samples, others): (Vec<_>, Vec<_>) =
             batch.further_claims.iter().partition(|it| it.field == 0);
@@ -155,12 +158,8 @@ impl Job for Verifying {
         };
         let (judgements, of_samples, of_others) = worker.clocks.solving.time(|| {
             let pair = |at: usize| (puzzles[at], &batch.claims[at]);
-            let firsts = self.rules.verify(worker.backend, batch.claims.len(), pair);
-            (
-                firsts,
-                judge(self.rules, &samples),
-                judge(Rules { counts_cells: false, ..self.rules }, &others),
-            )
+            let firsts = rules.verify(worker.backend, batch.claims.len(), pair);
+            (firsts, judge(rules, &samples), judge(Rules { counts_cells: false, ..rules }, &others))
         });
         for (other, judgement) in others.iter().zip(of_others) {
             done.score.fields.entry(other.field).or_default().count(judgement.is_right());

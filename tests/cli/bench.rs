@@ -126,14 +126,17 @@ fn the_puzzle_at_fault_is_found_though_the_solver_buffers() {
 
 #[cfg(unix)]
 #[test]
-fn strict_fails_a_peer_that_only_echoes() {
+fn a_peer_passes_only_with_true_verdicts() {
     let sandbox = Sandbox::new();
-    let command = "bench in.txt --first 5 --runs 1 --peer echo=cat";
-    let table = sandbox.write("in.txt", data("ambiguous")).run(command).exits(0);
-    assert!(table.contains("5 of its answers passed only by leniency"), "{table}");
-    assert!(
-        sandbox.run(&format!("{command} --strict")).exits(1).contains("puzzle 1: wrong-verdict")
-    );
+    sandbox.write("in.txt", data("ambiguous"));
+    let bench = |words: &str, options: &str| {
+        let peer = format!("--peer 'mine=sed \"s/.*/{words}/\"'");
+        sandbox.run(&format!("bench in.txt --first 5 --runs 1 {peer} {options}"))
+    };
+    bench("It has multiple solutions.", "").exits(0);
+    for (words, options) in [("&", ""), ("Segmentation fault", ""), ("Not unique", "--strict")] {
+        assert!(bench(words, options).exits(1).contains("puzzle 1: wrong-verdict"), "{words}");
+    }
 }
 
 #[cfg(unix)]

@@ -16,6 +16,7 @@ mod inputs;
 mod leaks;
 mod live;
 mod parquet_input;
+mod predictions;
 mod released;
 mod released_files;
 mod safety;

@@ -61,9 +61,12 @@ fn answers_are_read_in_every_layout_and_a_damaged_one_shifts_nothing() {
                 .map(|(at, it)| if place == Some(at) { damaged.into() } else { answer(it) });
             let answers = format!("{start}{}{end}", each.collect::<String>());
             let ran = sandbox.pipe("verify in.txt -", &answers);
+            let is_empty = ["2,\n", "2;\n", "{\"predic\n", "{}\n"].contains(&damaged)
+                || damaged.contains("null");
+            let reason = if is_empty { "missing" } else { "wrong-verdict" };
             assert_eq!(
                 ran.stdout,
-                place.map_or(String::new(), |at| format!("{}\twrong-verdict\n", at + 1)),
+                place.map_or(String::new(), |at| format!("{}\t{reason}\n", at + 1)),
                 "{answers}{}",
                 ran.stderr
             );
@@ -98,25 +101,18 @@ fn a_prediction_wins_over_the_truth() {
         "{}",
         ran.stderr
     );
-    assert!(
-        ran.stderr.contains("note: column 3 (\"answer\")") && ran.stderr.contains("50.00% right")
-    );
+    assert!(ran.stderr.contains("answer: 4 of 4 right") && ran.stderr.contains("50.00% right"));
     assert_eq!(ran.exits(1), "2\tclue-changed\n4\tclue-changed\n");
     sandbox.run("verify in.txt out.csv --answer-column answer").exits(0);
-    assert!(sandbox.run("verify out.csv").stderr.contains("note: column 2 (\"prediction\")"));
-    assert_eq!(
-        sandbox.run("verify out.csv --answer-column 2").exits(1),
-        "3\tclue-changed\n5\tclue-changed\n"
-    );
+    assert_eq!(sandbox.run("verify out.csv").exits(1), "3\tclue-changed\n5\tclue-changed\n");
 
     let useless: String = solutions
         .iter()
         .map(|it| format!("{}\n", json!({"answer": it, "output": "no idea"})))
         .collect();
     let ran = sandbox.pipe("verify in.txt -", useless);
-    assert_eq!(ran.stdout, "");
-    ran.refuses("no answer that can be read in field \"output\": the first is \"no idea\"");
-    sandbox.pipe("verify in.txt -", "").refuses("there is none");
+    assert_eq!(ran.exits(1).matches("wrong-verdict").count(), 4);
+    sandbox.pipe("verify in.txt -", "").refuses("found no answer");
 }
 
 #[test]
@@ -134,13 +130,10 @@ fn outputs_joined_by_cat_keep_their_places() {
 fn strict_passes_only_a_solution_or_the_right_word() {
     let (sandbox, many) = (Sandbox::new(), line("ambiguous", 0));
     sandbox.write("in.txt", format!("{many}\n").repeat(4));
-    let answers = format!("multiple\nSegmentation fault\n{many}\nmultiple errors occurred\n");
-    let ran = sandbox.pipe("verify in.txt -", &answers);
-    assert!(
-        ran.code == Some(0) && ran.stderr.contains("3 passed only by leniency"),
-        "{}",
-        ran.stderr
-    );
+    let answers = format!("multiple\nSegmentation fault\n{many}\nIt has many solutions.\n");
+    let ran = sandbox.pipe("verify in.txt - --stats s.json", &answers);
+    assert_eq!(ran.exits(1), "2\twrong-verdict\n3\twrong-verdict\n");
+    assert_eq!(sandbox.json("s.json")["lenient"], 1);
     assert_eq!(
         sandbox.pipe("verify in.txt - --strict", &answers).exits(1),
         "2\twrong-verdict\n3\twrong-verdict\n4\twrong-verdict\n"
@@ -171,7 +164,7 @@ fn cells_are_scored_and_faults_are_named() {
         ran.exits(1).lines().map(|it| serde_json::from_str(it).unwrap()).collect();
     assert_eq!(
         marks[1],
-        json!({"line": 2, "puzzle": puzzles[1], "answer": wrong, "verdict": "rule-broken", "blanks": 41, "blanks_right": 40})
+        json!({"line": 2, "puzzle": puzzles[1], "answer": wrong, "verdict": "rule-broken", "blanks": 41, "blanks_right": 40, "blanks_wrong": 1})
     );
     assert_eq!(
         [&marks[3]["answer"], &marks[3]["verdict"], &marks[3]["blanks_right"]],
@@ -183,7 +176,7 @@ fn cells_are_scored_and_faults_are_named() {
     assert!((stats["cell_accuracy"].as_f64().unwrap() - 81.0 / 123.0).abs() < 1e-12);
     let table = sandbox.pipe("verify in.txt - -f csv -q", &answers).exits(1);
     assert!(table.starts_with(&format!(
-        "line,puzzle,answer,verdict,blanks,blanks_right\n1,{},{},right,41,41\n",
+        "line,puzzle,answer,verdict,blanks,blanks_right,blanks_wrong\n1,{},{},right,41,41,0\n",
         puzzles[0], solutions[0]
     )));
 }
@@ -219,7 +212,7 @@ fn a_model_that_never_answers_is_not_marked_by_the_truth() {
         let row = |at: usize| [&line("easy", at), answer, &solutions[at]].join(separator) + "\n";
         let table = "question,prediction,answer\n".replace(',', separator)
             + &[0, 1, 2, 3].map(row).concat();
-        sandbox.pipe("verify in.txt -", table).refuses("no answer that can be read in column 2");
+        assert_eq!(sandbox.pipe("verify in.txt -", table).exits(1).lines().count(), 4);
     }
 }
 
@@ -240,14 +233,11 @@ fn a_failed_answer_after_a_copy_of_its_puzzle_is_one_record() {
 }
 
 #[test]
-fn a_lone_zero_above_the_answers_is_pointed_out() {
-    let (sandbox, solutions) = with_puzzles();
-    let verify = |first: &str, last: &str| {
-        sandbox.pipe("verify in.txt - -q", [first, &solutions[1], &solutions[2], last].join("\n"))
-    };
-    let named = verify("0", &solutions[3]);
-    assert!(named.code == Some(1) && named.stderr.contains("header=False"), "{}", named.stderr);
-    assert!(!verify("0", "0").stderr.contains("pandas"));
+fn a_zero_above_the_answers_is_a_header_if_the_clues_say_so() {
+    let (sandbox, [first, second, third, fourth]) = with_puzzles();
+    let verify = |lines: &[&str]| sandbox.pipe("verify in.txt -", lines.join("\n")).exits(1);
+    assert_eq!(verify(&["0", &second, &third, &fourth]), "1\twrong-verdict\n");
+    assert_eq!(verify(&["0", &first, "no", "no", &fourth]), "2\twrong-verdict\n3\twrong-verdict\n");
 }
 
 /// A file in which puzzle `at` has the fields that `fields` gives.
@@ -276,8 +266,8 @@ fn every_field_and_every_sample_is_scored() {
     for text in [records, document] {
         let ran = sandbox.write("in", text).run("verify in --stats s.json");
         let scores =
-            "expected_answer: 4 of 4 right\nmodel_answer: 1 of 4 right\nsamples.*.text: 7 of 12";
-        assert!(ran.code == Some(0) && ran.stderr.contains(scores), "{}", ran.stderr);
+            "model_answer: 1 of 4 right\nexpected_answer: 4 of 4 right\nsamples.*.text: 7 of 12";
+        assert!(ran.code == Some(1) && ran.stderr.contains(scores), "{}", ran.stderr);
         let fields = &sandbox.json("s.json")["fields"];
         assert_eq!(fields["model_answer"], json!({"records": 4, "right": 1}));
 
@@ -295,7 +285,7 @@ fn every_field_and_every_sample_is_scored() {
 #[test]
 fn a_null_does_not_turn_which_field_is_checked() {
     let (sandbox, solutions) = with_puzzles();
-    for (null, status) in [("solution", 1), ("model_answer", 0)] {
+    for (null, status) in [("solution", 0), ("model_answer", 1)] {
         let records = results(|at| {
             let mut record = json!({"solution": solutions[at], "model_answer": solutions[at]});
             record[null] = json!((at > 0).then(|| &solutions[at]));
@@ -303,7 +293,7 @@ fn a_null_does_not_turn_which_field_is_checked() {
         });
         for options in ["", "--line-buffered"] {
             let ran = sandbox.pipe(&format!("verify {options}"), &records);
-            assert!(ran.stderr.contains("solutions in field \"solution\""), "{}", ran.stderr);
+            assert!(ran.stderr.contains("answers in field \"model_answer\""), "{}", ran.stderr);
             ran.exits(status);
         }
     }
@@ -338,7 +328,7 @@ fn answers_that_are_off_by_one_get_a_note() {
 }
 
 #[test]
-fn answers_in_a_field_that_the_first_rows_lack_get_a_note() {
+fn answers_in_a_field_that_the_first_rows_lack_stop_the_run() {
     let sandbox = Sandbox::new();
     let (puzzles, solutions) = (data("easy"), data("easy.answers"));
     let rows = puzzles.lines().zip(solutions.lines()).enumerate();
@@ -352,7 +342,9 @@ fn answers_in_a_field_that_the_first_rows_lack_get_a_note() {
     sandbox.write("in.txt", &puzzles).write("lines", String::from_iter(lines));
     sandbox.write("table", "puzzle,solution,gpt\n".to_owned() + &String::from_iter(table));
     for files in ["lines", "table", "in.txt lines", "in.txt table"] {
-        let ran = sandbox.run(&format!("verify {files} -q"));
+        let verify = |options| sandbox.run(&format!("verify {files} -q {options}"));
+        verify("").refuses("name the field to score with --answer-column");
+        let ran = verify("--answer-column solution");
         assert!(ran.stderr.contains("note: from here on, 10 answers in"), "{files} {}", ran.stderr);
         ran.exits(0);
     }

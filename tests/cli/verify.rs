@@ -34,15 +34,20 @@ fn other_solvers_verdicts_are_claims_and_never_titles() {
     let [many, one, none, ..] = one_of_each();
     let (sandbox, solution) = (Sandbox::new(), line("easy.answers", 0));
     sandbox.write("in.txt", format!("{none}\n{one}\n{many}\n"));
-    for answers in [
-        format!("Puzzle has no solution.\n{solution}\nNo solution\n"),
-        format!("Solution: none\n{solution}\nerror,unsolved\n"),
-        format!("error,unsolved\n{solution}\nError: infeasible\n"),
-        format!("{none}:0:\n{one}:1:{solution}\n{many}:2:\n"),
-        format!("3\n{none},none\n{one},{solution}\n{many},none"),
-        format!("Solution,\nPuzzle has no solution.,\n{solution},\nmultiple,\n"),
+    for (answers, report) in [
+        (format!("Puzzle has no solution.\n{solution}\nThere are 2 solutions.\n"), ""),
+        (format!("Solution: none\n{solution}\nNo unique solution\n"), ""),
+        (format!("{none}:0:\n{one}:1:{solution}\n{many}:2:\n"), ""),
+        (format!("Solution,\nPuzzle has no solution.,\n{solution},\nmultiple,\n"), ""),
+        (format!("3\n{none},none\n{one},{solution}\n{many},none"), "3\twrong-verdict\n"),
+        (format!("{none}:2:\n{one}:1:{solution}\n{many}:2:\n"), "1\twrong-verdict\n"),
+        (
+            format!("error,unsolved\n{solution}\nError: infeasible\n"),
+            "1\twrong-verdict\n3\twrong-verdict\n",
+        ),
     ] {
-        assert_eq!(sandbox.pipe("verify in.txt -", answers).exits(0), "");
+        let ran = sandbox.pipe("verify in.txt -", &answers);
+        assert_eq!(ran.exits((!report.is_empty()).into()), report, "{answers}");
     }
 }
 
@@ -129,5 +134,8 @@ fn a_placeholder_in_a_solution_column_is_no_verdict() {
 fn only_one_count_heads_an_answer_file() {
     let sandbox = Sandbox::new();
     sandbox.write("in.txt", format!("{0}\n{0}\n", line("ambiguous", 0)));
-    assert_eq!(sandbox.pipe("verify in.txt -", "2\n7\n7\n").exits(0), "");
+    assert_eq!(
+        sandbox.pipe("verify in.txt -", "2\n7\n7\n").exits(1),
+        "1\twrong-verdict\n2\twrong-verdict\n"
+    );
 }

@@ -120,9 +120,10 @@ fn parse(rows: &impl LineLayout, text: Text, offset: u64) -> Batch {
         let is_above = offset + (start as u64) < preamble.length;
         if is_void(row) {
             let has_fields = !trim(row).is_empty();
-            let aside = if has_fields { Aside::EmptyFields } else { Aside::BlankAnswer };
-            if !is_above && (has_fields || role == Role::Answers) {
-                batch.asides.push((aside, line));
+            if !is_above && role == Role::Answers {
+                batch.blank_lines.push(line);
+            } else if !is_above && has_fields {
+                batch.asides.push((Aside::EmptyFields, line));
             }
         } else if rows.is_comment(row) {
             if role != Role::Answers && shows_puzzle(row) && rows.spelling().look(row).is_unsolved()

@@ -38,6 +38,8 @@ struct Table {
     /// The puzzle's field, from 0, and the fields of answers, the one that is checked first.
     column: usize,
     answers: Vec<AnswerField>,
+    /// In an answer file, the field in which each row has its own puzzle.
+    own_puzzle: Option<usize>,
     /// The tag in which the checked answers stand.
     tag: Option<String>,
     /// The fields that need no watching, and what to look for in the others.
@@ -122,10 +124,13 @@ impl Table {
         }
         let claim = match field.unwrap_or_default() {
             // As in `puzzle:2`, where a solver gives only its count of solutions.
-            [] if self.dialect.separator == b':' => Claim::Count,
+            [] if self.dialect.separator == b':' => reader.claim(row),
             field => Value::Text(field).claim(reader, tag),
         };
-        if claim.is_legible() || tag.is_some() {
+        if claim != Claim::Missing
+            || tag.is_some()
+            || self.answers.iter().take(1).any(|it| !it.is_truth)
+        {
             return claim;
         }
         self.fields(row).find_map(verdict_of).unwrap_or(claim)
@@ -234,6 +239,12 @@ impl LineLayout for Table {
             Role::Answers => Record::answer(claim),
             _ => Record::new(self.puzzle(row, reader), claim),
         };
+        if let Some(field) = self.own_puzzle.and_then(|at| self.fields(row).nth(at)) {
+            // Where an answer is its whole line, an unfinished one may stand in that place.
+            let puzzle = reader.puzzle(field).ok().and_then(Given::into_grid);
+            let is_answer = self.answers.is_empty() && puzzle.as_ref() == record.claim.grid();
+            record.extras().own_puzzle = puzzle.filter(|it| !is_answer && !it.is_full());
+        }
         for (place, AnswerField { column, tag, .. }) in self.answers.iter().enumerate().skip(1) {
             let field = self.fields(row).nth(*column).unwrap_or_default();
             record.extras().claims.push((place, Value::Text(field).claim(reader, tag.as_deref())));

@@ -8,6 +8,7 @@ use super::{Table, heading};
 use crate::input::cells::{Look, Spelling, Value, Watch, verdict_of};
 use crate::input::columns::{self, Column};
 use crate::input::layout::by_line::{LineLayout, Preamble};
+use crate::input::names;
 use crate::input::plan::{Evidence, Framing, Plan, Probe};
 use crate::input::request::{Request, Role};
 use crate::input::syntax::fields::{Dialect, UNSPLIT};
@@ -80,6 +81,7 @@ impl Table {
             has_hashes: false,
             column: 0,
             answers: Vec::new(),
+            own_puzzle: None,
             tag: None,
             known: Vec::new(),
             watch: Watch { puzzles: role != Role::Answers, answers: false },
@@ -270,7 +272,12 @@ impl Survey {
             name => format!("column {} ({})", at + 1, quoted(name)),
         };
         let mut picked = columns::pick(&columns, request, describe)?;
-        let evidence = Evidence { split, ..Evidence::of(&columns, &picked) };
+        // A header that names every field shows the separator, whatever the replies hold.
+        let is_structured = request.role == Role::Answers
+            && table.dialect.separator != b' '
+            && table.header.len() == columns.len().max(2)
+            && table.header.iter().any(|name| names::mentions_answer(name));
+        let evidence = Evidence { split, is_structured, ..Evidence::of(&columns, &picked) };
         // With no name to go by and only one place for them, answers are read from the whole line.
         let places = columns.iter().filter(|column| column.full > 0).count();
         if request.role == Role::Answers && table.header.is_empty() && !request.has_choice() {
@@ -280,12 +287,13 @@ impl Survey {
                     && evidence.exact * 2 > evidence.leading
                     && table.dialect.separator != b' ');
             if !has_fields {
-                picked = columns::Picked::default();
+                picked = columns::Picked { own_puzzle: picked.own_puzzle, ..Default::default() };
             }
         }
         let mut table = table.clone();
         table.column = picked.puzzle.unwrap_or(0);
         table.answers.clone_from(&picked.answers);
+        table.own_puzzle = picked.own_puzzle;
         table.tag.clone_from(&request.answer_tag);
         table.known.clone_from(&picked.known);
         table.watch = picked.watch;

@@ -20,8 +20,8 @@ pub struct Found<'n, 'a> {
     pub request: Request,
     /// Columns of answers that lie apart from the records, each with its name.
     pub answers: Vec<(Vec<u8>, Self)>,
-    /// What to say if those are read.
-    pub notes: Vec<String>,
+    /// In an answer file, the name of the member that leads to the records.
+    pub name: Vec<u8>,
     pub objection: Option<String>,
 }
 
@@ -154,10 +154,10 @@ impl<'n, 'a> Finder<'n, 'a> {
             let finder = Finder::new(request, route, Depth::Above);
             self.answers.push((member.name(), finder.descend(member.values.clone())));
         }
+        self.found.name = level.main_name();
         if level.has_twins {
             self.depth = Depth::InList;
         }
-        self.found.notes.extend(level.picked.answers_note);
         Some(step)
     }
 

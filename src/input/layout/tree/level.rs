@@ -156,11 +156,19 @@ impl<'n, 'a> Level<'n, 'a> {
         })
     }
 
+    pub fn main_name(&self) -> Vec<u8> {
+        self.members[self.main].name()
+    }
+
     pub fn objection(&self) -> Option<String> {
         let column = &self.columns[self.main];
         let is_meant = self.request.role == Role::Answers || self.is_chosen();
         let is_list =
             self.depth == Depth::Above && self.members[self.main].typical().is_container();
+        let answers = self.picked.answer().map(|at| &self.columns[at]);
+        if is_list && answers.is_some_and(Column::is_bare) && self.picked.question.is_some() {
+            return self.picked.question.clone();
+        }
         (is_list && !is_meant && column.has_only_solutions())
             .then(|| format!("found only solutions, in {}, and no puzzles", quoted(&column.name)))
     }

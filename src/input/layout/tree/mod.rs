@@ -5,6 +5,7 @@
 //! In a `document`, the records themselves lie at the end of a `route`, which the `finder` infers
 //! from a sample of `node`s, one `level` at a time.
 
+mod chat;
 mod document;
 mod finder;
 mod joined;

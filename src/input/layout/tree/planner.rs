@@ -13,6 +13,7 @@ use super::walk::Syntax;
 use crate::input::cells::Spelling;
 use crate::input::clues::Match;
 use crate::input::layout::sequential::Sequence;
+use crate::input::names;
 use crate::input::plan::{Evidence, Framing, Plan, Probe, try_on};
 use crate::input::request::{Request, Role};
 use crate::input::syntax::path;
@@ -86,15 +87,19 @@ impl Planner<'_> {
         if role == Role::Pairs && !document.selection.answers.is_empty() {
             apart.clear();
         }
+        if role == Role::Answers && !apart.is_empty() && plan.answers_in.is_none() {
+            plan.answers_in = Some(path::describe(&found.name));
+            plan.answer_fields = vec![printable(&found.name)];
+        }
         let is_by_order = apart.first().is_some_and(|(_, it)| are_tied_by_order(&found, it));
         for (name, answers) in &apart {
+            plan.checks_truth &= plan.answers_in.is_some() || names::is_truth(name);
             plan.answers_in.get_or_insert_with(|| path::describe(name));
             plan.evidence.beside += answers.records.len();
             if role != Role::Puzzles {
                 let answers = self.column(answers)?.0.joined(is_by_order);
                 document.answers.push((plan.answer_fields.len(), Arc::new(answers)));
                 plan.answer_fields.push(printable(name));
-                plan.notes.append(&mut found.notes);
             }
         }
         if document.answers.is_empty() {

@@ -1,5 +1,6 @@
 //! Makes a record of a tree, given the paths of its puzzle and its answers. All others are watched.
 
+use super::chat::Messages;
 use super::walk::{Tree, Visitor, look};
 use crate::input::cells::{self, Look, Spelling, Value, Watch, verdict_of};
 use crate::input::plan::Record;
@@ -25,6 +26,8 @@ pub struct AnswerPath {
     /// Whether each match is an answer of its own. Otherwise the last one counts.
     pub is_sampled: bool,
     pub tag: Option<String>,
+    /// Whether a status word in another field stands in where this one is empty.
+    pub is_truth: bool,
 }
 
 #[derive(Clone, Default)]
@@ -35,6 +38,8 @@ pub struct Selection {
     /// Whether the user chose the puzzle's field, which may then hold solutions.
     pub is_chosen: bool,
     pub answers: Vec<AnswerPath>,
+    /// In an answer file, the path of the puzzle that each record carries.
+    pub own_puzzle: Option<Vec<u8>>,
     /// The paths that need no watching, sorted.
     pub known: Vec<Vec<u8>>,
     pub watch: Watch,
@@ -51,7 +56,8 @@ impl Selection {
     }
 
     fn patterns(&self) -> impl Iterator<Item = &[u8]> {
-        self.puzzle.as_deref().into_iter().chain(self.answers.iter().map(|it| &it.pattern[..]))
+        let puzzle = self.puzzle.as_deref().or(self.own_puzzle.as_deref());
+        puzzle.into_iter().chain(self.answers.iter().map(|it| &it.pattern[..]))
     }
 
     /// An aside for each puzzle in a value that is no record.
@@ -93,6 +99,10 @@ struct Draft<'a> {
     given: Option<Result<Given, String>>,
     claim: Option<Claim>,
     further_claims: Vec<(usize, Claim)>,
+    /// Claims that may lie in messages, by their paths. They wait until all speakers are known.
+    nested: Vec<(Vec<u8>, (usize, Claim))>,
+    messages: Messages,
+    own_puzzle: Option<Puzzle>,
     /// A status word in a field of its own, which stands in for an answer that is not there.
     verdict: Option<Claim>,
     unread: Vec<(Puzzle, String)>,
@@ -101,14 +111,44 @@ struct Draft<'a> {
 impl<'a> Draft<'a> {
     #[inline]
     fn new(selection: &'a Selection, reader: &'a mut cells::Reader) -> Self {
-        let (further_claims, unread) = (Vec::new(), Vec::new());
-        Self { selection, reader, given: None, claim: None, further_claims, verdict: None, unread }
+        Self {
+            selection,
+            reader,
+            given: None,
+            claim: None,
+            further_claims: Vec::new(),
+            nested: Vec::new(),
+            messages: Messages::default(),
+            own_puzzle: None,
+            verdict: None,
+            unread: Vec::new(),
+        }
     }
 
-    fn add_claim(&mut self, field: usize, value: Value<'_>) {
-        let answers = self.selection.answers.get(field);
-        let claim = value.claim(self.reader, answers.and_then(|it| it.tag.as_deref()));
-        let is_sampled = answers.is_some_and(|it| it.is_sampled);
+    fn read_claim(&mut self, field: usize, path: &[u8], value: Value<'_>) {
+        let tag = self.selection.answers.get(field).and_then(|it| it.tag.as_deref());
+        let claim = value.claim(self.reader, tag);
+        if path.contains(&b'.') {
+            self.nested.push((path.to_vec(), (field, claim)));
+        } else {
+            self.add_claim(field, claim);
+        }
+    }
+
+    /// Of a chat, only the assistant's last message claims anything.
+    fn add_nested_claims(&mut self) {
+        let mut nested = std::mem::take(&mut self.nested);
+        for field in 0..self.selection.answers.len() {
+            let mut own = Vec::from_iter(nested.extract_if(.., |(_, (at, _))| *at == field));
+            if !self.messages.is_empty() {
+                self.messages.keep_final(&mut own);
+            }
+            own.into_iter().for_each(|(_, (_, claim))| self.add_claim(field, claim));
+        }
+    }
+
+    fn add_claim(&mut self, field: usize, claim: Claim) {
+        let is_sampled = self.selection.answers.get(field).is_some_and(|it| it.is_sampled);
         if field == 0 && (self.claim.is_none() || !is_sampled) {
             self.claim = Some(claim);
             return;
@@ -122,8 +162,11 @@ impl<'a> Draft<'a> {
         let Selection { role, watch, .. } = *self.selection;
         if let Value::Text(text) = value {
             if text.len() < CELLS {
-                if role != Role::Puzzles && self.verdict.is_none() && !path.contains(&b'.') {
-                    self.verdict = verdict_of(text);
+                if role != Role::Puzzles {
+                    self.messages.note(path, text);
+                    if self.verdict.is_none() && !path.contains(&b'.') {
+                        self.verdict = verdict_of(text);
+                    }
                 }
                 return;
             } else if text[0] == b'['
@@ -151,12 +194,16 @@ impl<'a> Draft<'a> {
         let given = self.given.take().unwrap_or_else(|| Err(missing()));
         let mut record = Record::new(given, Claim::Missing);
         if *role != Role::Puzzles {
-            let empty = || Claim::Text { shown: "\"\"".into(), was_puzzle: false };
-            let verdict = self.verdict.take().filter(|_| self.selection.tag().is_none());
-            record.claim = match self.claim.take() {
-                Some(claim) if claim.is_legible() => claim,
-                claim => verdict.or(claim).unwrap_or_else(empty),
-            };
+            if !self.nested.is_empty() {
+                self.add_nested_claims();
+            }
+            let is_plain = answers.first().is_none_or(|it| it.is_truth && it.tag.is_none());
+            let verdict = self.verdict.take().filter(|_| is_plain);
+            let claim = self.claim.take().filter(|claim| *claim != Claim::Missing);
+            record.claim = claim.or(verdict).unwrap_or(Claim::Missing);
+            if self.own_puzzle.is_some() {
+                record.extras().own_puzzle = self.own_puzzle;
+            }
             for field in 1..answers.len() {
                 if self.further_claims.iter().all(|(other, _)| *other != field) {
                     self.further_claims.push((field, Claim::Missing));
@@ -183,6 +230,9 @@ impl Visitor for Draft<'_> {
     #[inline]
     fn field(&mut self, path: &[u8], value: Value<'_>) {
         let Selection { role, puzzle, answers, .. } = self.selection;
+        if self.selection.own_puzzle.as_ref().is_some_and(|it| it == path) {
+            self.own_puzzle = value.puzzle(self.reader).ok().and_then(Given::into_grid);
+        }
         // A record may be a bare board, though others have fields.
         let is_bare = path.is_empty();
         if self.given.is_none()
@@ -192,12 +242,12 @@ impl Visitor for Draft<'_> {
             self.unread
                 .extend(self.reader.second_puzzle(value).map(|grid| (grid, describe_place(path))));
             if answers.first().is_some_and(|it| it.pattern == path) {
-                self.add_claim(0, value);
+                self.read_claim(0, path, value);
             }
         } else if let Some(field) = answers.iter().position(|it| path::matches(&it.pattern, path)) {
-            self.add_claim(field, value);
+            self.read_claim(field, path, value);
         } else if is_bare && *role == Role::Answers && self.claim.is_none() {
-            self.add_claim(0, value);
+            self.read_claim(0, path, value);
         } else {
             self.watch(path, value);
         }

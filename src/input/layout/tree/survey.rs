@@ -8,6 +8,7 @@ use super::selection::{AnswerPath, Selection};
 use super::walk::{Tree, Visitor, look};
 use crate::input::cells::{Look, Spelling, Value, Watch};
 use crate::input::columns::{self, Column, Picked};
+use crate::input::names;
 use crate::input::request::{Choice, Request, Role};
 use crate::input::syntax::path::{self, Path};
 use crate::text::printable;
@@ -66,7 +67,11 @@ impl<'r> Survey<'r> {
         known.sort_unstable();
         let (puzzle_place, is_chosen) = (picked.puzzle_place.clone(), column.is_some());
         let (role, watch) = (*role, picked.watch);
-        Ok((Selection { role, puzzle, puzzle_place, is_chosen, answers, known, watch }, picked))
+        let own_puzzle = picked.own_puzzle.map(|at| self.paths[at].clone());
+        Ok((
+            Selection { role, puzzle, puzzle_place, is_chosen, answers, own_puzzle, known, watch },
+            picked,
+        ))
     }
 
     /// A field's path, or the user's pattern for it.
@@ -85,19 +90,32 @@ impl<'r> Survey<'r> {
             if answers.iter().any(|it| path::matches(&it.pattern, own)) {
                 return false;
             }
-            let family = path::in_any_object(own);
+            let mut family = path::in_any_object(own);
+            // Each item in a list of replies is a sample.
+            if let Some(dot) = memchr::memrchr(b'.', &family)
+                && self.request.scores_fields
+                && path::is_position(&family[dot + 1..])
+                && (names::is_reply(own) || names::is_text(own))
+            {
+                family.splice(dot + 1.., *b"*");
+            }
             let is_in_family = |other: &[u8]| path::matches(&family, other);
             let (pattern, is_sampled) = match answers.first() {
                 None if choice.is_some() => (self.pattern(choice, field.column), true),
-                None => (family, false),
+                None if !self.request.scores_fields || field.is_truth => (family, false),
                 Some(first) if is_in_family(&first.pattern) => (own.clone(), false),
                 // Beside the puzzle are the turns of a chat, of which the last counts.
-                Some(_) => (family.clone(), !puzzle.is_some_and(is_in_family)),
+                _ => (family.clone(), !puzzle.is_some_and(is_in_family)),
             };
             if is_sampled && pattern != *own {
                 (field.name, field.place) = (printable(&pattern), path::describe(&pattern));
             }
-            answers.push(AnswerPath { pattern, is_sampled, tag: field.tag.clone() });
+            answers.push(AnswerPath {
+                pattern,
+                is_sampled,
+                tag: field.tag.clone(),
+                is_truth: field.is_truth,
+            });
             true
         });
         answers
