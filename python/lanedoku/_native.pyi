@@ -43,7 +43,7 @@ def duplicates(
     batch: Batch,
     against: Batch | None,
     exact: bool,
-    by_solution: bool,
+    by_solution: bool | None,
     threads: int | None,
     out: NDArray[np.bool_],
 ) -> None: ...
@@ -58,7 +58,7 @@ def generate(
     count: int,
     seed: int,
     options: dict[str, Any],
-    source: Batch | None,
+    given: tuple[Batch | None, Batch | None],
     threads: int | None,
     out: _Grids,
 ) -> None: ...
