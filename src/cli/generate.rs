@@ -19,7 +19,7 @@ use crate::ops::rate::{Measure, Rate};
 use crate::ops::series::Series;
 use crate::ops::suite;
 use crate::output::Format::{self, Case, Csv, Grid, Jsonl, Line, List, Npy, Parquet};
-use crate::output::{Output, commit, refuse_overlap};
+use crate::output::{Output, commit, interrupt, refuse_overlap};
 use crate::run::generating::{Generating, Written, columns, runs};
 use crate::run::originals::{Originals, Reuse};
 use crate::run::suite::{MakingSuite, SUITE_COLUMNS};
@@ -190,8 +190,9 @@ impl Arguments {
         let seed = seed_or_drawn(self.seed, console);
         console.begin(self.writing.quiet, Some(&self.writing.output), Some(self.count));
         let meter = console.search_meter();
-        let (mut heading, mut unrated) = (format.heading(&names), 0);
+        let (mut heading, mut made, mut unrated) = (format.heading(&names), 0, 0);
         let mut write = |written: Written| {
+            made += written.puzzles;
             unrated += written.unrated;
             console.advance(written.puzzles, written.puzzles);
             output.write(&std::mem::take(&mut heading))?;
@@ -202,13 +203,17 @@ impl Arguments {
             workers.run(MakingSuite { seed, format }, parts, write)?;
         } else {
             let haul = series.haul().filter(|_| originals.is_none());
+            // A climb's finds may have taken hours.
+            if haul.is_some() {
+                interrupt::defer()?;
+            }
             let parts = runs(self.count, workers.threads, haul).map(move |numbers| {
                 let window = originals.as_mut().map(|it| it.window(&numbers)).transpose()?;
                 Ok((numbers, window))
             });
             let watch = move |tried, found| {
                 meter(tried, found);
-                true
+                !interrupt::is_stopping()
             };
             let making =
                 Making::new(series.clone(), seed, workers.backend, starts.map(Arc::new), watch);
@@ -216,7 +221,10 @@ impl Arguments {
             workers
                 .run(Arc::clone(&job), parts, |made| write(job.settle(workers.backend, made)?))?;
         }
+        ensure!(made > 0 || !interrupt::is_stopping(), "interrupted before the first find");
         commit([output])?;
+        // A run that was stopped has no summary.
+        interrupt::end_if_signalled();
         note_unrated(unrated, console);
         console.summarise(format!("{}\n{}", self.summary(reuse), console.pace(workers)));
         Ok(())

@@ -32,7 +32,7 @@ use std::ffi::OsString;
 use anyhow::{Result, bail};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::output::is_closed_pipe;
+use crate::output::{interrupt, is_closed_pipe};
 use console::Console;
 use options::NoInput;
 
@@ -153,7 +153,7 @@ pub fn main(arguments: Vec<OsString>, launcher: Option<Vec<OsString>>) -> u8 {
     let mut console = Console::default();
     let outcome = arguments.command.run(&mut console, launcher);
     console.end_progress();
-    match outcome {
+    let status = match outcome {
         Err(error) if error.is::<NoInput>() => {
             let command =
                 matches.subcommand_name().and_then(|name| definition.find_subcommand_mut(name));
@@ -165,5 +165,7 @@ pub fn main(arguments: Vec<OsString>, launcher: Option<Vec<OsString>>) -> u8 {
             2
         }
         _ => console.has_failed_record.into(),
-    }
+    };
+    interrupt::end_if_signalled();
+    status
 }

@@ -48,6 +48,8 @@ pub struct Proposal {
     pub(crate) numbers: Range<u64>,
     pub(crate) puzzles: Vec<Puzzle>,
     claims: Vec<(u128, u64)>,
+    /// Whether the watch stopped it, so that some numbers have no puzzle.
+    pub(crate) is_cut_short: bool,
 }
 
 impl Proposal {
@@ -76,12 +78,25 @@ impl Making {
     ///
     /// If they are out of reach.
     pub fn propose(&self, numbers: Range<u64>) -> Result<Proposal, Unmet> {
+        let proposal = self.propose_until_stopped(numbers)?;
+        if proposal.is_cut_short { Err(OutOfReach::Stopped.into()) } else { Ok(proposal) }
+    }
+
+    /// As [`Self::propose`], but a part that the watch stops still has its [finds](Self::finds).
+    pub(crate) fn propose_until_stopped(&self, numbers: Range<u64>) -> Result<Proposal, Unmet> {
         self.propose_under(&self.watch, numbers)
     }
 
     /// Whether [`Self::settle`] has nothing to make again.
     pub fn stands(&self, proposal: &Proposal) -> bool {
-        proposal.claims.iter().all(|claim| self.claims.holds(claim))
+        !proposal.is_cut_short && proposal.claims.iter().all(|claim| self.claims.holds(claim))
+    }
+
+    /// For a series that climbs: the puzzles of a part that no lower number has taken, by number.
+    pub(crate) fn finds(&self, proposal: &Proposal) -> BTreeMap<u64, Puzzle> {
+        let held = proposal.claims.iter().filter(|claim| self.claims.holds(claim));
+        let puzzle = |number| proposal.puzzles[(number - proposal.numbers.start) as usize];
+        held.map(|&(_, number)| (number, puzzle(number))).collect()
     }
 
     /// The final puzzles of a part. Every part before it must have been settled.
@@ -93,6 +108,9 @@ impl Making {
         // Its finds have been counted once already.
         let watch = |tried, _| (self.watch)(tried, 0);
         while !self.stands(&proposal) {
+            if proposal.is_cut_short {
+                return Err(OutOfReach::Stopped.into());
+            }
             if self.series.haul().is_some() {
                 // The numbers of a climb share its finds, so they are made together.
                 proposal = self.propose_under(&watch, proposal.numbers)?;
@@ -108,7 +126,8 @@ impl Making {
 
     fn propose_under(&self, watch: Watch<'_>, numbers: Range<u64>) -> Result<Proposal, Unmet> {
         let puzzles = numbers.clone().map(|_| Puzzle::BLANK).collect();
-        let mut proposal = Proposal { numbers: numbers.clone(), puzzles, claims: Vec::new() };
+        let mut proposal =
+            Proposal { numbers: numbers.clone(), puzzles, claims: Vec::new(), is_cut_short: false };
         let (mut climbed, mut drawn) = (BTreeMap::<_, (Aim, Vec<u64>)>::new(), Vec::new());
         let climbs = self.series.haul().is_some();
         for number in numbers {
@@ -120,7 +139,10 @@ impl Making {
             }
         }
         for (aim, numbers) in climbed.values() {
-            self.climb(watch, aim, numbers, &mut proposal)?;
+            match self.climb(watch, aim, numbers, &mut proposal) {
+                Err(OutOfReach::Stopped) => return Ok(Proposal { is_cut_short: true, ..proposal }),
+                ended => ended?,
+            }
         }
         self.draw(drawn, &mut proposal)?;
         Ok(proposal)
@@ -212,6 +234,8 @@ impl Making {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::atomic::{AtomicU64, Ordering};
+
     use super::*;
     use crate::ops::generate::{Clues, Design};
     use crate::ops::parallel::aligned;
@@ -244,6 +268,25 @@ mod tests {
         };
         assert_eq!(first_after(&keys[..wanted - 1]), Ok(crate::canon(&finds[wanted - 1..])));
         assert_eq!(first_after(&keys[wanted - 1..]), Err(OutOfReach::NoNewFind.into()));
+    }
+
+    #[test]
+    fn a_stopped_climb_still_has_its_finds() {
+        let design = Design { clues: Some(Clues::exactly(22)), ..Design::default() };
+        let series = Series { design, must_climb: true, ..Series::default() };
+        let whole = Making::new(series.clone(), 1, Backend::fastest(), None, |_, _| true);
+        let found = Arc::new(AtomicU64::new(0));
+        let count = Arc::clone(&found);
+        let watch = move |_, more| count.fetch_add(more, Ordering::Relaxed) == 0;
+        let stopped = Making::new(series, 1, Backend::fastest(), None, watch);
+        let proposal = stopped.propose_until_stopped(0..50).unwrap();
+        let (finds, found) = (stopped.finds(&proposal), found.load(Ordering::Relaxed) as usize);
+        assert!((1..50).contains(&found));
+        assert_eq!(
+            Vec::from_iter(finds.into_values()),
+            whole.propose(0..50).unwrap().puzzles[..found]
+        );
+        assert_eq!(stopped.settle(proposal), Err(OutOfReach::Stopped.into()));
     }
 
     #[test]

@@ -83,7 +83,6 @@ fn is_deferred() -> bool {
 ///
 /// Long work must then look at [`is_stopping`], and hand in what it has. The outputs are finished
 /// as usual, but kept beside their targets.
-#[expect(dead_code)]
 pub fn defer() -> io::Result<()> {
     IS_DEFERRED.store(true, Ordering::SeqCst);
     platform::watch_signals()
@@ -95,7 +94,6 @@ pub fn is_stopping() -> bool {
 }
 
 /// Cleans up and dies, if a signal has come.
-#[cfg_attr(not(unix), expect(dead_code))]
 pub fn end_if_signalled() {
     platform::die_if_signalled(&litter());
 }

@@ -7,10 +7,11 @@ use anyhow::Result;
 
 use super::originals::Window;
 use super::pipeline::{Job, Worker};
+use crate::ops::generate::OutOfReach;
 use crate::ops::making::{Making, Proposal};
 use crate::ops::parallel::aligned;
 use crate::ops::rate::{Rate, SolveAndRate};
-use crate::ops::series::Series;
+use crate::ops::series::{Series, Unmet};
 use crate::ops::solve::SolveMode;
 use crate::ops::{Operation, Puzzles};
 use crate::output::value::Value;
@@ -68,7 +69,12 @@ pub fn columns(format: Format, rate: &Option<Rate>) -> Vec<&'static str> {
 }
 
 impl Generating {
-    fn write(&self, backend: Backend, puzzles: &[Puzzle], numbers: Range<u64>) -> Written {
+    fn write(
+        &self,
+        backend: Backend,
+        puzzles: &[Puzzle],
+        numbers: impl Iterator<Item = u64>,
+    ) -> Written {
         let mut written = Written { bytes: Vec::new(), puzzles: puzzles.len() as u64, unrated: 0 };
         let out = &mut written.bytes;
         let Some((operation, renderer)) = operation(self.format, &self.rate) else {
@@ -88,11 +94,17 @@ impl Generating {
         Written { unrated: results.unrated, ..written }
     }
 
-    /// The final text of the next part, which is made again if it repeats an earlier one.
+    /// The final text of the next part, which is made again if it repeats an earlier one. If its
+    /// climb is stopped, that is the finds so far.
     pub fn settle(&self, backend: Backend, Made(written, proposal): Made) -> Result<Written> {
         let Some(lost) = proposal.filter(|it| !self.making.stands(it)) else { return Ok(written) };
-        let numbers = lost.numbers.clone();
-        Ok(self.write(backend, &self.making.settle(lost)?, numbers))
+        let (numbers, finds) = (lost.numbers.clone(), self.making.finds(&lost));
+        match self.making.settle(lost) {
+            Err(Unmet::Design(OutOfReach::Stopped)) => {
+                Ok(self.write(backend, &Vec::from_iter(finds.values().copied()), finds.into_keys()))
+            }
+            puzzles => Ok(self.write(backend, &puzzles?, numbers)),
+        }
     }
 }
 
@@ -104,8 +116,9 @@ impl Job for Arc<Generating> {
         let backend = worker.backend;
         worker.emit(match window {
             None => {
-                let proposal = self.making.propose(numbers.clone())?;
-                Made(self.write(backend, &proposal.puzzles, numbers), Some(proposal))
+                let proposal = self.making.propose_until_stopped(numbers.clone())?;
+                let puzzles = if proposal.is_cut_short { &[] } else { &proposal.puzzles[..] };
+                Made(self.write(backend, puzzles, numbers), Some(proposal))
             }
             Some(Window { originals, first }) => {
                 let puzzles =

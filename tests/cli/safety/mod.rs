@@ -2,6 +2,8 @@
 
 #[cfg(unix)]
 mod changed_inputs;
+#[cfg(unix)]
+mod climbs;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(windows)]
