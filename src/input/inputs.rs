@@ -71,6 +71,12 @@ impl Inputs {
         })
     }
 
+    /// Starts again at the first input. The files must still be as they were at the first start.
+    pub fn rewind(&mut self) {
+        (self.unopened, self.reader) = (0..self.sources.len(), None);
+        self.last_header.clear();
+    }
+
     fn lengths(&self) -> impl Iterator<Item = Option<u64>> {
         self.stamps.iter().map(|stamp| stamp.map(|stamp| stamp.length))
     }

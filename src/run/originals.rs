@@ -42,7 +42,6 @@ impl Reuse {
 /// The suitable puzzles of a file.
 pub struct Originals {
     source: Source,
-    options: ReadOptions,
     series: Series,
     workers: Workers,
     pool: rayon::ThreadPool,
@@ -66,10 +65,9 @@ impl Originals {
         workers: Workers,
         wanted: u64,
     ) -> Result<Self> {
-        let chunks = Inputs::new(vec![source.clone()], options.clone(), 1)?;
+        let chunks = Inputs::new(vec![source.clone()], options, 1)?;
         let mut originals = Self {
             source: source.clone(),
-            options,
             series,
             workers,
             pool: workers.pool()?,
@@ -158,9 +156,9 @@ impl Originals {
         };
         ensure!(self.end() > 0, "{}: found no puzzle {what}", self.source);
         self.round.get_or_init(|| self.end());
-        let reopen = || Inputs::new(vec![self.source.clone()], self.options.clone(), 1);
         let is_all_held = self.held.first == 0;
-        self.chunks = if is_all_held { None } else { Some(reopen()?) };
+        self.chunks.take_if(|_| is_all_held);
+        self.chunks.iter_mut().for_each(Inputs::rewind);
         Ok(())
     }
 }

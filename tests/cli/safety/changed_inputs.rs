@@ -81,6 +81,16 @@ fn a_change_to_an_input_that_has_not_been_opened_yet_ends_the_run() {
 }
 
 #[test]
+fn a_file_that_is_read_in_rounds_must_be_the_same_file_in_each() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.txt", data("easy").repeat(COPIES)).write("new.txt", data("hard"));
+    let mut child = sandbox.command("generate 250000 --from in.txt -j1").spawn().unwrap();
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    fs::rename(sandbox.path("new.txt"), sandbox.path("in.txt")).unwrap();
+    Ran::from(child.wait_with_output().unwrap()).refuses("its size changed");
+}
+
+#[test]
 fn an_open_file_that_is_replaced_by_a_rename_is_read_whole() {
     let sandbox = Sandbox::new();
     sandbox.write("in.txt", data("easy").repeat(COPIES)).write("new.txt", data("hard"));
