@@ -5,18 +5,25 @@
 //! text, so a board's cells can be moved and relabelled as they are in a text file.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use bytes::Bytes;
 use parquet::data_type::{AsBytes, ByteArray, FixedLenByteArray, Int96};
 use parquet::file::metadata::KeyValue;
-use parquet::schema::types::TypePtr;
+use parquet::schema::types::{ColumnDescPtr, TypePtr};
 
-/// What a Parquet file says of its columns. Arrow and pandas keep their types in the metadata.
-#[derive(Clone, PartialEq)]
+/// What a Parquet file says of its columns.
+#[derive(Clone)]
 pub struct Columns {
     pub schema: TypePtr,
-    pub metadata: Option<Vec<KeyValue>>,
+    /// Arrow and pandas keep their types here.
+    pub metadata: Vec<KeyValue>,
+    pub dictionary: Arc<ReadDictionary>,
 }
+
+/// Gives the texts in a leaf column's dictionaries, unless they take more than some bytes.
+pub type ReadDictionary =
+    dyn Fn(usize, usize) -> anyhow::Result<Option<Vec<Vec<u8>>>> + Send + Sync;
 
 /// A length of this or more takes four further bytes.
 const LONG: u8 = u8::MAX;
@@ -87,6 +94,29 @@ pub fn slots(bytes: &[u8], row: Range<usize>) -> impl Iterator<Item = (usize, Sl
         columns += usize::from(repetition == 0);
         Some((columns - 1, Slot { levels: Levels { repetition, absence }, content, value }))
     })
+}
+
+/// One leaf column of some packed rows.
+#[derive(Clone, Default)]
+pub struct Unpacked {
+    pub definitions: Vec<i16>,
+    pub repetitions: Vec<i16>,
+    /// Where the values lie. Nulls have none.
+    pub values: Vec<Range<usize>>,
+}
+
+pub fn unpack(bytes: &[u8], leaves: &[ColumnDescPtr]) -> Vec<Unpacked> {
+    let mut columns = vec![Unpacked::default(); leaves.len()];
+    for (at, slot) in rows(bytes).flat_map(|row| slots(bytes, row)) {
+        let (column, highest) = (&mut columns[at], leaves[at].max_def_level());
+        let definition = (highest - i16::from(slot.levels.absence)).max(0);
+        column.definitions.push(definition);
+        column.repetitions.push(slot.levels.repetition.into());
+        if definition == highest {
+            column.values.push(slot.value);
+        }
+    }
+    columns
 }
 
 /// A value of one of Parquet's physical types.

@@ -63,8 +63,6 @@ pub enum Aside {
     SecondPuzzle,
     QuotedRow,
     DamagedSolution,
-    /// A solution that `augment` could not move with its puzzle.
-    UnmovedSolution,
     /// A puzzle in a field that is not read, by that field's description.
     UnreadPuzzle(Box<str>),
     /// A full grid in a field that is not scored.

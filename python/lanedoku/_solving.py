@@ -12,6 +12,8 @@ from ._arguments import Errors, allows_damage, thread_count, whole
 from ._batch import Batch, Puzzles
 from ._results import Solved, Status, Verified
 
+_MOST_COUNTED = 1000
+
 
 def solve(
     puzzles: Puzzles,
@@ -57,15 +59,26 @@ def solve_board(board: Sequence[MutableSequence[str]]) -> None:
 
 
 def count(
-    puzzles: Puzzles, limit: int = 1000, *, errors: Errors = "raise", threads: int | None = None
+    puzzles: Puzzles,
+    limit: int | None = None,
+    *,
+    errors: Errors = "raise",
+    threads: int | None = None,
 ) -> Any:
     """Counts each puzzle's solutions, stopping at `limit`.
 
-    Returns an `int64` array, in which a damaged puzzle is -1 under `errors="status"`.
+    Returns an `int64` array, in which a damaged puzzle is -1 under `errors="status"`. Without a
+    limit every count is exact, and a puzzle with over 1000 solutions raises `ValueError`.
     """
     batch = Batch("puzzles", puzzles, allows_damage(errors))
     counts = np.empty(batch.length, np.int64)
-    _native.count(batch, whole("limit", limit, 1), thread_count(threads), counts)
+    most = _MOST_COUNTED + 1 if limit is None else whole("limit", limit, 1)
+    _native.count(batch, most, thread_count(threads), counts)
+    if limit is None and (counts == most).any():
+        raise ValueError(
+            f"puzzles[{counts.argmax()}] has more than {_MOST_COUNTED} solutions; "
+            "give a limit at which to stop counting"
+        )
     return batch.result(counts)
 
 

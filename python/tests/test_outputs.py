@@ -14,7 +14,8 @@ import pytest
 
 from support import COMMAND, MIXED, PUZZLES, SOLUTIONS, array_of, run, table
 
-WHOLE_NUMBERS = {"line", "count", "clues", "depth", "search", "guesses", "blanks", "blanks_right"}
+WHOLE_NUMBERS = {"line", "count", "clues", "depth", "search", "guesses"}
+WHOLE_NUMBERS |= {"blanks", "blanks_right", "blanks_wrong"}
 
 
 def read_everywhere(path):
@@ -166,24 +167,19 @@ def test_the_shards_of_parquet_keep_their_own_rows(tmp_path):
     assert [row for at in (1, 2, 3) for row in rows("--shard", f"{at}/3")] == rows()
 
 
-def test_columns_are_never_dropped_in_silence(tmp_path):
+def test_inputs_of_other_types_are_refused(tmp_path):
     first, second, text = (tmp_path / name for name in ["a.parquet", "b.parquet", "c.csv"])
     pq.write_table(pa.table({"puzzle": PUZZLES[:5], "id": range(5)}), first)
     pq.write_table(pa.table({"puzzle": PUZZLES[5:9], "id": list("abcd")}), second)
-    text.write_text(f"id,puzzle,solution\n7,{PUZZLES[9]},{SOLUTIONS[9]}\n")
+    text.write_text(f"puzzle,id\n{PUZZLES[9]},7\n")
     out = tmp_path / "out.parquet"
 
-    status, said = complaint("dedup", first)
-    assert status == 0
-    assert "columns are dropped; --format parquet keeps them" in said
     for other in [second, text]:
-        status, said = complaint("dedup", first, other, "-f", "parquet", "-o", out)
+        status, said = complaint("dedup", first, other, "-o", out)
         assert (status, out.exists()) == (2, False)
-        assert f"{other.name}: its columns or their types differ" in said
-    status, said = complaint("dedup", text, "--against", first, "-f", "parquet", "-o", out)
-    assert status == 0
-    assert "the output has just the grids" in said
-    assert read_everywhere(out).to_pylist() == [{"puzzle": PUZZLES[9], "solution": SOLUTIONS[9]}]
+        assert f'{other.name}: column "id" differs in its type' in said
+    run("dedup", text, "--against", first, "-o", out)
+    assert read_everywhere(out).to_pylist() == [{"puzzle": PUZZLES[9], "id": "7"}]
 
 
 @pytest.mark.parametrize("name", ["out.csv.gz", "out.csv.zst", "out.parquet"])

@@ -24,11 +24,14 @@ NOW_WRONG = {
     )
 }
 
+# The options that now go into the seed of `generate`, which gives other puzzles for it.
+SHAPING = ("clues=", "se=", "depth=", "kind=")
+
 BATCH_OPTIONS = "errors='raise', threads=None"
 SIGNATURES = {
     "augment": f"puzzles, solutions=None, times=1, seed=None, *, {BATCH_OPTIONS}",
     "canon": f"puzzles, *, {BATCH_OPTIONS}",
-    "count": f"puzzles, limit=1000, *, {BATCH_OPTIONS}",
+    "count": f"puzzles, limit=None, *, {BATCH_OPTIONS}",
     "duplicates": f"puzzles, against=None, exact=False, *, {BATCH_OPTIONS}",
     "generate": "n, seed=None, *, clues=None, se=None, depth=None, search=None, kind='unique', "
     "symmetry=None, from_=None, threads=None",
@@ -133,6 +136,11 @@ def test_a_call_gives_what_it_did(released):
     if released["call"] in NOW_WRONG:
         reasons = eval(released["call"], names_for_calls()).reason
         assert " ".join(reasons) == NOW_WRONG[released["call"]]
+        return
+    call = released["call"]
+    if call.startswith("generate") and any(option in call for option in SHAPING):
+        # The key is the array's type and shape, or says that it raises.
+        assert outcome(call).keys() == released["result"].keys()
         return
     # As text, so that 1, 1.0 and True differ, and so does the order of keys.
     assert json.dumps(outcome(released["call"])) == json.dumps(released["result"])

@@ -96,7 +96,7 @@ def test_pencil_marks():
     assert lanedoku.solve(marks).solutions == expected
     mixed = [pair[at % 2] for at, pair in enumerate(zip(MIXED[:30], marks, strict=True))]
     assert lanedoku.solve(mixed).solutions == expected
-    assert lanedoku.count(marks).tolist() == lanedoku.count(MIXED[:30]).tolist()
+    assert lanedoku.count(marks, 1000).tolist() == lanedoku.count(MIXED[:30], 1000).tolist()
     assert lanedoku.solutions(marks[1]) == lanedoku.solutions(MIXED[1])
     for function in (lanedoku.canon, lanedoku.rate, lanedoku.minimize, lanedoku.augment):
         with pytest.raises(ValueError, match=r"puzzles\[0\]: found 729 pencil marks"):

@@ -3,14 +3,13 @@
 use anyhow::{Result, ensure};
 
 use super::console::Console;
-use super::options::{Splitting, format_among, seed_or_drawn, sources};
+use super::options::{ROW_FORMATS, Splitting, format_among, seed_or_drawn, sources};
 use super::setup::{Needs, Setup};
 use super::summary::Wording;
 use crate::input::{Choice, ReadOptions, Role, USUAL_CHUNK};
-use crate::output::Format::{self, Csv, Grid, Jsonl, Line, List, Npy, Parquet};
-use crate::output::RowWriter;
+use crate::output::{Claims, Format, Router, RowOptions, RowWriter};
 use crate::run::Tally;
-use crate::run::augmenting::{Augmenting, PAIR};
+use crate::run::augmenting::Augmenting;
 
 /// Repeat each row, with its puzzle and solution under random symmetries
 #[derive(clap::Args)]
@@ -18,7 +17,7 @@ use crate::run::augmenting::{Augmenting, PAIR};
 Example:
   lanedoku augment train.csv --times 10 --seed 1 -o train-10x.csv
 
-Every board in a row that is its puzzle, or an answer to it, moves in the file's own spelling.")]
+A row's puzzle, every answer to it and any mask of its clues move in the file's own spelling.")]
 pub struct Arguments {
     /// How many copies of each row to write
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..))]
@@ -32,8 +31,8 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME|N")]
     answer_column: Option<Choice>,
 
-    /// Write only the puzzles, with their solutions in csv, jsonl and parquet; a Parquet input keeps its columns in parquet [default: the original rows]
-    #[arg(short, long, value_name = "NAME", value_parser = format_among(&[Line, Csv, Jsonl, Parquet, Grid, List, Npy]))]
+    /// Write the rows so; line, grid, list and npy hold only the puzzles [default: by the output's name, or as the input]
+    #[arg(short, long, value_name = "NAME", value_parser = format_among(ROW_FORMATS))]
     format: Option<Format>,
 
     #[command(flatten)]
@@ -65,7 +64,12 @@ impl Arguments {
             ..setup.reading.options()
         };
         options.request.role = Role::Pairs;
-        options.request.packs_rows = format == Some(Parquet);
+        let rows = RowOptions {
+            claims: Some(Claims::Solutions),
+            is_partial: shard.is_some() || line_buffered,
+            ..setup.writing.rows(format, ROW_FORMATS)?
+        };
+        let format = rows.format;
         let mut described = vec![
             ("times", times.to_string()),
             ("seed", seed.to_string()),
@@ -73,33 +77,28 @@ impl Arguments {
         ];
         described.extend(answer_column.as_ref().map(|it| ("answer-column", it.to_string())));
         options.request.answer_column = answer_column;
-        let needs = Needs { options: described, format, names: &PAIR, ..Needs::default() };
+        let needs = Needs { options: described, format, rows: Some(&rows), ..Needs::default() };
         let (mut session, inputs) =
             setup.start(WORDING.command, sources, options, needs, console)?;
 
-        let (mut tally, mut writer) = (Tally::default(), RowWriter::default());
-        if let Some(format) = format.filter(|_| inputs.starts_at_the_start()) {
-            session.output.write(&format.heading(&PAIR))?;
-        }
-        session.details.times =
-            session.workers.run(Augmenting { times, seed, format }, inputs, |(rows, report)| {
-                if let Some(report) = report {
-                    console.has_failed_record |= report.diagnosed > 0;
-                    console.report(&report)?;
-                    let (records, invalid) = (report.records, report.diagnosed);
-                    tally.add(&Tally {
-                        records,
-                        invalid,
-                        solved: records - invalid,
-                        ..Tally::default()
-                    });
-                    if format.is_none() {
-                        setup.writing.explain_rows(&report.origin, None, console);
-                    }
-                }
-                writer.write(&mut session.output, &rows)
-            })?;
-        console.end_rows(writer, &mut session.output)?;
+        let mut writer = RowWriter::new(inputs.starts_at_the_start());
+        let (job, mut tally) =
+            (Augmenting { times, seed, router: Router::new(rows) }, Tally::default());
+        session.details.times = session.workers.run(job, inputs, |(rows, report)| {
+            if let Some(report) = report {
+                console.has_failed_record |= report.diagnosed > 0;
+                console.report(&report)?;
+                let (records, invalid) = (report.records, report.diagnosed);
+                tally.add(&Tally {
+                    records,
+                    invalid,
+                    solved: records - invalid,
+                    ..Tally::default()
+                });
+            }
+            writer.write(&mut session.output, rows)
+        })?;
+        writer.finish(&mut session.output)?;
         let records = tally.records;
         let statistics = session.finish(tally, records, console)?;
         console.summarise(WORDING.summary(&statistics));

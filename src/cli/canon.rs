@@ -18,7 +18,7 @@ Example:
 
 The form is the smallest equivalent as an 81-digit number, known as row minlex.")]
 pub struct Arguments {
-    /// How to write each form [default: line]
+    /// How to write each form [default: by the output's name, or line]
     #[arg(short, long, value_name = "NAME", value_parser = format_among(GRID_FORMATS))]
     format: Option<Format>,
 
@@ -28,7 +28,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
-        let needs = Needs { format: self.format, ..Needs::default() };
+        let format = self.each.format(self.format, GRID_FORMATS)?;
+        let needs = Needs { format, ..Needs::default() };
         self.each.run(Canon, Wording::plain("canon"), needs, console)
     }
 }

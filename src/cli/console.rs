@@ -11,7 +11,6 @@ use anyhow::Result;
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
 use crate::input::{Asides, Origin};
-use crate::output::{Output, RowWriter};
 use crate::run::statistics::{Statistics, per_second};
 use crate::run::{DIAGNOSTICS_SHOWN, Report, Workers};
 use crate::text::{plural, printable};
@@ -142,15 +141,6 @@ impl Console {
     fn end_input(&mut self) {
         let Some(origin) = self.input.take() else { return };
         std::mem::take(&mut self.asides).notes(&origin).for_each(|note| self.say(note));
-    }
-
-    pub fn end_rows(&mut self, mut writer: RowWriter, output: &mut Output) -> Result<()> {
-        if writer.is_mixed {
-            self.say(
-                "note: the inputs differ in their layout or columns, and so do the rows written",
-            );
-        }
-        writer.finish(output)
     }
 
     /// Ends a complete run with what was detected and `summary`.

@@ -17,11 +17,11 @@ use crate::run::Tally;
 Example:
   lanedoku count puzzles.txt --limit 100 --format append")]
 pub struct Arguments {
-    /// Stop counting a puzzle at this many solutions
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
-    limit: u64,
+    /// Stop counting a puzzle at this many solutions [default: write too-many above 1000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    limit: Option<u64>,
 
-    /// How to write each count [default: line]
+    /// How to write each count [default: by the output's name, or line]
     #[arg(short, long, value_name = "NAME", value_parser = format_among(TABLE_FORMATS))]
     format: Option<Format>,
 
@@ -31,6 +31,8 @@ pub struct Arguments {
     #[command(flatten)]
     guessing: each::Guessing,
 }
+
+const DEFAULT_LIMIT: u64 = 1000;
 
 pub const WORDING: Wording = Wording { command: "count", outcomes, shows_guesses: true };
 
@@ -42,12 +44,14 @@ fn outcomes(tally: &Tally, limit: u64) -> String {
 
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
+        let limit = self.limit.unwrap_or(DEFAULT_LIMIT);
+        let format = self.each.format(self.format, TABLE_FORMATS)?;
         let needs = Needs {
-            limit: Some(self.limit),
+            limit: Some(limit),
             with_guesses: self.guessing.guesses,
-            format: self.format,
+            format,
             ..Needs::default()
         };
-        self.each.run(Count { limit: self.limit }, WORDING, needs, console)
+        self.each.run(Count { limit, marks_excess: self.limit.is_none() }, WORDING, needs, console)
     }
 }

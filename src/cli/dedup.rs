@@ -6,12 +6,11 @@ use anyhow::{Result, bail};
 
 use super::against::Against;
 use super::console::{Console, pace};
-use super::options::{format_among, sources};
+use super::options::{ROW_FORMATS, format_among, sources};
 use super::setup::{Needs, Setup};
 use crate::input::{Role, Source};
 use crate::ops::dedup::Comparison;
-use crate::output::{Format, RowWriter};
-use crate::run::augmenting::PAIR;
+use crate::output::{Format, Router, RowWriter};
 use crate::run::deduping::{Counts, Deduplicator, Keyed, Keying, Sifted, Wishes};
 use crate::text::plural;
 
@@ -59,8 +58,8 @@ pub struct Arguments {
     #[arg(long, value_name = "WHICH", default_value = "first", conflicts_with = "check")]
     keep: Keep,
 
-    /// Write the rows as Parquet, with every column of a Parquet input [default: the input's layout]
-    #[arg(short, long, value_name = "NAME", conflicts_with = "check", value_parser = format_among(&[Format::Parquet]))]
+    /// Write the rows so; line, grid, list and npy hold only the puzzles [default: by the output's name, or as the input]
+    #[arg(short, long, value_name = "NAME", conflicts_with = "check", value_parser = format_among(ROW_FORMATS))]
     format: Option<Format>,
 
     /// List each repeat and its first twin, as FILE:LINE<TAB>FILE:LINE
@@ -69,7 +68,7 @@ pub struct Arguments {
 
     /// Write no rows, and exit with 1 if there is any repeat
     #[arg(long, conflicts_with = "output")]
-    check: bool,
+    pub check: bool,
 
     #[command(flatten)]
     setup: Setup,
@@ -82,13 +81,14 @@ impl Arguments {
         let references = against.len();
         let comparison = Comparison::new(by.map(|by| by == By::Solution), exact, references > 0);
         let sources = sources([against, sources(files)?].concat())?;
+        let rows = setup.writing.rows(format, ROW_FORMATS)?;
         let mut deduplicator = Deduplicator::new(
             comparison,
             Wishes {
                 names: sources.iter().map(Source::to_string).collect(),
                 references,
                 keeps_repeats: (!check).then_some(keep == Keep::Repeats),
-                format,
+                router: Router::new(rows.clone()),
                 lists_pairs: pairs.is_some(),
             },
         );
@@ -100,14 +100,14 @@ impl Arguments {
             Some(By::Solution) => options.push(("by", "solution".into())),
             None => {}
         }
-        if comparison.needs_solutions() || format.is_some() {
+        if comparison.needs_solutions() {
             reading.request.role = Role::Pairs;
         }
-        reading.request.packs_rows = format.is_some();
         // With no rows to write, the pairs may go to standard output.
         let pairs_are_output = check && pairs.as_ref().is_some_and(|name| name == "-");
         let other_output = pairs.as_deref().filter(|_| !pairs_are_output);
-        let needs = Needs { options, format, names: &PAIR, other_output, ..Needs::default() };
+        let (format, rows) = (rows.format, (!check).then_some(&rows));
+        let needs = Needs { options, format, rows, other_output, ..Needs::default() };
         let (mut session, inputs) = setup.start("dedup", sources, reading, needs, console)?;
         let inputs = inputs.with_references(references);
 
@@ -115,22 +115,20 @@ impl Arguments {
             pairs.outlast_its_reader();
             session.output.outlast_its_reader();
         }
-        let mut writer = RowWriter::default();
+        let mut writer = RowWriter::new(true);
         session.details.times = session.workers.run(job, inputs, |keyed| {
             let Keyed { report, batch, keys } = keyed;
-            let Sifted { rows, pairs } = deduplicator.sift(&report, &batch, &keys);
+            let Sifted { rows, pairs } = deduplicator.sift(&report, &batch, &keys)?;
             let has_repeats = deduplicator.counts.repeats() > 0;
             console.has_failed_record |= report.diagnosed > 0 || (check && has_repeats);
             console.report(&report)?;
             session.other_output.as_mut().unwrap_or(&mut session.output).write(pairs.as_bytes())?;
-            let Some(rows) = rows else { return Ok(()) };
-            setup.writing.explain_rows(&report.origin, format, console);
-            writer.write(&mut session.output, &rows)
+            rows.map_or(Ok(()), |rows| writer.write(&mut session.output, rows))
         })?;
         if check && let Some(name) = deduplicator.first_empty() {
             bail!("{name}: found no puzzle, so there is nothing to check");
         }
-        console.end_rows(writer, &mut session.output)?;
+        writer.finish(&mut session.output)?;
 
         let counts = deduplicator.counts;
         let statistics = session.finish(counts, counts.records, console)?;

@@ -4,13 +4,13 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::console::Console;
-use super::options::{RARELY_NEEDED, Splitting, Writing, sources};
+use super::options::{COLUMN_FORMATS, RARELY_NEEDED, Splitting, sources};
 use super::rate::note_unrated;
 use super::setup::{Needs, Setup};
 use super::summary::Wording;
-use crate::input::{Framing, ReadOptions, USUAL_CHUNK};
+use crate::input::{ReadOptions, USUAL_CHUNK};
 use crate::ops::{Operation, Schema};
-use crate::output::{Format, Renderer};
+use crate::output::{Format, Renderer, Router, RowOptions, RowWriter};
 use crate::puzzle::CELLS;
 use crate::run::Tally;
 use crate::run::operating::Operating;
@@ -34,8 +34,9 @@ pub struct Guessing {
 }
 
 impl Arguments {
-    pub fn writing(&self) -> &Writing {
-        &self.setup.writing
+    /// The format that was given or that the output's name asks for. The default is the first possible.
+    pub fn format(&self, given: Option<Format>, possible: &[Format]) -> Result<Option<Format>> {
+        Ok(self.setup.writing.format(given, possible)?.or(possible.first().copied()))
     }
 
     /// Any other output that `needs` names gets a chart of the results' spread.
@@ -50,46 +51,55 @@ impl Arguments {
         let (schema, format) = (operation.schema(), needs.format.unwrap_or(Format::Line));
         ensure!(
             format.has_named_columns() || !needs.with_guesses,
-            "--guesses needs --format csv, jsonl or parquet"
+            "--guesses needs a format with named columns, such as csv"
         );
         let mut tally = Tally { reached_limit: needs.limit.map(|_| 0), ..Tally::default() };
         let (can_fail, largest_chunk) = (schema.can_fail, Some(largest_chunk(&schema, format)));
         let renderer = Renderer { format, schema, with_guesses: needs.with_guesses };
-        if needs.format.is_none() {
-            setup.writing.explain_name(format.name(), console);
-        }
+        let rows = match format {
+            Format::Append => Some(RowOptions {
+                added: renderer.schema.names.clone(),
+                is_partial: shard.is_some() || line_buffered,
+                ..setup.writing.rows(None, COLUMN_FORMATS)?
+            }),
+            _ => None,
+        };
         let options =
             ReadOptions { shard, is_live: line_buffered, largest_chunk, ..setup.reading.options() };
         let names = &renderer.names();
-        let needs = Needs { names, ..needs };
+        let needs = Needs { names, rows: rows.as_ref(), ..needs };
         let (mut session, inputs) =
             setup.start(wording.command, sources(files)?, options, needs, console)?;
 
         // The heading goes with the input's first byte, so that empty input gives empty output.
         let mut heading = Some(format.heading(names)).filter(|_| inputs.starts_at_the_start());
+        let mut writer = RowWriter::new(inputs.starts_at_the_start());
         let has_bytes = inputs.files().any(|(_, length)| length > Some(0));
         let job = Operating {
             operation: Box::new(operation),
             renderer,
+            router: rows.map(Router::new),
             measures_effort: setup.stats.is_some(),
         };
         session.details.times = session.workers.run(job, inputs, |done| {
             if let Some((report, part, effort)) = &done.end {
-                console.has_failed_record |= if can_fail { part.solved < part.records } else { part.invalid > 0 };
+                console.has_failed_record |=
+                    if can_fail { part.solved < part.records } else { report.diagnosed > 0 };
                 console.report(report)?;
-                if format == Format::Append && report.origin.plan.framing == Framing::JsonLines {
-                    console.advise("append puts text after each JSON value, so its output is not JSON; --format jsonl is".into());
-                }
                 tally.add(part);
                 session.details.effort.add(effort);
                 if let Some(lines) = session.details.shard_lines.get_mut(report.origin.index) {
                     *lines += report.lines;
                 }
             }
+            if let Some(rows) = done.rows {
+                return writer.write(&mut session.output, rows);
+            }
             session.output.write(&heading.take().unwrap_or_default())?;
             session.output.write(&done.bytes)
         })?;
         session.output.write(&heading.filter(|_| has_bytes).unwrap_or_default())?;
+        writer.finish(&mut session.output)?;
         if let Some(chart) = &mut session.other_output {
             chart.write_report(&tally.spread.chart(&plural(tally.solved, "puzzle")))?;
         }

@@ -9,7 +9,9 @@ use super::rate::SeLimit;
 use super::setup::Needs;
 use super::summary::{Wording, by_solutions};
 use crate::ops::explain::Explain;
-use crate::output::Format::{self, Jsonl, Text};
+use crate::output::Format::{self, Json, Jsonl, Text};
+
+const FORMATS: &[Format] = &[Text, Jsonl, Json];
 
 /// Show each step of a solution, with its reason
 #[derive(clap::Args)]
@@ -29,8 +31,8 @@ pub struct Arguments {
     #[command(flatten)]
     limit: SeLimit,
 
-    /// text is for a person, and jsonl for a program [default: text]
-    #[arg(short, long, value_name = "NAME", value_parser = format_among(&[Text, Jsonl]))]
+    /// text is for a person, and jsonl for a program [default: by the output's name, or text]
+    #[arg(short, long, value_name = "NAME", value_parser = format_among(FORMATS))]
     format: Option<Format>,
 
     #[command(flatten)]
@@ -44,10 +46,8 @@ impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let mut options = Vec::from_iter(self.limit.option());
         options.extend(self.steps.map(|steps| ("steps", steps.to_string())));
-        if self.format.is_none() {
-            self.each.writing().explain_name(Text.name(), console);
-        }
-        let needs = Needs { options, format: self.format.or(Some(Text)), ..Needs::default() };
+        let format = self.each.format(self.format, FORMATS)?;
+        let needs = Needs { options, format, ..Needs::default() };
         let most_steps = self.steps.map_or(usize::MAX, |steps| steps as usize);
         self.each.run(
             Explain { se_limit: self.limit.se_limit, most_steps },

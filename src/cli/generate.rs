@@ -18,13 +18,15 @@ use crate::ops::parallel::aligned;
 use crate::ops::rate::{Measure, Rate};
 use crate::ops::series::Series;
 use crate::ops::suite;
-use crate::output::Format::{self, Case, Csv, Grid, Jsonl, Line, List, Npy, Parquet};
+use crate::output::Format::{self, Case, Csv, Grid, Json, Jsonl, Line, List, Npy, Parquet, Tsv};
 use crate::output::{Output, commit, interrupt, refuse_overlap};
 use crate::run::generating::{Generating, Written, columns, runs};
 use crate::run::originals::{Originals, Reuse};
 use crate::run::suite::{MakingSuite, SUITE_COLUMNS};
 use crate::run::{Report, Workers};
 use crate::text::plural;
+
+const FORMATS: &[Format] = &[Line, Csv, Tsv, Jsonl, Json, Parquet, Grid, List, Npy, Case];
 
 /// Make reproducible puzzles; by default minimal ones with one solution
 #[derive(clap::Args)]
@@ -95,8 +97,8 @@ pub struct Arguments {
     #[arg(long, conflicts_with_all = ["clues", "level", "technique", "se", "depth", "search", "kind", "symmetry", "from", "against", "climb", "rate"])]
     suite: bool,
 
-    /// How to write each puzzle; csv, jsonl, parquet and case add its answer [default: line]
-    #[arg(short, long, value_name = "NAME", value_parser = format_among(&[Line, Csv, Jsonl, Parquet, Grid, List, Npy, Case]))]
+    /// How to write each puzzle; csv, jsonl, parquet and case add its answer [default: by the output's name, or line]
+    #[arg(short, long, value_name = "NAME", value_parser = format_among(FORMATS))]
     format: Option<Format>,
 
     /// Add these measures of difficulty, as the rate command gives them
@@ -153,19 +155,21 @@ impl Arguments {
         Ok(series)
     }
 
-    fn rate(&self) -> Result<Option<Rate>> {
+    fn rate(&self, format: Format) -> Result<Option<Rate>> {
         if self.rate.is_empty() {
             return Ok(None);
         }
         ensure!(
-            matches!(self.format, None | Some(Line | Csv | Jsonl | Parquet)),
-            "--rate needs a format with columns: line, csv, jsonl or parquet"
+            format == Line || format.has_named_columns(),
+            "--rate needs a format with columns, such as line or csv"
         );
         Ok(Some(self.limit.rate("rate", self.rate.clone())?.0))
     }
 
     pub fn run(self, console: &mut Console) -> Result<()> {
-        let (workers, mut series, rate) = (self.computing.workers()?, self.series()?, self.rate()?);
+        let format = self.writing.format(self.format, FORMATS)?.unwrap_or(Line);
+        let (workers, mut series, rate) =
+            (self.computing.workers()?, self.series()?, self.rate(format)?);
         let inputs = [self.from.as_slice(), &self.against].concat();
         refuse_overlap(&inputs, [&*self.writing.output])?;
         if !self.against.is_empty() {
@@ -180,13 +184,9 @@ impl Arguments {
             Some(source) => (Some(self.originals(source, &series, workers, console)?), None),
         };
         let reuse = originals.as_ref().filter(|_| !self.writing.quiet).map(Originals::reuse);
-        let format = self.format.unwrap_or(Line);
         let names = if self.suite { SUITE_COLUMNS.into() } else { columns(format, &rate) };
         let mut output =
             Output::for_results(&self.writing.output, format, &names, workers.threads)?;
-        if self.format.is_none() {
-            self.writing.explain_name(format.name(), console);
-        }
         let seed = seed_or_drawn(self.seed, console);
         console.begin(self.writing.quiet, Some(&self.writing.output), Some(self.count));
         let meter = console.search_meter();

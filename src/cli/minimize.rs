@@ -20,7 +20,7 @@ pub struct Arguments {
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
 
-    /// How to write each puzzle [default: line]
+    /// How to write each puzzle [default: by the output's name, or line]
     #[arg(short, long, value_name = "NAME", value_parser = format_among(GRID_FORMATS))]
     format: Option<Format>,
 
@@ -34,7 +34,8 @@ pub const WORDING: Wording =
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let options = Vec::from_iter(self.seed.map(|seed| ("seed", seed.to_string())));
-        let needs = Needs { options, format: self.format, ..Needs::default() };
+        let format = self.each.format(self.format, GRID_FORMATS)?;
+        let needs = Needs { options, format, ..Needs::default() };
         self.each.run(Minimize { seed: self.seed }, WORDING, needs, console)
     }
 }

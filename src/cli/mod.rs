@@ -89,6 +89,7 @@ impl Command {
             Self::Solutions(arguments) => arguments.run(console),
             Self::Verify(arguments) => as_check(arguments.run(console)),
             Self::Generate(arguments) => arguments.run(console),
+            Self::Dedup(arguments) if arguments.check => as_check(arguments.run(console)),
             Self::Dedup(arguments) => arguments.run(console),
             Self::Canon(arguments) => arguments.run(console),
             Self::Rate(arguments) => arguments.run(console),

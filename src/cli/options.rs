@@ -10,9 +10,10 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 
 use super::console::Console;
-use crate::input::{Choice, Framing, LAYOUTS, Origin, ReadOptions, Request, Shard, Source};
+use crate::input::{Choice, LAYOUTS, ReadOptions, Request, Shard, Source};
 use crate::ops::solve::SolveMode;
-use crate::output::Format;
+use crate::output::Format::{self, Append, Csv, Grid, Json, Jsonl, Line, List, Npy, Parquet, Tsv};
+use crate::output::{RowOptions, naming};
 use crate::puzzle::names;
 use crate::run::Workers;
 use crate::solver::Backend;
@@ -37,7 +38,7 @@ pub fn sources(named: Vec<Source>) -> Result<Vec<Source>> {
 
 #[derive(Args)]
 pub struct Writing {
-    /// Write here instead of standard output; .gz and .zst names are compressed
+    /// Write here; a name such as x.csv, x.parquet or x.jsonl.gz gives the format and compression
     #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
     pub output: PathBuf,
 
@@ -47,43 +48,29 @@ pub struct Writing {
 }
 
 impl Writing {
-    /// The ending of the output's name, if it is that of a format.
-    fn ending(&self) -> Option<&'static str> {
-        let name = self.output.to_string_lossy().to_lowercase();
-        let (_, ending) = name.trim_end_matches(".gz").trim_end_matches(".zst").rsplit_once('.')?;
-        ["csv", "jsonl", "npy", "parquet"].into_iter().find(|known| *known == ending)
+    /// The format that was given, or else the one that the output's name asks for.
+    pub fn format(&self, given: Option<Format>, possible: &[Format]) -> Result<Option<Format>> {
+        let named = naming::format_of(&self.output)?.filter(|_| given.is_none());
+        if let Some(format) = named.filter(|format| !possible.contains(format)) {
+            let names = Vec::from_iter(possible.iter().map(|format| format.name()));
+            bail!(
+                "the output's name asks for {}, but these results can only be written as {}",
+                format.name(),
+                names.join(", ")
+            );
+        }
+        Ok(given.or(named))
     }
 
-    /// A name never picks the format, so says what was written if the name suggests another.
-    pub fn explain_name(&self, written: &str, console: &mut Console) {
-        if let Some(ending) = self.ending() {
-            console.advise(format!(
-                "the output's name ends in .{ending}, but its format is {written}; --format chooses another"
-            ));
-        }
-    }
-
-    /// The same, for an input's own rows, which may have been asked for as Parquet.
-    pub fn explain_rows(&self, origin: &Origin, format: Option<Format>, console: &mut Console) {
-        let plan = &origin.plan;
-        match (plan.framing, self.ending()) {
-            (Framing::Packed, _) => {}
-            _ if format.is_some() => console.advise(
-                "only a Parquet input keeps all its columns, so the output has just the grids".into(),
-            ),
-            _ if plan.typed_columns.is_some() => console.advise(
-                "the output is lines of 81 cells, and other columns are dropped; --format parquet keeps them".into(),
-            ),
-            (Framing::Cells, _) => console.advise(
-                "this input's rows cannot be written back, so the output is lines of 81 cells"
-                    .into(),
-            ),
-            (_, None) | (Framing::Fields(_), Some("csv")) | (Framing::JsonLines, Some("jsonl")) => {
-            }
-            (_, Some(ending)) => console.advise(format!(
-                "the output's name ends in .{ending}, but it has the input's layout"
-            )),
-        }
+    /// The same, for an input's own rows.
+    pub fn rows(&self, given: Option<Format>, possible: &[Format]) -> Result<RowOptions> {
+        let is_terminal = self.output == Path::new("-") && std::io::stdout().is_terminal();
+        Ok(RowOptions {
+            format: self.format(given, possible)?,
+            is_by_name: given.is_none(),
+            needs_text: is_terminal || naming::ending(&self.output) == "txt",
+            ..RowOptions::default()
+        })
     }
 }
 
@@ -97,7 +84,7 @@ pub struct Reading {
     #[arg(long, value_name = "NAME", value_parser = LAYOUTS.map(|(name, _)| name), help_heading = RARELY_NEEDED)]
     layout: Option<String>,
 
-    /// Read files instead of mapping them; use it if a file may shrink during the run
+    /// Read files instead of mapping them; it can be faster on a network file system
     #[arg(long, help_heading = RARELY_NEEDED)]
     no_mmap: bool,
 }
@@ -184,19 +171,13 @@ pub fn which_solution() -> impl TypedValueParser<Value = SolveMode> {
     among(&SolveMode::ALL, SolveMode::name)
 }
 
-/// The formats for any result, and for a result that is a grid.
-pub const TABLE_FORMATS: &[Format] =
-    &[Format::Line, Format::Append, Format::Csv, Format::Jsonl, Format::Parquet];
-pub const GRID_FORMATS: &[Format] = &[
-    Format::Line,
-    Format::Append,
-    Format::Csv,
-    Format::Jsonl,
-    Format::Parquet,
-    Format::Grid,
-    Format::List,
-    Format::Npy,
-];
+/// The formats for any result, for a result that is a grid, and for an input's own rows.
+pub const TABLE_FORMATS: &[Format] = &[Line, Append, Csv, Tsv, Jsonl, Json, Parquet];
+pub const GRID_FORMATS: &[Format] =
+    &[Line, Append, Csv, Tsv, Jsonl, Json, Parquet, Grid, List, Npy];
+pub const ROW_FORMATS: &[Format] = &[Csv, Tsv, Jsonl, Json, Parquet, Line, Grid, List, Npy];
+/// Those with named columns.
+pub const COLUMN_FORMATS: &[Format] = &[Csv, Tsv, Jsonl, Json, Parquet];
 
 /// The user's seed, or else a random one, which is shown.
 pub fn seed_or_drawn(seed: Option<u64>, console: &Console) -> u64 {

@@ -35,7 +35,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<std::path::PathBuf>,
 
-    /// How to write each rating [default: line]
+    /// How to write each rating [default: by the output's name, or line]
     #[arg(short, long, value_name = "NAME", value_parser = format_among(TABLE_FORMATS))]
     format: Option<Format>,
 
@@ -51,7 +51,8 @@ impl Arguments {
         let (rate, options) = self.limit.rate("by", self.by)?;
         let other_output = self.plot.as_deref();
         check_chart_name(other_output)?;
-        let needs = Needs { options, format: self.format, other_output, ..Needs::default() };
+        let format = self.each.format(self.format, TABLE_FORMATS)?;
+        let needs = Needs { options, format, other_output, ..Needs::default() };
         self.each.run(rate, WORDING, needs, console)
     }
 }

@@ -11,7 +11,7 @@ use super::console::Console;
 use super::options::{Computing, Reading, Writing};
 use crate::input::{Inputs, ReadOptions, Shard, Source};
 use crate::ops::solve::SolveMode;
-use crate::output::{Format, Output, commit, refuse_overlap};
+use crate::output::{Format, Output, RowOptions, commit, refuse_overlap};
 use crate::run::Workers;
 use crate::run::statistics::{Details, Input, Run, Statistics, VERSION, per_second};
 
@@ -42,6 +42,8 @@ pub struct Needs<'a> {
     pub format: Option<Format>,
     /// The names of the results' columns.
     pub names: &'a [&'static str],
+    /// For an input's own rows, which decide the output's columns instead.
+    pub rows: Option<&'a RowOptions>,
     /// An input that is not read as puzzles, and a further file to write.
     pub other_input: Option<&'a Source>,
     pub other_output: Option<&'a Path>,
@@ -64,18 +66,20 @@ impl Setup {
         &self,
         command: &str,
         sources: Vec<Source>,
-        options: ReadOptions,
+        mut options: ReadOptions,
         needs: Needs<'_>,
         console: &mut Console,
     ) -> Result<(Session, Inputs)> {
         let Needs { names, other_input, other_output, .. } = needs;
         let format = needs.format.unwrap_or(Format::Line);
         let workers = self.computing.workers()?;
+        let written = needs.rows.map_or(format, |rows| rows.format.unwrap_or(Format::Line));
         ensure!(
-            !(options.is_live && matches!(format, Format::Npy | Format::Parquet)),
+            !(options.is_live && written.is_read_whole()),
             "--line-buffered cannot write {}, which can only be read once it is whole",
-            format.name()
+            written.name()
         );
+        options.request.keeps_rows = needs.rows.is_some_and(RowOptions::keeps_fields);
         let all_inputs: Vec<_> = sources.iter().chain(other_input).cloned().collect();
         refuse_overlap(
             &all_inputs,
@@ -102,9 +106,13 @@ impl Setup {
                 .map(|(source, bytes)| Input { name: source.to_string(), bytes })
                 .collect(),
         };
+        let mut output = Output::with_threads(&self.writing.output, workers.threads)?;
+        if !needs.rows.is_some_and(RowOptions::keeps_fields) {
+            output.begin(format, names)?;
+        }
         let session = Session {
             workers,
-            output: Output::for_results(&self.writing.output, format, names, workers.threads)?,
+            output,
             other_output: other_output.map(Output::create).transpose()?,
             details: Details {
                 shard_lines: vec![0; shard.map_or(0, |_| run.inputs.len())],

@@ -24,7 +24,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..=Solutions::HIGHEST_LIMIT))]
     limit: u64,
 
-    /// How to write each solution [default: line]
+    /// How to write each solution [default: by the output's name, or line]
     #[arg(short, long, value_name = "NAME", value_parser = format_among(GRID_FORMATS))]
     format: Option<Format>,
 
@@ -42,7 +42,8 @@ fn outcomes(tally: &Tally, limit: u64) -> String {
 
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
-        let needs = Needs { limit: Some(self.limit), format: self.format, ..Needs::default() };
+        let format = self.each.format(self.format, GRID_FORMATS)?;
+        let needs = Needs { limit: Some(self.limit), format, ..Needs::default() };
         self.each.run(Solutions { limit: self.limit }, WORDING, needs, console)
     }
 }

@@ -10,7 +10,11 @@ use super::setup::Needs;
 use super::summary::{Wording, by_solutions};
 use crate::ops::rate::{Measure, SolveAndRate};
 use crate::ops::solve::SolveMode;
-use crate::output::Format::{self, Append, Case, Csv, Grid, Jsonl, Line, List, Npy, Parquet};
+use crate::output::Format::{
+    self, Append, Case, Csv, Grid, Json, Jsonl, Line, List, Npy, Parquet, Tsv,
+};
+
+const FORMATS: &[Format] = &[Line, Append, Csv, Tsv, Jsonl, Json, Parquet, Grid, List, Npy, Case];
 
 /// Solve puzzles: one result for each record, in input order
 #[derive(clap::Args)]
@@ -26,8 +30,8 @@ pub struct Arguments {
     #[arg(long, value_name = "WHICH", default_value = "unique", value_parser = which_solution())]
     solution: SolveMode,
 
-    /// How to write each result [default: line]
-    #[arg(short, long, value_name = "NAME", value_parser = format_among(&[Line, Append, Csv, Jsonl, Parquet, Grid, List, Npy, Case]))]
+    /// How to write each result [default: by the output's name, or line]
+    #[arg(short, long, value_name = "NAME", value_parser = format_among(FORMATS))]
     format: Option<Format>,
 
     /// Add these measures of difficulty, as the rate command gives them
@@ -52,10 +56,11 @@ pub const WORDING: Wording = Wording {
 
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
+        let format = self.each.format(self.format, FORMATS)?;
         let needs = Needs {
             solution: Some(self.solution),
             with_guesses: self.guessing.guesses,
-            format: self.format,
+            format,
             ..Needs::default()
         };
         if self.rate.is_empty() {
@@ -66,8 +71,8 @@ impl Arguments {
             "only a puzzle with one solution has a difficulty; --rate needs --solution unique"
         );
         ensure!(
-            self.format.is_none_or(|format| TABLE_FORMATS.contains(&format)),
-            "--rate needs a format with columns: line, append, csv, jsonl or parquet"
+            format.is_none_or(|format| TABLE_FORMATS.contains(&format)),
+            "--rate needs a format with columns, such as line, append or csv"
         );
         let (rate, options) = self.limit.rate("rate", self.rate)?;
         self.each.run(SolveAndRate(rate), WORDING, Needs { options, ..needs }, console)

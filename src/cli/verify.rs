@@ -10,11 +10,13 @@ use super::scorecard::{Counts, offset_notes, summary};
 use super::setup::{Needs, Session, Setup};
 use crate::input::{AnswerFile, Choice, Origin, ReadOptions, Role, Source};
 use crate::ops::verify::Rules;
-use crate::output::Format::{self, Csv, Jsonl, Line, Parquet};
-use crate::output::RowWriter;
+use crate::output::Format::{self, Csv, Json, Jsonl, Line, Parquet, Tsv};
+use crate::output::{Claims, Router, RowOptions, RowWriter};
 use crate::run::Report;
 use crate::run::scoring::Score;
 use crate::run::verifying::{COLUMNS, Verified, Verifying, parts};
+
+const FORMATS: &[Format] = &[Line, Csv, Tsv, Jsonl, Json, Parquet];
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Keep {
@@ -57,11 +59,11 @@ pub struct Arguments {
     #[arg(long)]
     strict: bool,
 
-    /// All but line write every record, with its verdict and its blanks [default: line]
-    #[arg(short, long, value_name = "NAME", value_parser = format_among(&[Line, Csv, Jsonl, Parquet]))]
+    /// All but line write every record, with its verdict and its blanks [default: by the output's name, or line]
+    #[arg(short, long, value_name = "NAME", value_parser = format_among(FORMATS))]
     format: Option<Format>,
 
-    /// Write the header and these original rows instead, in their own layout or as parquet
+    /// Write the header and these original rows instead
     #[arg(long, value_name = "WHICH")]
     keep: Option<Keep>,
 
@@ -75,20 +77,15 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
-        let Self { format, keep, ref setup, .. } = self;
-        ensure!(
-            keep.is_none() || format.is_none_or(|format| format == Parquet),
-            "--keep writes the original rows, and cannot be used with any --format but parquet"
-        );
+        let setup = &self.setup;
+        let format = setup.writing.format(self.format, FORMATS)?;
+        let rows = self.keep.map(|_| self.rows()).transpose()?;
         let mut sources = sources(self.puzzles.iter().chain(&self.solutions).cloned().collect())?;
         let answer_source = sources.split_off(1).pop();
         let puzzle_source = sources[0].to_string();
-        if format.is_none() && keep.is_none() {
-            setup.writing.explain_name(Line.name(), console);
-        }
-        let names: &[_] = if keep.is_some() { &["puzzle", "answer"] } else { &COLUMNS };
         let needs = Needs {
-            names,
+            names: &COLUMNS,
+            rows: rows.as_ref(),
             options: vec![("unique", self.unique.to_string()), ("strict", self.strict.to_string())],
             format,
             other_input: answer_source.as_ref(),
@@ -101,10 +98,10 @@ impl Arguments {
             .map(|it| AnswerFile::open(it, self.for_answers()))
             .transpose()?;
 
-        let mut heading = format.map(|format| format.heading(names));
-        let (mut score, mut writer, mut checked) = (Score::default(), RowWriter::default(), None);
+        let mut heading = format.filter(|_| rows.is_none()).map(|format| format.heading(&COLUMNS));
+        let (mut score, mut writer, mut checked) = (Score::default(), RowWriter::new(true), None);
         session.details.times =
-            session.workers.run(self.job(), parts(puzzles, answers), |done| {
+            session.workers.run(self.job(format, rows), parts(puzzles, answers), |done| {
                 let Verified { report, is_end, bytes, rows, .. } = done;
                 score.add(done.score);
                 if let Some(report) = report.as_ref().filter(|_| is_end || answer_source.is_none())
@@ -113,15 +110,12 @@ impl Arguments {
                     checked = Some(Arc::clone(&report.origin));
                 }
                 report.iter().try_for_each(|report| console.report(report))?;
-                if let Some((rows, report)) = rows.zip(report) {
-                    setup.writing.explain_rows(&report.origin, format, console);
-                    writer.write(&mut session.output, &rows)?;
-                }
+                rows.into_iter().try_for_each(|rows| writer.write(&mut session.output, rows))?;
                 session.output.write(&heading.take().unwrap_or_default())?;
                 session.output.write(&bytes)
             })?;
         ensure!(score.puzzles.records > 0, "{puzzle_source}: found no record to check");
-        console.end_rows(writer, &mut session.output)?;
+        writer.finish(&mut session.output)?;
         conclude(session, &score, checked.as_deref(), answer_source, console)
     }
 
@@ -145,12 +139,19 @@ impl Arguments {
             // A record must not wait for the answers to later ones.
             options.largest_chunk = Some(1);
         }
-        options.request.packs_rows = self.keep.is_some() && self.format.is_some();
         options
     }
 
-    fn job(&self) -> Verifying {
-        let Self { format, ref setup, .. } = *self;
+    fn rows(&self) -> Result<RowOptions> {
+        Ok(RowOptions {
+            claims: self.solutions.is_some().then_some(Claims::Answers),
+            is_partial: self.line_buffered,
+            ..self.setup.writing.rows(self.format, FORMATS)?
+        })
+    }
+
+    fn job(&self, format: Option<Format>, rows: Option<RowOptions>) -> Verifying {
+        let setup = &self.setup;
         let rules = Rules {
             must_be_unique: self.unique,
             is_strict: self.strict,
@@ -159,7 +160,12 @@ impl Arguments {
                 || setup.stats.is_some()
                 || format.is_some_and(Format::has_named_columns),
         };
-        Verifying { rules, format, keeps_right: self.keep.map(|it| it == Keep::Right) }
+        Verifying {
+            rules,
+            format,
+            router: rows.map(Router::new),
+            keeps_right: self.keep.map(|it| it == Keep::Right),
+        }
     }
 
     /// Stops if the truth was chosen only because the first rows had no predictions.

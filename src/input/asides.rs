@@ -73,7 +73,6 @@ fn describe(aside: &Aside, count: u64) -> String {
             ("quoted field", "with a line like a record, taken as text; check for stray quotes")
         }
         Aside::DamagedSolution => ("damaged solution", "with blanks for what was not read"),
-        Aside::UnmovedSolution => ("solution", "that could not be rewritten, and will not fit"),
         Aside::UnreadPuzzle(field) => {
             ("puzzle", &*format!("in {field}, not read; --column chooses"))
         }

@@ -24,6 +24,7 @@ const COLUMNS_COMPARED: usize = 16;
 #[derive(Clone, Default)]
 pub struct Column {
     pub name: Vec<u8>,
+    values: usize,
     pub unsolved: usize,
     pub full: usize,
     damaged: usize,
@@ -54,6 +55,7 @@ impl Column {
     /// Takes note of the field of one row. `look` is what `value` appears to hold.
     pub fn tally(&mut self, row: usize, look: Look, value: Value<'_>, request: &Request) {
         let mut solution = None;
+        self.values += 1;
         match look {
             Look::Unsolved(grid, _) => {
                 let is_new = self.puzzles.last().is_none_or(|(_, last)| *last != grid);
@@ -156,6 +158,9 @@ pub struct Picked {
     /// Fields with boards that the user knows of. All others must be watched.
     pub known: Vec<usize>,
     pub watch: Watch,
+    /// A name for every field, and those of the fields beside the puzzle and its answer.
+    pub names: Vec<String>,
+    pub other_names: Vec<String>,
     pub notes: Vec<String>,
     /// In an answer file, the field in which each row has its own puzzle.
     pub own_puzzle: Option<usize>,
@@ -173,6 +178,23 @@ impl Picked {
     /// The field that makes a record one: its puzzle or, in an answer file, its answer.
     pub fn main(&self) -> Option<usize> {
         self.puzzle.or(self.answer())
+    }
+
+    fn name_fields(&mut self, columns: &[Column], puzzle: usize) {
+        let answer = self.answer();
+        // As the nine elements in which XML may hold a board.
+        let is_row = |column: &Column| column.values >= 9 * columns[puzzle].values.max(1);
+        for (at, Column { name, .. }) in columns.iter().enumerate() {
+            let is_read = at == puzzle || Some(at) == answer;
+            self.names.push(match &name[..] {
+                [] if at == puzzle => "puzzle".into(),
+                [] if is_read => "solution".into(),
+                [] => format!("column_{}", at + 1),
+                name => String::from_utf8_lossy(name).into(),
+            });
+            self.other_names
+                .extend((!is_read && !is_row(&columns[at])).then(|| self.names[at].clone()));
+        }
     }
 
     /// The fields that are read in a role, the main one first.
@@ -236,6 +258,7 @@ pub fn pick(
     picked.known.extend((0..columns.len()).filter(is_no_answer));
 
     let Some(puzzle) = picked.puzzle else { return Ok(picked) };
+    picked.name_fields(columns, puzzle);
     let others = || (0..columns.len()).filter(move |&at| at != puzzle);
     let is_rival = |&at: &usize| {
         let column = &columns[at];

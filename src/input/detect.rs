@@ -116,6 +116,18 @@ impl Trial {
 }
 
 pub fn detect(input: &mut Opened, request: &Request) -> Result<Plan> {
+    let plan = best_plan(input, request)?;
+    // Where a row is written back from its grids, its solution must be read too.
+    let has_rows =
+        matches!(plan.framing, Framing::Fields(_) | Framing::JsonLines | Framing::Packed);
+    if request.keeps_rows && request.role == Role::Puzzles && plan.answers_in.is_some() && !has_rows
+    {
+        return best_plan(input, &Request { role: Role::Pairs, ..request.clone() });
+    }
+    Ok(plan)
+}
+
+fn best_plan(input: &mut Opened, request: &Request) -> Result<Plan> {
     let (unchosen, mut abridged) = (request.without_choices(), None);
     for size in SAMPLE_SIZES {
         let mut sample = input.bytes.peek(size)?.to_vec();

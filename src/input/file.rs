@@ -11,6 +11,7 @@ use super::detect::detect;
 use super::plan::{Piece, Reader};
 use super::request::Request;
 use super::source::{Lease, Opened, Source, Watch};
+use crate::record::Batch;
 use crate::record::Text;
 
 /// One input's chunks.
@@ -35,6 +36,8 @@ pub struct FileReader {
     /// Counts the stored bytes, if they are not the ones that are read.
     raw_bytes_read: Option<Arc<AtomicU64>>,
     reported: u64,
+    /// Whether to give a chunk even if there is no record, since an output takes its columns from it.
+    owes_chunk: bool,
 }
 
 impl FileReader {
@@ -71,6 +74,7 @@ impl FileReader {
             end,
             raw_bytes_read,
             reported,
+            owes_chunk: request.keeps_rows,
         })
     }
 
@@ -120,6 +124,7 @@ impl Deref for Leased {
 impl Chunks for FileReader {
     fn next(&mut self, size: usize) -> Result<Option<Chunk>> {
         let piece = match self.reader.next(size) {
+            Ok(None) if self.owes_chunk => Some(Box::new(|| Ok(Batch::default())) as Piece),
             Ok(piece) => piece.map(|piece| self.watched(piece)),
             Err(error) => {
                 return Err(error
@@ -127,6 +132,7 @@ impl Chunks for FileReader {
                     .context(self.origin.place(self.relay.next_line() + error.line)?));
             }
         };
+        self.owes_chunk = false;
         let raw = self.raw_bytes_read.as_ref().map(|count| count.load(Ordering::Relaxed));
         let position = raw.unwrap_or_else(|| self.reader.position()).max(self.reported);
         let progress = position - std::mem::replace(&mut self.reported, position);

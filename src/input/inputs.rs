@@ -112,7 +112,7 @@ impl Inputs {
     fn open(&mut self, index: usize) -> Result<Box<dyn Chunks>> {
         let (source, ReadOptions { request, no_mmap, .. }) = (&self.sources[index], &self.options);
         let reference =
-            Request { may_lack_choice: true, layout: None, packs_rows: false, ..request.clone() };
+            Request { may_lack_choice: true, layout: None, keeps_rows: false, ..request.clone() };
         let request = if index < self.references { &reference } else { request };
         if self.options.is_live && self.stamps[index].is_none() {
             self.watch = source.redirected_file().map(|watch| (index, watch));

@@ -37,12 +37,15 @@ mod tests;
 
 pub use answers::AnswerFile;
 pub use asides::Asides;
-pub use cells::{Board, Reader as CellReader, Spelling, Value};
+pub use cells::{Board, Cell, Fit, Reader as CellReader, Spelling, Value};
 pub use chunk::{Chunk, Origin};
 pub use clues::{extends, is_about};
 pub use detect::LAYOUTS;
 pub use inputs::{Inputs, ReadOptions, USUAL_CHUNK};
-pub use plan::Framing;
+pub use plan::{Framing, Plan};
 pub use request::{Choice, Request, Role};
 pub use source::{Shard, Source, check_mapped_files};
+pub use syntax::fields::Dialect;
+pub use syntax::json;
 pub use syntax::lines::line_end;
+pub use syntax::text::span_in;

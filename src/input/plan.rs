@@ -45,6 +45,32 @@ pub enum Framing {
     Cells,
 }
 
+impl Framing {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Fields(_) | Self::Cells => "lines",
+            Self::JsonLines => "JSON Lines",
+            Self::Grids => "grids",
+            Self::Values => "a series of values",
+            Self::Document => "a JSON list",
+            Self::Packed => "Parquet",
+        }
+    }
+}
+
+/// What the records hold, so that writing them back loses none of it unseen.
+#[derive(Default)]
+pub struct Fields {
+    /// A name for each field of a record, or none if a record is just its puzzle.
+    pub names: Vec<String>,
+    /// Those that are neither the puzzle nor its solution.
+    pub others: Vec<String>,
+    /// Columns that lie outside the records, as in a JSON object of lists.
+    pub outside: Vec<String>,
+    /// Whether the solutions are such a column.
+    pub has_answers_apart: bool,
+}
+
 /// What a layout saw for itself, which the records alone do not show.
 #[derive(Clone, Copy, Default)]
 pub struct Evidence {
@@ -83,6 +109,7 @@ pub struct Plan {
     pub checks_truth: bool,
     /// What the rows of two files must share to be written as one file.
     pub columns: String,
+    pub fields: Fields,
     /// Those of a Parquet file.
     pub typed_columns: Option<packed::Columns>,
     /// The text of its header, or nothing.
@@ -107,6 +134,7 @@ impl Plan {
             answer_fields: Vec::new(),
             checks_truth: true,
             columns: String::new(),
+            fields: Fields::default(),
             typed_columns: None,
             header: Vec::new(),
             notes: Vec::new(),
@@ -118,7 +146,9 @@ impl Plan {
     }
 
     pub fn with_fields(mut self, picked: Picked) -> Self {
+        self.fields.others = picked.other_names;
         if !picked.puzzle_place.is_empty() {
+            self.fields.names = picked.names;
             self.description += &format!(", puzzles in {}", picked.puzzle_place);
             self.columns = picked.puzzle_place;
         }

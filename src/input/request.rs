@@ -50,8 +50,8 @@ pub struct Request {
     pub answer_tag: Option<String>,
     /// Whether every field of answers is wanted, and not only the one that is checked.
     pub scores_fields: bool,
-    /// Whether a Parquet file's rows are to be written as Parquet, and so are wanted whole.
-    pub packs_rows: bool,
+    /// Whether the records are to be written back, and so are wanted whole.
+    pub keeps_rows: bool,
     /// Whether detection stands in for a choice that the file does not have.
     pub may_lack_choice: bool,
     /// The one layout to consider, by name.

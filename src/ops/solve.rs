@@ -97,6 +97,8 @@ impl Operation for SolveMode {
 pub struct Count {
     /// At least 1.
     pub limit: u64,
+    /// Whether a puzzle with more solutions gets no count, rather than the limit.
+    pub marks_excess: bool,
 }
 
 impl Operation for Count {
@@ -106,10 +108,16 @@ impl Operation for Count {
 
     fn apply(&self, backend: Backend, puzzles: Puzzles<'_>) -> Results {
         let mut counts = vec![0; puzzles.count()];
-        let results = search(backend, Goal::Count(self.limit), puzzles, |index, found| {
-            counts[index] = found.solutions
-        });
-        let reached_limit = counts.iter().filter(|&&count| count == self.limit).count() as u64;
+        let goal = Goal::Count(self.limit + u64::from(self.marks_excess));
+        let mut results =
+            search(backend, goal, puzzles, |index, found| counts[index] = found.solutions);
+        for (status, _) in
+            results.status.iter_mut().zip(&counts).filter(|(_, it)| **it > self.limit)
+        {
+            *status = Status::TooMany;
+        }
+        let is_cut_short = |&&count: &&u64| count == self.limit && !self.marks_excess;
+        let reached_limit = counts.iter().filter(is_cut_short).count() as u64;
         Results { columns: vec![Column::Numbers(counts)], reached_limit, ..results }
     }
 }

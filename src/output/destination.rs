@@ -1,18 +1,18 @@
 //! Writes a file beside its target, and renames it only when it is complete.
 
 use std::fs::File;
-use std::io::{self, Seek, Write};
+use std::io;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
+use super::container::Container;
 use super::interrupt;
-use super::parquet::Table;
+use super::parquet::{Table, TableSchema};
 use super::replacement::Replacement;
 use super::sink::Sink;
 use super::target::Target;
 use super::{Format, npy};
-use crate::packed::Columns;
 use crate::text::printable_path;
 
 /// Dropping it without [`commit`] leaves the old file as it was.
@@ -21,35 +21,9 @@ pub struct Output {
     sink: Sink,
     replacement: Option<Replacement>,
     container: Option<Container>,
+    /// How many may encode it.
+    threads: usize,
     outlasts_its_reader: bool,
-}
-
-/// A format that is more than its rows, one after another.
-enum Container {
-    /// A NumPy array, with room at the start of the file for a header that counts the rows.
-    Array,
-    /// The same where the output cannot be rewound, so that the rows wait in this file.
-    SpooledArray(File),
-    Parquet(Box<Table>),
-}
-
-impl Container {
-    fn finish(self, sink: &mut Sink) -> io::Result<()> {
-        match (self, sink) {
-            (Self::Array, Sink::Plain(file)) => {
-                let length = file.stream_position()? - npy::HEADER_LENGTH as u64;
-                file.rewind()?;
-                file.write_all(&npy::header(length))
-            }
-            (Self::Array, _) => unreachable!("any other sink gets a spooled array"),
-            (Self::SpooledArray(mut rows), sink) => {
-                sink.writer().write_all(&npy::header(rows.stream_position()?))?;
-                rows.rewind()?;
-                io::copy(&mut rows, sink.writer()).map(drop)
-            }
-            (Self::Parquet(table), sink) => table.finish(sink.writer()),
-        }
-    }
 }
 
 impl Output {
@@ -66,23 +40,46 @@ impl Output {
         threads: usize,
     ) -> Result<Self> {
         let mut output = Self::with_threads(name, threads)?;
-        let can_rewind = output.replacement.is_some() && matches!(output.sink, Sink::Plain(_));
-        output.container = match format {
+        output.begin(format, names)?;
+        Ok(output)
+    }
+
+    /// Starts a format before its first row, unless that has been done.
+    pub fn begin(&mut self, format: Format, names: &[&str]) -> Result<()> {
+        if self.container.is_some() {
+            return Ok(());
+        }
+        let can_rewind = self.replacement.is_some() && matches!(self.sink, Sink::Plain(_));
+        self.container = match format {
             Format::Npy if can_rewind => {
-                output.write(&npy::header(0))?;
+                self.write(&npy::header(0))?;
                 Some(Container::Array)
             }
             Format::Npy => {
                 let rows = tempfile::tempfile().context("cannot make a temporary file")?;
                 Some(Container::SpooledArray(rows))
             }
-            Format::Parquet => Some(Container::Parquet(Box::new(Table::new(names, threads)?))),
+            Format::Json => Some(Container::List { has_member: false }),
+            Format::Parquet => return self.begin_table(TableSchema::of_results(names)),
             _ => None,
         };
-        Ok(output)
+        Ok(())
     }
 
-    fn with_threads(name: &Path, threads: usize) -> Result<Self> {
+    pub(super) fn begin_table(&mut self, schema: TableSchema) -> Result<()> {
+        self.container = Some(Container::Parquet(Box::new(Table::new(schema, self.threads)?)));
+        Ok(())
+    }
+
+    pub(super) fn table_schema(&mut self) -> Option<&mut TableSchema> {
+        match &mut self.container {
+            Some(Container::Parquet(table)) => Some(&mut table.schema),
+            _ => None,
+        }
+    }
+
+    /// For rows whose format is not known yet.
+    pub fn with_threads(name: &Path, threads: usize) -> Result<Self> {
         let failure = format!(
             "cannot write {}",
             if name == "-" { "standard output".into() } else { printable_path(name) }
@@ -101,15 +98,14 @@ impl Output {
             io::Result::Ok((Sink::by_name(file, name, threads)?, replacement))
         };
         let (sink, replacement) = open().with_context(|| failure.clone())?;
-        Ok(Self { failure, sink, replacement, container: None, outlasts_its_reader: false })
-    }
-
-    /// Gives a Parquet output the columns of the rows that come next: an input's, or else its own.
-    pub fn use_columns(&mut self, columns: Option<&Columns>) -> Result<()> {
-        match &mut self.container {
-            Some(Container::Parquet(table)) => table.use_columns(columns),
-            _ => Ok(()),
-        }
+        Ok(Self {
+            failure,
+            sink,
+            replacement,
+            container: None,
+            threads,
+            outlasts_its_reader: false,
+        })
     }
 
     /// For one of several outputs: a closed pipe is then no reason to drop the others.
@@ -119,9 +115,8 @@ impl Output {
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
         let written = match &mut self.container {
-            Some(Container::SpooledArray(rows)) => rows.write_all(bytes),
-            Some(Container::Parquet(table)) => table.write(bytes, self.sink.writer()),
-            _ => self.sink.writer().write_all(bytes),
+            Some(container) => container.write(bytes, self.sink.writer()),
+            None => self.sink.writer().write_all(bytes),
         };
         match written {
             Err(error) if self.outlasts_its_reader && has_lost_its_reader(&error) => Ok(()),

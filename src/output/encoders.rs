@@ -5,18 +5,18 @@ use std::time::Duration;
 
 use crate::schedule::{self, Collected, Collector, Feeder, Outlet};
 
-pub struct Encoders<Encoded> {
-    feeder: Feeder<Vec<u8>, io::Result<Encoded>>,
+pub struct Encoders<Block, Encoded> {
+    feeder: Feeder<Block, io::Result<Encoded>>,
     collector: Collector<io::Result<Encoded>>,
     threads: usize,
     /// How many blocks have gone in and not come out.
     pending: usize,
 }
 
-impl<Encoded: Send + 'static> Encoders<Encoded> {
+impl<Block: Send + 'static, Encoded: Send + 'static> Encoders<Block, Encoded> {
     pub fn start(
         threads: usize,
-        encode: impl Fn(Vec<u8>) -> io::Result<Encoded> + Send + Sync + 'static,
+        encode: impl Fn(Block) -> io::Result<Encoded> + Send + Sync + 'static,
     ) -> io::Result<Self> {
         let work = move |block, outlet: &Outlet<_>| {
             outlet.emit(encode(block));
@@ -26,7 +26,7 @@ impl<Encoded: Send + 'static> Encoders<Encoded> {
     }
 
     /// Hands over a block. If every thread then has one, it waits for the oldest.
-    pub fn push(&mut self, block: Vec<u8>) -> io::Result<Option<Encoded>> {
+    pub fn push(&mut self, block: Block) -> io::Result<Option<Encoded>> {
         self.feeder.feed(block);
         self.pending += 1;
         if self.pending > self.threads { self.pop() } else { Ok(None) }

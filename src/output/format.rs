@@ -1,22 +1,23 @@
 //! The result formats, for any operation's schema.
 
 use super::lesson::write_lesson;
-use super::value::{Value, write_box, write_fields, write_list, write_object, write_packed};
-use crate::input::{Framing, Origin};
+use super::value::{Value, write_box, write_fields, write_list};
 use crate::logic::Level;
 use crate::ops::explain::STEPS;
 use crate::ops::{Column, Results, Schema};
+use crate::packed::push_row;
 use crate::puzzle::check::clash;
 use crate::puzzle::claim::Status;
 use crate::puzzle::{CELLS, Puzzle};
-use crate::record::{Batch, Content, Entry};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Line,
     Append,
     Csv,
+    Tsv,
     Jsonl,
+    Json,
     Parquet,
     Grid,
     List,
@@ -31,7 +32,9 @@ impl Format {
             Self::Line => "line",
             Self::Append => "append",
             Self::Csv => "csv",
+            Self::Tsv => "tsv",
             Self::Jsonl => "jsonl",
+            Self::Json => "json",
             Self::Parquet => "parquet",
             Self::Grid => "grid",
             Self::List => "list",
@@ -42,12 +45,34 @@ impl Format {
     }
 
     pub fn has_named_columns(self) -> bool {
-        matches!(self, Self::Csv | Self::Jsonl | Self::Parquet)
+        self.separator().is_some() || self.is_json() || self == Self::Parquet
+    }
+
+    pub fn separator(self) -> Option<u8> {
+        match self {
+            Self::Csv => Some(b','),
+            Self::Tsv => Some(b'\t'),
+            _ => None,
+        }
+    }
+
+    /// Whether each row is an object.
+    pub fn is_json(self) -> bool {
+        matches!(self, Self::Jsonl | Self::Json)
+    }
+
+    /// Whether a file can be read only once it is complete.
+    pub fn is_read_whole(self) -> bool {
+        matches!(self, Self::Json | Self::Npy | Self::Parquet)
     }
 
     /// What comes before the first row.
     pub fn heading(self, names: &[&str]) -> Vec<u8> {
-        if self == Self::Csv { (names.join(",") + "\n").into() } else { Vec::new() }
+        let mut heading = Vec::new();
+        if let Some(separator) = self.separator() {
+            write_fields(&mut heading, separator, names.iter().map(|name| Value::Word(name)));
+        }
+        heading
     }
 
     /// Writes a row of a format with named columns.
@@ -57,11 +82,35 @@ impl Format {
         out: &mut Vec<u8>,
         fields: impl IntoIterator<Item = (&'static str, Value<'a>)>,
     ) {
-        match self {
-            Self::Jsonl => write_object(out, fields),
-            Self::Parquet => write_packed(out, fields.into_iter().map(|(_, value)| value)),
-            _ => write_fields(out, b',', fields.into_iter().map(|(_, value)| value)),
+        let fields = fields.into_iter();
+        match self.separator() {
+            Some(separator) => write_fields(out, separator, fields.map(|(_, value)| value)),
+            None if self.is_json() => self.write_object_with(out, |out| {
+                for (key, value) in fields {
+                    [b"\"", key.as_bytes(), b"\":"]
+                        .iter()
+                        .for_each(|part| out.extend_from_slice(part));
+                    value.write_json(out);
+                    out.push(b',');
+                }
+            }),
+            None => push_row(out, |out| fields.for_each(|(_, value)| value.write_slot(out))),
         }
+    }
+
+    /// Writes an object, as a member of a JSON list or else as a line. `fill` adds its own members,
+    /// each with a comma after it.
+    #[inline]
+    pub fn write_object_with<R>(
+        self,
+        out: &mut Vec<u8>,
+        fill: impl FnOnce(&mut Vec<u8>) -> R,
+    ) -> R {
+        out.extend_from_slice(if self == Self::Json { b",\n{" } else { b"{" });
+        let filled = fill(out);
+        out.pop_if(|last| *last == b',');
+        out.extend_from_slice(if self == Self::Json { b"}" } else { b"}\n" });
+        filled
     }
 
     /// Writes a grid alone, or else the status that stands in its place.
@@ -97,7 +146,7 @@ pub struct Renderer {
 
 impl Renderer {
     pub fn shows_lines(&self) -> bool {
-        matches!(self.format, Format::Jsonl | Format::Text) || self.schema.is_listing
+        self.format.is_json() || self.format == Format::Text || self.schema.is_listing
     }
 
     /// The columns of a table.
@@ -110,8 +159,9 @@ impl Renderer {
     #[inline]
     fn failure(&self, row: ResultRow<'_>) -> Option<Status> {
         match row.result {
-            Ok((results, puzzle, _)) => Some(results.status[puzzle])
-                .filter(|&it| self.schema.can_fail && it != Status::Solved),
+            Ok((results, puzzle, _)) => Some(results.status[puzzle]).filter(|&it| {
+                it == Status::TooMany || (self.schema.can_fail && it != Status::Solved)
+            }),
             Err(_) => Some(Status::Invalid),
         }
     }
@@ -143,12 +193,12 @@ impl Renderer {
     /// The fields of a format with named columns.
     fn fields<'a>(&self, row: ResultRow<'a>) -> impl Iterator<Item = (&'static str, Value<'a>)> {
         let Schema { names, can_fail, is_listing, .. } = &self.schema;
-        let line = (self.format == Format::Jsonl || *is_listing)
-            .then_some(("line", Value::Number(row.line)));
+        let line =
+            (self.format.is_json() || *is_listing).then_some(("line", Value::Number(row.line)));
         let status = can_fail
             .then(|| ("status", Value::Word(self.failure(row).unwrap_or(Status::Solved).name())));
         // In a table a grid stays next to its puzzle.
-        let is_last = self.format != Format::Jsonl && !self.schema.has_spread;
+        let is_last = !self.format.is_json() && !self.schema.has_spread;
         // With no status, a failure shows in the first value, unless that has a type.
         let is_bare = *can_fail || self.format == Format::Parquet;
         let values = self.values_or_failure(row).enumerate();
@@ -164,9 +214,8 @@ impl Renderer {
     }
 
     pub fn write(&self, out: &mut Vec<u8>, row: ResultRow<'_>) {
-        let grid = |value| if let Value::Grid(grid) = value { Some(grid) } else { None };
         let result =
-            || grid(self.value(row, 0)).ok_or(self.failure(row).unwrap_or(Status::Invalid));
+            || self.value(row, 0).grid().ok_or(self.failure(row).unwrap_or(Status::Invalid));
         match self.format {
             Format::Line | Format::Append => {
                 let count = if self.failure(row).is_some() { 1 } else { usize::MAX };
@@ -178,23 +227,25 @@ impl Renderer {
                         .chain(self.values_or_failure(row).take(count).map(Value::or_dash)),
                 );
             }
-            Format::Csv | Format::Parquet => self.format.write_row(out, self.fields(row)),
-            Format::Jsonl => {
+            Format::Csv | Format::Tsv | Format::Parquet => {
+                self.format.write_row(out, self.fields(row))
+            }
+            Format::Jsonl | Format::Json => {
                 let is_unsolvable = self.failure(row) == Some(Status::Unsolvable);
-                let clash = grid(row.puzzle).filter(|_| is_unsolvable).and_then(clash);
+                let clash = row.puzzle.grid().filter(|_| is_unsolvable).and_then(clash);
                 let error =
                     row.result.err().or(clash.as_deref()).map(|it| ("error", Value::Word(it)));
                 let is_guesses = |(name, _): &(&str, Value<'_>)| *name == "guesses";
                 let guesses =
                     self.with_guesses.then(|| self.fields(row).find(is_guesses)).flatten();
-                write_object(
+                self.format.write_row(
                     out,
                     self.fields(row).filter(|it| !is_guesses(it)).chain(error).chain(guesses),
                 );
             }
             Format::Case => {
                 out.extend_from_slice(b"{\"input\":");
-                write_list(out, grid(row.puzzle));
+                write_list(out, row.puzzle.grid());
                 out.extend_from_slice(b",\"expected\":");
                 write_list(out, result().ok());
                 out.extend_from_slice(b"}\n");
@@ -245,35 +296,15 @@ impl Renderer {
         true
     }
 
-    /// For `append`: an entry's original text, with its row or, for a header, the columns' names.
-    pub fn append(
+    /// For `append`: the row's results, which are put in `values`, or why it has none.
+    #[inline]
+    pub fn results<'v, 'a>(
         &self,
-        out: &mut Vec<u8>,
-        origin: &Origin,
-        batch: &Batch,
-        entry: &Entry,
-        row: Option<ResultRow<'_>>,
-    ) {
-        let (text, plan) = (batch.text_of(entry), &origin.plan);
-        let separator =
-            if let Framing::Fields(separator) = plan.framing { separator } else { b',' };
-        match (plan.framing, row) {
-            (Framing::Fields(_) | Framing::JsonLines, _) | (_, None) => out.extend_from_slice(text),
-            (_, Some(row)) => row.puzzle.write_plain(out),
-        }
-        if entry.content == Content::Note {
-            return out.push(b'\n');
-        }
-        out.extend(std::iter::repeat_n(separator, plan.layout.missing_fields(text) + 1));
-        // A data set often has a column named `solution` already.
-        let name =
-            |&name: &&'static str| Value::Word(if name == "solution" { "result" } else { name });
-        match row {
-            Some(row) if separator == b' ' => {
-                write_fields(out, separator, self.values_or_failure(row).map(Value::or_dash))
-            }
-            Some(row) => write_fields(out, separator, self.values_or_failure(row)),
-            None => write_fields(out, separator, self.schema.names.iter().map(name)),
-        }
+        row: ResultRow<'a>,
+        values: &'v mut Vec<Value<'a>>,
+    ) -> Result<&'v [Value<'a>], Status> {
+        values.clear();
+        values.extend((0..self.schema.names.len()).map(|column| self.value(row, column)));
+        self.failure(row).map_or(Ok(values), Err)
     }
 }

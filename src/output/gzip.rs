@@ -21,7 +21,7 @@ const EMPTY_LAST_BLOCK: [u8; 2] = [3, 0];
 
 pub struct Gzip {
     file: File,
-    encoders: Encoders<(Vec<u8>, Crc)>,
+    encoders: Encoders<Vec<u8>, (Vec<u8>, Crc)>,
     block: Vec<u8>,
     checksum: Crc,
 }

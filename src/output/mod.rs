@@ -1,11 +1,13 @@
 //! From typed values to bytes, and from bytes to files that are whole or untouched.
 
+mod container;
 mod destination;
 mod encoders;
 mod format;
 mod gzip;
 pub mod interrupt;
 mod lesson;
+pub mod naming;
 mod npy;
 mod parquet;
 mod replacement;
@@ -19,5 +21,5 @@ pub mod value;
 pub use destination::{Output, commit, is_closed_pipe};
 pub use format::{Format, Renderer, ResultRow};
 pub use respell::{PlainBoard, respell};
-pub use rows::{OriginalRows, RowWriter};
+pub use rows::{Claims, OriginalRows, Router, Row, RowOptions, RowWriter};
 pub use target::refuse_overlap;

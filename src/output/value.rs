@@ -1,7 +1,7 @@
 //! Typed values, and how each format spells them.
 
 use crate::ops::explain::Step;
-use crate::packed::{Levels, push_row, push_slot};
+use crate::packed::{Levels, push_slot};
 use crate::puzzle::{PencilMarks, Puzzle};
 use crate::solver::Marks;
 
@@ -24,7 +24,18 @@ impl<'a> From<Option<&'a Puzzle>> for Value<'a> {
     }
 }
 
-impl Value<'_> {
+impl<'a> Value<'a> {
+    pub fn grid(self) -> Option<&'a Puzzle> {
+        if let Self::Grid(grid) = self { Some(grid) } else { None }
+    }
+
+    /// As a slot of a Parquet column.
+    #[inline]
+    pub fn write_slot(self, out: &mut Vec<u8>) {
+        let levels = Levels { repetition: 0, absence: matches!(self, Self::Null).into() };
+        push_slot(out, levels, |out| self.write_plain(out));
+    }
+
     /// For a line in which an empty field could not be seen.
     #[inline]
     pub fn or_dash(self) -> Self {
@@ -53,7 +64,7 @@ impl Value<'_> {
     }
 
     #[inline]
-    fn write_json(self, out: &mut Vec<u8>) {
+    pub fn write_json(self, out: &mut Vec<u8>) {
         match self {
             Self::Null => out.extend_from_slice(b"null"),
             Self::Word(word) => serde_json::to_writer(out, word).expect("a vector takes any write"),
@@ -80,33 +91,6 @@ pub fn write_fields<'a>(
     }
     out.pop();
     out.push(b'\n');
-}
-
-/// A row for Parquet.
-#[inline]
-pub fn write_packed<'a>(out: &mut Vec<u8>, values: impl IntoIterator<Item = Value<'a>>) {
-    push_row(out, |out| {
-        for value in values {
-            let levels = Levels { repetition: 0, absence: matches!(value, Value::Null).into() };
-            push_slot(out, levels, |out| value.write_plain(out));
-        }
-    });
-}
-
-/// A line of JSON Lines.
-#[inline]
-pub fn write_object<'a>(
-    out: &mut Vec<u8>,
-    members: impl IntoIterator<Item = (&'static str, Value<'a>)>,
-) {
-    out.push(b'{');
-    for (key, value) in members {
-        [b"\"", key.as_bytes(), b"\":"].iter().for_each(|part| out.extend_from_slice(part));
-        value.write_json(out);
-        out.push(b',');
-    }
-    out.pop();
-    out.extend_from_slice(b"}\n");
 }
 
 /// A boxed grid, for people.

@@ -7,7 +7,7 @@ use super::pipeline::{Job, Worker};
 use super::report::{Report, refuse_marks};
 use crate::input::Chunk;
 use crate::ops::dedup::{Comparison, Finder, Key};
-use crate::output::{Format, OriginalRows};
+use crate::output::{OriginalRows, Router};
 use crate::record::{Batch, Content};
 
 /// A place is an input's number above this many bits for a line.
@@ -68,8 +68,7 @@ pub struct Wishes {
     pub references: usize,
     /// Whether to write the repeats' rows or all the others, if any.
     pub keeps_repeats: Option<bool>,
-    /// That of the rows, if it is not their own layout.
-    pub format: Option<Format>,
+    pub router: Router,
     pub lists_pairs: bool,
 }
 
@@ -101,8 +100,8 @@ impl Deduplicator {
     }
 
     /// Takes the next batch.
-    pub fn sift(&mut self, report: &Report, batch: &Batch, keys: &[Key]) -> Sifted {
-        let Wishes { names, references, keeps_repeats, format, lists_pairs } = &self.wishes;
+    pub fn sift(&mut self, report: &Report, batch: &Batch, keys: &[Key]) -> Result<Sifted> {
+        let Wishes { names, references, keeps_repeats, router, lists_pairs } = &self.wishes;
         let input = report.origin.index;
         let sound = batch.entries.iter().filter(|entry| entry.content == Content::Sound);
         let places = sound.map(|entry| (input as u64) << LINE_BITS | batch.line_of(entry));
@@ -110,11 +109,13 @@ impl Deduplicator {
         self.has_puzzles[input] |= !keys.is_empty();
         let mut sifted = Sifted::default();
         if input < *references {
-            return sifted;
+            return Ok(sifted);
         }
         self.counts.records += report.records;
         self.counts.invalid += report.diagnosed;
-        sifted.rows = keeps_repeats.map(|_| OriginalRows::of(&report.origin, batch, *format));
+        if keeps_repeats.is_some() {
+            sifted.rows = Some(router.rows(&report.origin)?.with_header(batch));
+        }
         let records = batch.indexed().filter(|(entry, _)| entry.is_record());
         for (record, (entry, at)) in records.enumerate() {
             let twin = at.and_then(|at| Some((twins[at]?, keys[at])));
@@ -139,9 +140,9 @@ impl Deduplicator {
             if let Some(rows) = &mut sifted.rows
                 && *keeps_repeats == Some(twin.is_some())
             {
-                rows.push(batch, entry, at.map(|at| &batch.puzzles[at]), batch.claims.get(record));
+                rows.push(batch, entry, at.map(|at| &batch.puzzles[at]), batch.claims.get(record))?;
             }
         }
-        sifted
+        Ok(sifted)
     }
 }

@@ -1,7 +1,5 @@
 //! The job of every command that gives each record its own result.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 
 use super::pipeline::{ENOUGH_OUTPUT, Job, Worker};
@@ -10,14 +8,16 @@ use super::tally::{Effort, Tally};
 use crate::input::{Chunk, Origin};
 use crate::ops::{Operation, Puzzles, Results};
 use crate::output::value::Value;
-use crate::output::{Format, Renderer, ResultRow};
+use crate::output::{Format, OriginalRows, Renderer, ResultRow, Router, Row};
 use crate::puzzle::check::clash;
-use crate::puzzle::claim::Status;
+use crate::puzzle::claim::{Claim, Status};
 use crate::record::{Batch, Content, Entry};
 
 pub struct Operating {
     pub operation: Box<dyn Operation>,
     pub renderer: Renderer,
+    /// For `append`.
+    pub router: Option<Router>,
     /// Whether to note the hardest puzzles, and how guesses are spread.
     pub measures_effort: bool,
 }
@@ -25,6 +25,8 @@ pub struct Operating {
 /// Some output and, with the last of a chunk's, what the chunk came to.
 pub struct Done {
     pub bytes: Vec<u8>,
+    /// For `append`, in place of the bytes.
+    pub rows: Option<OriginalRows>,
     pub end: Option<(Report, Tally, Effort)>,
 }
 
@@ -51,6 +53,8 @@ impl Job for Operating {
             tally: Tally { records: report.records, invalid: report.diagnosed, ..Tally::default() },
             effort: Effort::default(),
             bytes: Vec::new(),
+            rows: self.router.as_ref().map(|router| router.rows(&origin)).transpose()?,
+            records: 0,
             origin: &origin,
             batch: &batch,
             report,
@@ -71,8 +75,11 @@ impl Job for Operating {
             worker.clocks.writing.time(|| sheet.add(&entries[..covered], rest, &results))?;
             (entries, first) = (&entries[covered..], first + results.status.len());
         }
-        worker
-            .emit(Done { bytes: sheet.bytes, end: Some((sheet.report, sheet.tally, sheet.effort)) })
+        worker.emit(Done {
+            bytes: sheet.bytes,
+            rows: sheet.rows,
+            end: Some((sheet.report, sheet.tally, sheet.effort)),
+        })
     }
 }
 
@@ -80,10 +87,13 @@ impl Job for Operating {
 struct Sheet<'a> {
     job: &'a Operating,
     worker: &'a Worker<'a, Done>,
-    origin: &'a Arc<Origin>,
+    origin: &'a Origin,
     batch: &'a Batch,
     lines_before: u64,
     bytes: Vec<u8>,
+    rows: Option<OriginalRows>,
+    /// How many have been written.
+    records: usize,
     report: Report,
     tally: Tally,
     effort: Effort,
@@ -93,7 +103,8 @@ impl Sheet<'_> {
     /// Adds entries whose sound records have these puzzles and results.
     fn add(&mut self, entries: &[Entry], puzzles: Puzzles<'_>, results: &Results) -> Result<()> {
         let (renderer, batch) = (&self.job.renderer, self.batch);
-        let unsolvable = self.tally.unsolvable;
+        let (unsolvable, reached_limit) =
+            (self.tally.unsolvable, self.tally.reached_limit.or(Some(0)));
         self.tally.count(&renderer.schema, results);
         let lines =
             || entries.iter().filter(|it| it.content == Content::Sound).map(|it| batch.line_of(it));
@@ -116,48 +127,61 @@ impl Sheet<'_> {
                 });
             }
         }
+        if !renderer.schema.is_listing
+            && results.reached_limit == 0
+            && self.tally.reached_limit > reached_limit
+        {
+            for (line, _) in lines().zip(&results.status).filter(|(_, it)| **it == Status::TooMany)
+            {
+                self.report.diagnose(line, || "too-many: it has more solutions than the default limit; --limit sets another".into());
+            }
+        }
         if entries.len() == results.status.len() && renderer.write_grids(&mut self.bytes, results) {
             return Ok(());
         }
-        let mut next = 0;
+        let (mut next, mut values) = (0, Vec::new());
         for entry in entries {
             let line = self.lines_before + batch.line_of(entry);
             match &entry.content {
                 Content::Sound => {
                     for row in results.rows_of(next) {
-                        self.write(
-                            entry,
-                            Some(ResultRow {
-                                line,
-                                puzzle: puzzle(next),
-                                result: Ok((results, next, row)),
-                            }),
-                        )?;
+                        let (puzzle, result) = (puzzle(next), Ok((results, next, row)));
+                        self.write(entry, ResultRow { line, puzzle, result }, &mut values)?;
                     }
                     next += 1;
                 }
-                Content::Invalid(cause) => self.write(
-                    entry,
-                    Some(ResultRow { line, puzzle: Value::Null, result: Err(cause) }),
-                )?,
-                _ => self.write(entry, None)?,
+                Content::Invalid(cause) => {
+                    let row = ResultRow { line, puzzle: Value::Null, result: Err(cause) };
+                    self.write(entry, row, &mut values)?;
+                }
+                _ => self.rows.iter_mut().for_each(|rows| rows.push_other(batch, entry)),
             }
+            self.records += usize::from(entry.is_record());
         }
         Ok(())
     }
 
+    /// `values` is room for the row's results.
     #[inline]
-    fn write(&mut self, entry: &Entry, row: Option<ResultRow<'_>>) -> Result<()> {
-        let renderer = &self.job.renderer;
-        match row {
-            _ if renderer.format == Format::Append => {
-                renderer.append(&mut self.bytes, self.origin, self.batch, entry, row)
-            }
-            Some(row) => renderer.write(&mut self.bytes, row),
-            None => {}
+    fn write<'v>(
+        &mut self,
+        entry: &Entry,
+        row: ResultRow<'v>,
+        values: &mut Vec<Value<'v>>,
+    ) -> Result<()> {
+        let (renderer, batch) = (&self.job.renderer, self.batch);
+        if let Some(rows) = &mut self.rows {
+            let (text, results) = (batch.text_of(entry), renderer.results(row, values));
+            let solution = batch.claims.get(self.records).and_then(Claim::grid);
+            rows.push_row(batch, entry, Row { text, puzzle: row.puzzle, solution, results })?;
+        } else {
+            renderer.write(&mut self.bytes, row);
         }
-        if self.bytes.len() >= ENOUGH_OUTPUT && renderer.schema.has_long_rows {
-            self.worker.emit(Done { bytes: std::mem::take(&mut self.bytes), end: None })?;
+        let size = self.rows.as_ref().map_or(self.bytes.len(), OriginalRows::size);
+        if size >= ENOUGH_OUTPUT && renderer.schema.has_long_rows {
+            let (bytes, rows) =
+                (std::mem::take(&mut self.bytes), self.rows.as_mut().map(OriginalRows::take));
+            self.worker.emit(Done { bytes, rows, end: None })?;
         }
         Ok(())
     }

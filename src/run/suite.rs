@@ -9,7 +9,7 @@ use super::pipeline::{Job, Worker};
 use crate::ops::parallel::solve_all;
 use crate::ops::suite::{TestCase, suite};
 use crate::output::Format;
-use crate::output::value::{Value, write_list, write_object};
+use crate::output::value::{Value, write_list};
 use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Status;
 use crate::solver::{Found, Goal};
@@ -27,11 +27,11 @@ impl MakingSuite {
         let solution = found.outcome().solution().map(Puzzle::from);
         let (puzzle, answer) = (Value::Grid(&case.puzzle), Value::from(solution.as_ref()));
         match self.format {
-            Format::Csv | Format::Parquet => {
+            Format::Csv | Format::Tsv | Format::Parquet => {
                 let values = [puzzle, answer, Value::Word(status), Value::Word(tests)];
                 self.format.write_row(out, SUITE_COLUMNS.into_iter().zip(values));
             }
-            Format::Jsonl => write_object(
+            Format::Jsonl | Format::Json => self.format.write_row(
                 out,
                 [
                     ("line", Value::Number(line)),

@@ -10,7 +10,7 @@ use super::scoring::Score;
 use crate::input::{AnswerFile, Chunk, Inputs, Origin};
 use crate::ops::verify::{Difference, Judgement, Reason, Rules};
 use crate::output::value::{Value, write_fields};
-use crate::output::{Format, OriginalRows};
+use crate::output::{Format, OriginalRows, Router};
 use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Claim;
 use crate::record::{Batch, Content, FurtherClaim};
@@ -72,6 +72,7 @@ pub struct Verifying {
     pub format: Option<Format>,
     /// Whether to write the original rows of the right records, or of the wrong ones, instead.
     pub keeps_right: Option<bool>,
+    pub router: Option<Router>,
 }
 
 #[derive(Default)]
@@ -171,7 +172,9 @@ impl Job for Verifying {
             diagnosed: 0,
             ..Report::new(&origin, &batch, progress)
         };
-        done.rows = self.keeps_right.map(|_| OriginalRows::of(&origin, &batch, self.format));
+        if let Some(router) = &self.router {
+            done.rows = Some(router.rows(&origin)?.with_header(&batch));
+        }
         for (record, (entry, puzzle)) in batch.records().enumerate() {
             let (line, mut has_right_answer) = (batch.line_of(entry), false);
             let further = std::iter::from_fn(|| samples.next_if(|(it, _)| it.record == record));
@@ -200,7 +203,7 @@ impl Job for Verifying {
             if let Some(rows) =
                 done.rows.as_mut().filter(|_| self.keeps_right == Some(has_right_answer))
             {
-                rows.push(&batch, entry, puzzle, batch.claims.get(record));
+                rows.push(&batch, entry, puzzle, batch.claims.get(record))?;
             }
         }
         worker.emit(Verified { report: Some(report), ..done })

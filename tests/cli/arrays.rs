@@ -26,12 +26,8 @@ fn arrays_are_written_alike_everywhere_and_read_again() {
     let written = fs::read(sandbox.path("a.npy")).unwrap();
     assert!(written.len() == 128 + 1001 * 81 && written.ends_with(&[0; 81]));
     assert!(sandbox.command("solve in.txt -f npy").output().unwrap().stdout == written);
-    assert!(
-        sandbox
-            .run("solve in.txt -o b.npy")
-            .stderr
-            .contains("ends in .npy, but its format is line")
-    );
+    sandbox.run("solve in.txt -o b.npy").exits(1);
+    assert!(fs::read(sandbox.path("b.npy")).unwrap() == written);
 }
 
 #[test]
@@ -43,8 +39,9 @@ fn a_case_has_its_input_and_what_is_expected() {
     let cells = |board: &serde_json::Value| {
         serde_json::from_value::<[[char; 9]; 9]>(board.clone()).unwrap().concat()
     };
-    assert_eq!(String::from_iter(cells(&cases[0]["input"])), line("minimal", 0));
-    assert_eq!(String::from_iter(cells(&cases[0]["expected"])), line("minimal.answers", 0));
+    let table = sandbox.run("generate 2 --seed 2 --kind unique,clash -f csv").exits(0);
+    let [input, expected] = ["input", "expected"].map(|it| String::from_iter(cells(&cases[0][it])));
+    assert_eq!(table.lines().nth(1).unwrap(), format!("{input},{expected},solved"));
     assert!(cases[1]["expected"].is_null());
 }
 
@@ -68,12 +65,13 @@ fn shards_of_arrays_join_to_the_whole() {
 #[test]
 fn arrays_give_their_solutions_and_their_cells() {
     let sandbox = Sandbox::new();
-    let puzzles = sandbox.pipe("verify --keep right", input("named.npz")).exits(0);
-    assert_eq!(sandbox.pipe("verify --keep right", input("pairs-float.npy")).exits(0), puzzles);
+    let pairs = sandbox.pipe("verify --keep right", input("named.npz")).exits(0);
+    assert_eq!(sandbox.pipe("verify --keep right", input("pairs-float.npy")).exits(0), pairs);
+    assert_eq!(sandbox.pipe("dedup", input("named.npz")).exits(0), pairs);
+    let puzzles = sandbox.pipe("dedup -f line", input("pandas.parquet")).exits(0);
     let solutions = sandbox.pipe("solve --column solutions", input("named.npz")).exits(0);
-    let pairs: String =
-        puzzles.lines().zip(solutions.lines()).map(|(a, b)| format!("{a},{b}\n")).collect();
-    assert_eq!(sandbox.pipe("solve -f append", input("pandas.parquet")).exits(0), pairs);
+    let expected = puzzles.lines().zip(solutions.lines()).map(|(a, b)| format!("{a},{b}\n"));
+    assert_eq!(pairs, String::from_iter(expected));
     sandbox.pipe("solve --column nope", input("named.npz")).refuses("\"quizzes\"");
 }
 

@@ -136,6 +136,15 @@ fn dedup_by_solution_uses_a_rows_own_only_where_it_is_right_and_needed() {
     assert_eq!(ran.exits(1), "<stdin>:4\t<stdin>:1\n<stdin>:5\t<stdin>:3\n");
 }
 
+/// Files with a field that the copies would lose or not fit, and that field.
+const UNMOVABLE: [(&str, &str); 5] = [
+    ("puzzle-in-a-note.csv", "column \"note\""),
+    ("split.json", "field \"index\""),
+    ("parallel-lists.json", "field \"difficulty\""),
+    ("apostrophe.xml", "field \"note\""),
+    ("other-column-brotli.parquet", "column \"note\""),
+];
+
 #[test]
 fn augment_keeps_every_files_spelling_and_solutions() {
     let folder = in_repository("tests/inputs");
@@ -146,6 +155,10 @@ fn augment_keeps_every_files_spelling_and_solutions() {
         let sandbox = Sandbox::new();
         sandbox.write("in", std::fs::read(folder.join(name)).unwrap());
         let ran = sandbox.run("augment in --times 2 --seed 3 -o out");
+        if let Some((_, cause)) = UNMOVABLE.iter().find(|(unmovable, _)| *unmovable == name) {
+            ran.refuses(cause);
+            continue;
+        }
         assert_eq!(ran.code, Some(0), "{name}: {}", ran.stderr);
         let alone = sandbox.run("augment in --times 2 --seed 3 -f line").exits(0);
         assert_eq!(

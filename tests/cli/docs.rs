@@ -10,6 +10,7 @@ fn the_examples_in_the_manual_run() {
     for page in [
         "README.md",
         "docs/solving.md",
+        "docs/output.md",
         "docs/generating.md",
         "docs/test-suites.md",
         "docs/data-sets.md",

@@ -158,13 +158,14 @@ fn a_lone_chat_is_one_record() {
 }
 
 #[test]
-fn inputs_with_other_columns_get_a_note_and_their_shards_join() {
+fn inputs_with_other_columns_are_refused_and_shards_of_equal_ones_join() {
     let (sandbox, [first, second]) = (Sandbox::new(), [0, 1].map(|at| line("easy", at)));
     for [one, other] in [["", ""], ["puzzle,rating\n", "id,quiz\n"]] {
         sandbox.write("a", format!("{one}{first},7\n")).write("b", format!("{other}1,{second}\n"));
-        let command = "augment a b b a --times 1 --seed 1 -q";
+        sandbox.run("augment a b --times 1").refuses("cannot share a file");
+        let command = "augment b b b --times 1 --seed 1 -q";
         let whole = sandbox.run(command);
-        assert!(whole.stderr.contains("the inputs differ"), "{}", whole.stderr);
+        assert_eq!(whole.stdout.lines().count(), 3 + other.lines().count());
         for count in [2, 3, 7] {
             let shard = |index| sandbox.run(&format!("{command} --shard {index}/{count}")).exits(0);
             assert_eq!(String::from_iter((1..=count).map(shard)), whole.stdout);

@@ -19,6 +19,7 @@ mod parquet_input;
 mod predictions;
 mod released;
 mod released_files;
+mod rows;
 mod safety;
 mod scoring;
 mod shards;

@@ -105,7 +105,7 @@ fn shards_join_to_the_whole_wherever_pages_end() {
     let sandbox = Sandbox::new();
     for (group, page, version) in FORMS {
         sandbox.write("in", written(&rows(), group, page, version));
-        for command in ["solve in -f jsonl -j3", "augment in --times 1 --seed 1 -j3"] {
+        for command in ["solve in -f jsonl -j3", "augment in --times 1 --seed 1 -j3 -f jsonl"] {
             let shard = |index| sandbox.run(&format!("{command} --shard {index}/3")).exits(0);
             let whole = sandbox.run(command).exits(0);
             assert!(

@@ -15,6 +15,34 @@ const VARYING: [&str; 7] =
 /// Requests that a release refused as out of its reach, and that are now met.
 const NOW_IN_REACH: [&str; 1] = ["generate 1 --clues 19"];
 
+/// Runs whose output has changed, as `CHANGELOG.md` says. Other tests have their right values.
+const CHANGED: [&str; 14] = [
+    // Rows keep their columns and their format.
+    "solve objects.jsonl -f append",
+    "count objects.jsonl -f append",
+    "rate objects.jsonl --by depth -f append",
+    "augment objects.jsonl --times 2 --seed 9 -f csv",
+    "augment objects.jsonl --times 2 --seed 9 -f jsonl",
+    // Only a true verdict passes, and there is a further column.
+    "verify lines.txt answers.txt",
+    "verify lines.txt answers.txt --unique",
+    "verify lines.txt answers.txt --unique --keep right",
+    "verify lines.txt answers.txt --unique -f csv",
+    "verify lines.txt answers.txt --strict -f csv",
+    "verify lines.txt answers.txt --strict -f jsonl",
+    "verify objects.jsonl replies.jsonl -f csv",
+    "verify objects.jsonl replies.jsonl -f jsonl",
+    "verify table.csv --answer-column solution -f csv",
+];
+
+/// The options that now go into the seed of `generate`.
+const SHAPING: [&str; 6] = ["--kind", "--clues", "--se", "--depth", "--search", "--symmetry"];
+
+fn has_changed(arguments: &str) -> bool {
+    let is_shaped = arguments.split(' ').any(|word| SHAPING.contains(&word));
+    CHANGED.contains(&arguments) || (arguments.starts_with("generate") && is_shaped)
+}
+
 fn output_of(arguments: &str) -> Output {
     let folder = in_repository("tests/released/inputs");
     Sandbox::new().command(arguments).current_dir(folder).output().unwrap()
@@ -55,6 +83,9 @@ fn every_command_and_format_prints_what_it_did() {
             continue;
         }
         assert_eq!(released["status"], ran.code.unwrap(), "{arguments}: {}", ran.stderr);
+        if has_changed(arguments) {
+            continue;
+        }
         // Long or binary output is kept as a digest.
         match released["stdout"].as_str() {
             Some(expected) => {
@@ -128,7 +159,9 @@ fn every_command_saves_the_statistics_that_it_did() {
         write_statistics(arguments, &sandbox, "whole.json");
         let whole = sandbox.json("whole.json");
         assert_keeps_keys(&released["whole"], &whole);
-        assert_keeps_values(&released["whole"], &whole, arguments);
+        if !has_changed(arguments) {
+            assert_keeps_values(&released["whole"], &whole, arguments);
+        }
     }
 }
 

@@ -197,12 +197,8 @@ fn kept_rows_of_a_document_are_json() {
     assert_eq!(kept("right", &records), json!(records[..2]));
     assert_eq!(kept("wrong", &records), json!(records[2..]));
     assert_eq!(kept("wrong", &records[..2]), json!([]));
-    assert!(
-        sandbox
-            .pipe("solve -f append", records[0].to_string())
-            .stderr
-            .contains("not JSON; --format jsonl")
-    );
+    let appended = sandbox.pipe("solve -f append", format!("{:#}", json!(records))).exits(0);
+    assert_eq!(serde_json::from_str::<Value>(&appended).unwrap()[1]["result"], solutions[1]);
 }
 
 #[test]

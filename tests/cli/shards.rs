@@ -28,7 +28,9 @@ fn shards_join_to_the_whole_in_every_format() {
         "solve -f list",
         "count -f csv",
     ] {
-        let command = format!("{options} a.csv b.txt -q");
+        // Rows that keep their columns must have the same ones.
+        let files = if options.ends_with("append") { "a.csv a.csv" } else { "a.csv b.txt" };
+        let command = format!("{options} {files} -q");
         let whole = sandbox.run(&command);
         for count in [1, 2, 7, 23] {
             let shards: Vec<_> = (1..=count)

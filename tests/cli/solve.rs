@@ -157,7 +157,7 @@ fn a_run_that_cannot_start_says_why() {
     sandbox.run("solve absent.txt").refuses("absent.txt");
     sandbox.run("solve .").refuses("directory");
     sandbox.run("solve - -").refuses("only once");
-    sandbox.run("solve --guesses").refuses("csv, jsonl or parquet");
+    sandbox.run("solve --guesses").refuses("named columns");
     sandbox.run("solve -j 0").refuses("--threads");
     sandbox.run("count -f grid").refuses("possible values");
     sandbox.pipe("solve", "Dear diary,\n").refuses("found no puzzle");

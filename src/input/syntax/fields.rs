@@ -3,6 +3,8 @@
 //! A CSV crate would let one stray quote swallow the records after it. Here a quote counts only if
 //! it opens a field and is properly closed.
 
+use std::borrow::Cow;
+
 use memchr::{memchr, memchr2};
 
 use super::lines::{LineEnd, RECORD_VIEW, line_end};
@@ -47,10 +49,34 @@ impl Dialect {
 
     /// The row's fields, without padding or outer quotes. A run of spaces is one separator.
     pub fn fields(self, row: &[u8]) -> impl Iterator<Item = &[u8]> {
+        self.split(row).map(move |(field, is_quoted)| {
+            let field = if is_quoted { field } else { &field[self.padding(field)..] };
+            if self.keeps_spaces { field } else { trim(field) }
+        })
+    }
+
+    /// Each field's text as a CSV reader gives it, or nothing for an empty one without quotes.
+    pub fn texts(self, row: &[u8]) -> impl Iterator<Item = Option<Cow<'_, [u8]>>> {
+        self.split(row).map(move |(field, is_quoted)| match field {
+            [] if !is_quoted => None,
+            _ if is_quoted && field.contains(&b'"') => {
+                // Each quote is doubled, so every other part is the nothing between a pair.
+                let parts = Vec::from_iter(field.split(|&byte| byte == b'"').step_by(2));
+                Some(parts.join(&b'"').into())
+            }
+            _ if self.separator == b' ' && !is_quoted => Some(trim(field).into()),
+            _ => Some(field.strip_prefix("\u{feff}".as_bytes()).unwrap_or(field).into()),
+        })
+    }
+
+    /// What lies between each field's quotes or separators, and whether it has quotes.
+    #[inline]
+    fn split(self, row: &[u8]) -> impl Iterator<Item = (&[u8], bool)> {
         let mut unread = Some(if self.separator == b' ' { trim(row) } else { row });
         std::iter::from_fn(move || {
-            let text = unread?;
-            let text = &text[self.padding(text)..];
+            let padded = unread?;
+            let padding = self.padding(padded);
+            let text = &padded[padding..];
             let quote = self.closing_quote(text);
             let from = quote.unwrap_or(0);
             let end = match self.separator {
@@ -59,8 +85,8 @@ impl Dialect {
             };
             let end = end.map(|at| from + at);
             unread = end.map(|end| &text[end + 1..]);
-            let field = quote.map_or(&text[..end.unwrap_or(text.len())], |quote| &text[1..quote]);
-            Some(if self.keeps_spaces { field } else { trim(field) })
+            let bare = &padded[..padding + end.unwrap_or(text.len())];
+            Some(quote.map_or((bare, false), |quote| (&text[1..quote], true)))
         })
     }
 

@@ -1,6 +1,6 @@
 //! Encodes one row group.
 
-use std::ops::Range;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bytes::Bytes;
@@ -9,61 +9,57 @@ use parquet::column::writer::{ColumnWriter, get_column_writer, get_typed_column_
 use parquet::data_type::DataType;
 use parquet::errors::Result;
 use parquet::file::properties::WriterPropertiesPtr;
-use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite};
+use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::ColumnDescPtr;
 
-use crate::packed::{self, Packable, with_type_of};
+use super::categories;
+use super::pages::CheckedPages;
+use super::schema::Categories;
+use crate::packed::{Packable, Unpacked, unpack, with_type_of};
 
-/// Each column's encoded pages, with their description.
-pub struct Group(Vec<(Bytes, ColumnCloseResult)>);
-
-/// One column of some packed rows.
-#[derive(Clone, Default)]
-struct Unpacked {
-    definitions: Vec<i16>,
-    repetitions: Vec<i16>,
-    /// Where the values lie. Nulls have none.
-    values: Vec<Range<usize>>,
+#[derive(Default)]
+pub struct Group {
+    /// Each column's encoded pages, with their description.
+    columns: Vec<(Bytes, ColumnCloseResult)>,
+    /// The leaf columns with a value that is not among their categories.
+    pub outgrown: Vec<usize>,
 }
 
 impl Group {
     pub fn encode(
         rows: &Bytes,
         leaves: &[ColumnDescPtr],
+        categories: &BTreeMap<usize, Categories>,
         properties: &WriterPropertiesPtr,
     ) -> Result<Self> {
-        let encode = |(leaf, column): (&ColumnDescPtr, Unpacked)| {
-            let mut pages = TrackedWrite::new(Vec::new());
-            let page_writer = Box::new(SerializedPageWriter::new(&mut pages));
-            let mut writer = get_column_writer(leaf.clone(), Arc::clone(properties), page_writer);
-            with_type_of!(leaf, write_column(&mut writer, rows, column))?;
-            let description = writer.close()?;
-            Ok((pages.into_inner()?.into(), description))
-        };
-        leaves.iter().zip(unpack(rows, leaves)).map(encode).collect::<Result<_>>().map(Self)
+        let mut group = Self::default();
+        for (at, (leaf, column)) in leaves.iter().zip(unpack(rows, leaves)).enumerate() {
+            let mut pages = Vec::new();
+            let description =
+                if let Some(known) = categories.get(&at).and_then(|it| it.values.as_ref()) {
+                    let (description, has_more) =
+                        categories::encode(&mut pages, rows, (leaf, column), known)?;
+                    group.outgrown.extend(has_more.then_some(at));
+                    description
+                } else {
+                    let page_writer = Box::new(CheckedPages(&mut pages));
+                    let mut writer =
+                        get_column_writer(leaf.clone(), Arc::clone(properties), page_writer);
+                    with_type_of!(leaf, write_column(&mut writer, rows, column))?;
+                    writer.close()?
+                };
+            group.columns.push((pages.into(), description));
+        }
+        Ok(group)
     }
 
     pub fn append_to(self, file: &mut SerializedFileWriter<Vec<u8>>) -> Result<()> {
         let mut group = file.next_row_group()?;
-        for (pages, description) in self.0 {
+        for (pages, description) in self.columns {
             group.append_column(&pages, description)?;
         }
         group.close().map(drop)
     }
-}
-
-fn unpack(rows: &[u8], leaves: &[ColumnDescPtr]) -> Vec<Unpacked> {
-    let mut columns = vec![Unpacked::default(); leaves.len()];
-    for (at, slot) in packed::rows(rows).flat_map(|row| packed::slots(rows, row)) {
-        let (column, highest) = (&mut columns[at], leaves[at].max_def_level());
-        let definition = (highest - i16::from(slot.levels.absence)).max(0);
-        column.definitions.push(definition);
-        column.repetitions.push(slot.levels.repetition.into());
-        if definition == highest {
-            column.values.push(slot.value);
-        }
-    }
-    columns
 }
 
 fn write_column<T: DataType<T: Packable>>(

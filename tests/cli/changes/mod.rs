@@ -104,10 +104,10 @@ fn after_augment_every_solution_fits() {
         &[&["puzzle", "solution"], &["puzzle", "y"], &["puzzle", "solution", "attempt"]],
         |sandbox, case| {
             let ran = sandbox.run("augment in --times 1 --seed 1 -q -j1");
-            // With several fields of answers there is always a note, and it excuses nothing.
-            let stderr =
-                String::from_iter(ran.stderr.lines().filter(|it| !it.contains("may hold answers")));
-            let ran = Ran { stderr, ..ran };
+            // XML and parallel lists cannot be written back with their other fields.
+            if ran.code == Some(2) && ran.stderr.contains("\" cannot be carried to this output") {
+                return Ok(());
+            }
             let grids = grids_in(&ran.stdout);
             let fits = |at: usize| {
                 let solves = |puzzle: &String| {

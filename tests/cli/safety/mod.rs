@@ -41,7 +41,8 @@ fn assert_untouched(sandbox: &Sandbox) {
 fn a_bad_name_leaves_the_old_files() {
     let sandbox = with_old_outputs();
     sandbox.run("solve in.txt -o absent/").refuses("directory");
-    sandbox.run("solve in.txt -o out.zip").refuses("only .gz and .zst");
+    sandbox.run("solve in.txt -o out.zip").refuses("writes no .zip");
+    sandbox.run("solve in.txt --stats stats.zip").refuses("only .gz and .zst");
     sandbox.run("solve in.txt -o out.txt --stats absent/stats.json").refuses("cannot write");
     sandbox.run(&format!("{SOLVE} absent.txt")).refuses("absent.txt");
     assert_untouched(&sandbox);

@@ -52,7 +52,7 @@ impl Field {
             });
         // A board's columns are all named alike.
         let stem = |field: &Self| match &field.steps[..] {
-            [Step::Name(name)] if !field.is_text => Some(without_digits(name.as_bytes())),
+            [Step::Name(name)] => Some((without_digits(name.as_bytes()), field.is_text)),
             _ => None,
         };
         let merge = |run: &[Self]| match run.len() % CELLS {
@@ -171,6 +171,10 @@ fn walk(
             path.leave(parent);
         }
         [] if is_null => visitor.field(path.as_bytes(), Value::Text(b"null")),
+        [] if columns.len() == CELLS && !slots.texts.is_empty() => {
+            let texts = Vec::from_iter(columns.iter().map(|it| it.text(first).unwrap_or_default()));
+            visitor.field(path.as_bytes(), Value::Text(&texts.join(&b',')));
+        }
         [] if columns.len() == CELLS => visit_cells(|cell| (&columns[cell], first), path, visitor),
         [] => match slots.text(first) {
             Some(text) => visitor.field(path.as_bytes(), Value::Text(text)),

@@ -52,6 +52,9 @@ fn plan(probe: &mut Probe<'_>) -> Result<Plan> {
     let rows = sizes
         .try_fold(0_u64, |sum, size| sum.checked_add(size?))
         .context("its row counts are impossible")?;
+    // Old writers left the total at 0.
+    let total = file.metadata().file_metadata().num_rows();
+    ensure!(total == 0 || total as u64 == rows, "its row counts disagree, so it is damaged");
     let all = Field::all_in(file.metadata().file_metadata().schema_descr());
     ensure!(!all.is_empty(), "found no puzzle: it is a Parquet file with no columns");
 
@@ -76,7 +79,7 @@ fn plan(probe: &mut Probe<'_>) -> Result<Plan> {
         let is_read = read.iter().any(|at| paths.contains(at));
         let is_known = paths.len() == 1 && picked.known.contains(&paths.start);
         let is_watched = field.can_hold_board() && !is_known && picked.watch != Watch::NOTHING;
-        if is_read || is_watched || request.packs_rows {
+        if is_read || is_watched || request.keeps_rows {
             let Some(codec) = missing_codec(&file, field) else {
                 fields.extend((is_read || is_watched).then(|| field.clone()));
                 continue;
@@ -86,7 +89,7 @@ fn plan(probe: &mut Probe<'_>) -> Result<Plan> {
                 quoted(field.name().as_bytes())
             );
             ensure!(
-                is_found && !is_read && !request.packs_rows,
+                is_found && !is_read && !request.keeps_rows,
                 "{fault}; save it with snappy or zstd"
             );
             picked.notes.push(fault + ", and was not looked at");
@@ -99,13 +102,16 @@ fn plan(probe: &mut Probe<'_>) -> Result<Plan> {
             names.join(", ")
         );
     }
-    let about = file.metadata().file_metadata();
+    let (about, shared) = (file.metadata().file_metadata(), Arc::clone(&file));
     let typed_columns = Some(packed::Columns {
         schema: about.schema_descr().root_schema_ptr(),
-        metadata: about.key_value_metadata().cloned(),
+        metadata: about.key_value_metadata().cloned().unwrap_or_default(),
+        dictionary: Arc::new(move |column, most| {
+            guarded(|| whole::dictionary(&shared, column, most))
+        }),
     });
-    let framing = if request.packs_rows { Framing::Packed } else { Framing::Cells };
-    let columns = Arc::new(Columns { file, fields, packs_rows: request.packs_rows });
+    let framing = if request.keeps_rows { Framing::Packed } else { Framing::Cells };
+    let columns = Arc::new(Columns { file, fields, packs_rows: request.keeps_rows });
     let layout =
         Rows { columns, all_fields: all, length: stored.length, rows, spelling, selection };
     Ok(Plan { typed_columns, ..Plan::new(layout, framing, "Parquet").with_fields(picked) })

@@ -1,14 +1,16 @@
 //! Every column of a row, [packed](crate::packed) for a Parquet output.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 
 use anyhow::{Context, Result, ensure};
-use parquet::column::page::PageReader;
+use parquet::column::page::{Page, PageReader};
 use parquet::column::reader::ColumnReaderImpl;
 use parquet::data_type::DataType;
+use parquet::file::reader::FileReader;
 use parquet::schema::types::ColumnDescPtr;
 
 use super::field::Field;
+use super::file::Parquet;
 use super::levels::Limited;
 use crate::input::cells::{Board, Cell, Fit, Spelling};
 use crate::packed::{self, Levels, Packable, Slot, with_type_of};
@@ -62,6 +64,30 @@ fn typed<T: DataType<T: Packable>>(
     }))
 }
 
+/// The texts in a column's dictionary pages, in order, unless they take more than `most` bytes.
+pub fn dictionary(file: &Parquet, column: usize, most: usize) -> Result<Option<Vec<Vec<u8>>>> {
+    let (mut texts, mut seen, mut size) = (Vec::new(), HashSet::new(), 0);
+    for group in 0..file.num_row_groups() {
+        let page = file.get_row_group(group)?.get_column_page_reader(column)?.get_next_page()?;
+        let Some(Page::DictionaryPage { buf, .. }) = page else { continue };
+        let mut rest = &buf[..];
+        while let Some((length, after)) = rest.split_first_chunk() {
+            let text;
+            (text, rest) = after
+                .split_at_checked(u32::from_le_bytes(*length) as usize)
+                .context("a dictionary is cut short")?;
+            if seen.insert(text.to_vec()) {
+                texts.push(text.to_vec());
+                size += text.len();
+            }
+            if size > most {
+                return Ok(None);
+            }
+        }
+    }
+    Ok(Some(texts))
+}
+
 /// Makes packed rows the text of a batch's records.
 pub fn attach(rows: Vec<u8>, batch: &mut Batch) -> Result<()> {
     ensure!(u32::try_from(rows.len()).is_ok(), "some thousands of its rows take over 4 GiB");
@@ -86,7 +112,9 @@ pub fn boards(row: &[u8], fields: &[Field], spelling: Spelling) -> Vec<Board> {
             }
         }
         let board = |cells: &[Cell]| Board { cells: cells.to_vec(), fit: Fit::Exact };
-        boards.extend(cells.chunks_exact(CELLS).map(board));
+        if cells.len() % CELLS == 0 {
+            boards.extend(cells.chunks(CELLS).map(board));
+        }
     }
     boards
 }

@@ -69,6 +69,25 @@ impl Table {
         })
     }
 
+    /// A name for each column, given those of the fields. Bare lines have none.
+    fn names(&self, header: Option<&[u8]>, fields: &[String]) -> Vec<String> {
+        if let ([_] | [], None, true) = (fields, header, self.merged.is_empty()) {
+            return Vec::new();
+        }
+        let (mut names, own) = (Vec::new(), header.iter().flat_map(|row| self.dialect.fields(row)));
+        let own = Vec::from_iter(own.map(|it| String::from_utf8_lossy(it).replace("\"\"", "\"")));
+        for field in fields {
+            if !self.merged.contains(&names.len()) {
+                names.push(field.clone());
+                continue;
+            }
+            for cell in 1..=CELLS {
+                names.push(own.get(names.len()).cloned().unwrap_or(format!("{field}_{cell}")));
+            }
+        }
+        names
+    }
+
     fn answer_column(&self) -> Option<usize> {
         self.answers.first().map(|field| field.column)
     }

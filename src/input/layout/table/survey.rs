@@ -307,8 +307,10 @@ impl Survey {
             .find(|(_, row)| table.is_header(row))
             .map(|(_, row)| row.to_vec());
         let width = columns.len();
+        let names = table.names(header.as_deref(), &picked.names);
         let mut plan = Plan::new(table, Framing::Fields(separator), &name).with_fields(picked);
         plan.description += &skipped;
+        plan.fields.names = names;
         plan.columns += &format!(" of {width}");
         Ok(Plan { evidence, header: header.unwrap_or_default(), ..plan })
     }

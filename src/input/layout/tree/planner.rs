@@ -35,9 +35,25 @@ pub fn plan(
     let planner = Planner { syntax, scan, spelling: probe.spelling, header, sample };
     // A choice names a field of the records or else, failing that, a path from the top.
     let found = find(file, &probe.request.without_choices(), !planner.header.is_empty());
-    planner.plan(Found { request: probe.request.clone(), ..found }).or_else(|error| {
-        planner.plan(find(file, probe.request, !planner.header.is_empty())).or(Err(error))
+    planner.plan(file, Found { request: probe.request.clone(), ..found }).or_else(|error| {
+        planner.plan(file, find(file, probe.request, !planner.header.is_empty())).or(Err(error))
     })
+}
+
+/// The names of the columns beside the one that holds `record`, as in pandas's `to_json`.
+fn columns_beside(node: &Node<'_>, record: &Node<'_>) -> Vec<String> {
+    /// A sample may hold only the start of a longer column.
+    const SURELY_A_COLUMN: usize = 8;
+    let holds = |column: &&Node<'_>| column.children.iter().any(|it| std::ptr::eq(it, record));
+    let Some(own) = node.children.iter().find(holds) else {
+        return node.children.iter().flat_map(|child| columns_beside(child, record)).collect();
+    };
+    let is_column = |other: &&Node<'_>| {
+        let lengths = (own.children.len(), other.children.len());
+        let is_as_long = lengths.0 == lengths.1 || lengths.0.min(lengths.1) >= SURELY_A_COLUMN;
+        other.kind == own.kind && is_as_long && !other.has_board()
+    };
+    node.children.iter().filter(is_column).filter_map(|it| it.key).map(printable).collect()
 }
 
 struct Planner<'a> {
@@ -80,7 +96,7 @@ impl Planner<'_> {
         Ok((document, plan.with_fields(picked)))
     }
 
-    fn plan(&self, mut found: Found<'_, '_>) -> Result<Plan> {
+    fn plan(&self, file: &Node<'_>, mut found: Found<'_, '_>) -> Result<Plan> {
         let (mut document, mut plan) = self.column(&found)?;
         let Request { role, .. } = found.request;
         let mut apart = std::mem::take(&mut found.answers);
@@ -91,6 +107,9 @@ impl Planner<'_> {
             plan.answers_in = Some(path::describe(&found.name));
             plan.answer_fields = vec![printable(&found.name)];
         }
+        plan.fields.has_answers_apart = !apart.is_empty();
+        plan.fields.outside =
+            found.records.first().map_or(Vec::new(), |it| columns_beside(file, it));
         let is_by_order = apart.first().is_some_and(|(_, it)| are_tied_by_order(&found, it));
         for (name, answers) in &apart {
             plan.checks_truth &= plan.answers_in.is_some() || names::is_truth(name);
