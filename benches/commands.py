@@ -32,6 +32,13 @@ def grid(puzzle: str) -> str:
     return "".join(" ".join(puzzle[start : start + 9]) + "\n" for start in range(0, 81, 9))
 
 
+def marks(puzzle: str) -> str:
+    def cell(clue: str) -> str:
+        return "".join(digit if clue in (".", digit) else "." for digit in "123456789")
+
+    return "".join(map(cell, puzzle))
+
+
 LAYOUTS: dict[str, Callable[[list[str]], str]] = {
     "csv": lambda puzzles: "id,puzzle\n" + "".join(f"7,{it}\n" for it in puzzles),
     "spaced grids": lambda puzzles: "\n".join(map(grid, puzzles)),
@@ -89,6 +96,17 @@ class Bench:
                 self.against_baseline(
                     f"{name} x{count} {engine}", f"solve {path} --engine {engine}"
                 )
+        for name, count in [("typical", 200_000), ("hardest", 10_000)]:
+            path = self.grown(name, count)
+            path.write_text("".join(f"{marks(it)}\n" for it in path.read_text().split()))
+            for engine in self.options.engines.split(","):
+                title = f"{name} as pencil marks x{count} {engine}"
+                self.against_baseline(title, f"solve {path} --engine {engine}")
+
+    def waits(self) -> None:
+        typical, hardest = self.grown("typical", 50_000), self.grown("hardest", 60)
+        self.against_baseline("dedup by solution", f"dedup {typical} --by solution")
+        self.against_baseline("rate hardest", f"rate {hardest} --by se --se-limit 12")
 
     def peers(self) -> None:
         for name, count in list(CORPORA.items())[:6]:
@@ -136,7 +154,7 @@ class Bench:
 
 
 def main() -> None:
-    parts = ["solve", "peers", "other", "layouts", "data_sets"]
+    parts = ["solve", "waits", "peers", "other", "layouts", "data_sets"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "corpora", type=Path, help="a folder with kaggle.txt, typical.txt and so on"

@@ -1,14 +1,26 @@
-//! Chooses guesses, and keeps the moves that are still to try.
+//! Keeps the moves that are still to try.
 
-use super::board::{Board, Move};
 use super::plane::{self, Choice, Nibble, any, boxed, decode, encode, first};
 use crate::solver::simd::Vector;
 
 /// The depth must fit in a nibble.
 const DEEPEST: usize = 15;
 
-/// A *fork* is a cell and its untried digits: a nibble for its box, one for its place there, and a
-/// plane for each digit.
+/// A box, a cell in it and its untried digits. Or else a chute, a digit and its untried orders.
+pub struct Fork<V> {
+    pub place: Choice<V>,
+    pub item: Choice<V>,
+    pub options: [V; 9],
+}
+
+/// One option of a fork.
+pub struct Move<V> {
+    pub place: Choice<V>,
+    pub item: Choice<V>,
+    pub option: Choice<V>,
+}
+
+/// A stored fork has a nibble for its place, one for its item, and a plane for each option.
 const FORK_PLANES: usize = 4 + 4 + 9;
 
 pub struct Branches<V> {
@@ -21,7 +33,7 @@ pub struct Branches<V> {
 /// What the lanes do next.
 pub struct Turn<V> {
     pub moves: Move<V>,
-    /// The lanes whose move leaves other digits untried.
+    /// The lanes whose move leaves other options untried.
     pub guessing: V,
 }
 
@@ -44,42 +56,36 @@ impl<V: Vector> Branches<V> {
         one & two & four & eight
     }
 
-    /// Each lane tries the first digit of a fork: a new one if it has a chosen cell, or its newest if
-    /// it has `ended`. The fork is kept if it has digits left.
+    /// Each lane tries the first option of a fork: the new one, or its newest if it has `ended`. The
+    /// fork is kept if it has options left. No fork has more than `OPTIONS`.
     #[inline(always)]
-    pub fn turn(
-        &mut self,
-        cpu: V::Cpu,
-        board: &Board<V>,
-        [home, cell]: [Choice<V>; 2],
-        ended: V,
-    ) -> Turn<V> {
-        let mut digits = board.candidates(cpu, &home, &cell);
-        let (mut home, mut cell) = (encode(home), encode(cell));
+    pub fn turn<const OPTIONS: usize>(&mut self, fork: &Fork<V>, ended: V) -> Turn<V> {
+        let (mut place, mut item, mut options) =
+            (encode(fork.place), encode(fork.item), fork.options);
         let mut stacks = self.forks.iter();
-        for part in [&mut home[..], &mut cell, &mut digits] {
+        for part in [&mut place[..], &mut item, &mut options[..OPTIONS]] {
             for (plane, stack) in part.iter_mut().zip(&mut stacks) {
                 *plane = ended.picks(stack[0], *plane);
             }
         }
 
-        // Naked singles may have left a new fork just one digit, or none.
-        let digit = first(digits);
-        for (untried, &tried) in digits.iter_mut().zip(&digit) {
+        // The last sweep may have left a new fork just one option, or none.
+        let option = first(options);
+        for (untried, &tried) in options.iter_mut().zip(&option) {
             *untried = untried.without(tried);
         }
-        let (moving, guessing) = (any(&digit), any(&digits));
+        let (moving, guessing) = (any(&option), any(&options));
         let (pushing, popping) = (guessing.without(ended), ended.without(guessing));
         plane::increment(&mut self.depth, pushing);
         plane::decrement(&mut self.depth, popping);
         let mut stacks = self.forks.iter_mut();
-        for part in [&home[..], &cell, &digits] {
+        for part in [&place[..], &item, &options[..OPTIONS]] {
             for (&plane, stack) in part.iter().zip(&mut stacks) {
                 shift(stack, pushing, popping);
                 stack[0] = guessing.picks(plane, stack[0]);
             }
         }
-        let moves = Move { home: decode(home, moving), cell: decode(cell, moving), digit };
+        let moves = Move { place: decode(place, moving), item: decode(item, moving), option };
         Turn { moves, guessing }
     }
 }

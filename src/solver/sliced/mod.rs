@@ -6,9 +6,11 @@
 mod board;
 mod branch;
 mod choose;
+mod orders;
 mod plane;
 mod search;
 mod stage;
+mod sweep;
 mod tactics;
 
 use self::plane::{each_lane, lanes_of};
@@ -25,20 +27,14 @@ pub fn search<V: Vector>(
     limit: u64,
     answer: &mut impl FnMut(usize, &Found),
 ) -> Vec<usize> {
-    let mut search = Search::<V>::new(cpu, limit);
-    let mut queue =
-        Queue { puzzles, next: 0, owners: vec![IDLE; lanes_of::<V>()], left: Vec::new() };
-    loop {
-        let started = queue.next;
-        let fresh = enter!(V, cpu, queue.exchange(&mut search, answer));
-        // Where a third are given up, the rest are likely to be too.
-        if started == puzzles.len() || queue.left.len() * 3 > started {
-            let Queue { next, owners, mut left, .. } = queue;
-            left.extend(owners.into_iter().filter(|&it| it != IDLE).chain(next..puzzles.len()));
-            return left;
-        }
-        search.work(fresh, queue.next == puzzles.len());
+    let owners = vec![IDLE; lanes_of::<V>()];
+    let mut queue = Queue { puzzles, next: 0, restarted: Vec::new(), owners, left: Vec::new() };
+    if !queue.run(Search::<V, false>::new(cpu, limit), answer) {
+        queue.run(Search::<V, true>::new(cpu, limit), answer);
     }
+    let Queue { next, restarted, mut left, .. } = queue;
+    left.extend(restarted.into_iter().chain(next..puzzles.len()));
+    left
 }
 
 const IDLE: usize = usize::MAX;
@@ -47,20 +43,47 @@ const IDLE: usize = usize::MAX;
 struct Queue<'a> {
     puzzles: &'a [Puzzle],
     next: usize,
+    /// Puzzles that a search had begun when it stopped. They come before the next.
+    restarted: Vec<usize>,
     /// Each lane's puzzle, or [`IDLE`].
     owners: Vec<usize>,
     left: Vec<usize>,
 }
 
 impl Queue<'_> {
+    /// Feeds a search until the rest are best left to the lane engine. Returns `false` if it was
+    /// outgrown before that.
+    fn run<V: Vector, const ORDERS: bool>(
+        &mut self,
+        mut search: Search<V, ORDERS>,
+        answer: &mut impl FnMut(usize, &Found),
+    ) -> bool {
+        loop {
+            let (started, was_empty) = (self.next, self.is_empty());
+            let fresh = enter!(V, search.cpu, self.exchange(&mut search, answer));
+            // Where a third are given up, the rest are likely to be too.
+            let is_over = was_empty || self.left.len() * 3 > started;
+            if is_over || search.is_outgrown() {
+                self.restarted.extend(self.owners.iter().filter(|&&owner| owner != IDLE));
+                self.owners.fill(IDLE);
+                return is_over;
+            }
+            search.work(fresh, self.is_empty());
+        }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.next == self.puzzles.len() && self.restarted.is_empty()
+    }
+
     /// Takes the answers of the lanes that are done, and returns those that got a new puzzle.
     #[inline(always)]
-    fn exchange<V: Vector>(
+    fn exchange<V: Vector, const ORDERS: bool>(
         &mut self,
-        search: &mut Search<V>,
+        search: &mut Search<V, ORDERS>,
         answer: &mut impl FnMut(usize, &Found),
     ) -> V {
-        let (mut fresh, mut next) = (search.idle(), self.next);
+        let (mut fresh, mut unstarted) = (search.idle(), self.next..self.puzzles.len());
         let (puzzles, owners) = (self.puzzles, &mut self.owners[..lanes_of::<V>()]);
         for lane in each_lane(fresh) {
             if owners[lane] != IDLE {
@@ -70,15 +93,14 @@ impl Queue<'_> {
                     _ => answer(owners[lane], &found),
                 }
             }
-            if let Some(puzzle) = puzzles.get(next) {
-                search.stage.write(lane, &puzzle.0);
-                (owners[lane], next) = (next, next + 1);
-            } else {
-                owners[lane] = IDLE;
-                plane::remove(&mut fresh, lane);
+            let restarted = if ORDERS { self.restarted.pop() } else { None };
+            owners[lane] = restarted.or_else(|| unstarted.next()).unwrap_or(IDLE);
+            match puzzles.get(owners[lane]) {
+                Some(puzzle) => search.stage.write(lane, &puzzle.0),
+                None => plane::remove(&mut fresh, lane),
             }
         }
-        self.next = next;
+        self.next = unstarted.start;
         fresh
     }
 }

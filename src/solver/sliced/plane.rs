@@ -156,7 +156,7 @@ pub fn decode<V: Vector>([one, two, four, eight]: Nibble<V>, lanes: V) -> Choice
 
 /// Picks the first of each lane's rivals.
 #[inline(always)]
-pub fn first<V: Vector>(mut rivals: [V; 9]) -> Choice<V> {
+pub fn first<V: Vector, const RIVALS: usize>(mut rivals: [V; RIVALS]) -> [V; RIVALS] {
     let mut taken = rivals[0];
     for rival in &mut rivals[1..] {
         (*rival, taken) = (rival.without(taken), taken | *rival);
@@ -166,17 +166,17 @@ pub fn first<V: Vector>(mut rivals: [V; 9]) -> Choice<V> {
 
 /// Picks the first of those with the highest key, and gives that key too.
 #[inline(always)]
-pub fn highest<V: Vector, const N: usize>(
-    mut rivals: [V; 9],
-    keys: &[[V; N]; 9],
-) -> (Choice<V>, [V; N]) {
+pub fn highest<V: Vector, const RIVALS: usize, const BITS: usize>(
+    mut rivals: [V; RIVALS],
+    keys: &[[V; BITS]; RIVALS],
+) -> ([V; RIVALS], [V; BITS]) {
     let mut top = keys[0];
-    for bit in (0..N).rev() {
+    for bit in (0..BITS).rev() {
         top[bit] = rivals[0] & keys[0][bit];
-        for index in 1..9 {
+        for index in 1..RIVALS {
             top[bit] = top[bit] | (rivals[index] & keys[index][bit]);
         }
-        for index in 0..9 {
+        for index in 0..RIVALS {
             rivals[index] = rivals[index].without(top[bit].without(keys[index][bit]));
         }
     }

@@ -2,12 +2,13 @@
 //!
 //! A step costs the same however few lanes need it, so the dear ones wait until enough do.
 
-use super::board::{Board, Swept};
+use super::board::Board;
 use super::branch::Branches;
-use super::choose;
-use super::plane::{self, Choice, any, lanes_of, size};
+use super::plane::{self, any, lanes_of, size};
 use super::stage::Stage;
+use super::sweep::{BASIC, FULL_TRIADS, NAKED_SINGLES, Rules, Swept};
 use super::tactics::Tactics;
+use super::{choose, orders};
 use crate::solver::simd::{Vector, enter};
 
 /// The bit of its count of solutions that marks a search as given up.
@@ -27,8 +28,9 @@ const IDLE_PERCENT: usize = 50;
 /// At the end of a batch, work stops once only this many lanes are busy.
 const STRAGGLING_PERCENT: usize = 20;
 
-pub struct Search<V: Vector> {
-    cpu: V::Cpu,
+/// It guesses `ORDERS`, or else cells.
+pub struct Search<V: Vector, const ORDERS: bool> {
+    pub cpu: V::Cpu,
     board: Board<V>,
     branches: Branches<V>,
     pub stage: Stage<V>,
@@ -45,7 +47,7 @@ pub struct Search<V: Vector> {
     parked: V,
 }
 
-impl<V: Vector> Search<V> {
+impl<V: Vector, const ORDERS: bool> Search<V, ORDERS> {
     pub fn new(cpu: V::Cpu, limit: u64) -> Self {
         enter!(V, cpu, {
             let none = V::splat(cpu, 0);
@@ -77,6 +79,9 @@ impl<V: Vector> Search<V> {
         enter!(V, cpu, {
             let clash = self.board.load(cpu, &mut self.stage, fresh);
             plane::clear(&mut self.branches.depth, fresh);
+            if ORDERS {
+                self.board.clear_orders(fresh);
+            }
             self.busy = self.busy | fresh.without(clash);
         });
         if is_last {
@@ -86,7 +91,7 @@ impl<V: Vector> Search<V> {
             }
         } else {
             let mut idled = 0;
-            while idled * 100 < lanes * IDLE_PERCENT {
+            while idled * 100 < lanes * IDLE_PERCENT && !self.is_outgrown() {
                 self.round();
                 idled += lanes - self.busy_lanes();
             }
@@ -99,6 +104,11 @@ impl<V: Vector> Search<V> {
         });
     }
 
+    /// Whether the batch's searches have proved too long for guessing cells.
+    pub fn is_outgrown(&self) -> bool {
+        !ORDERS && self.tactics.has_long_searches(lanes_of::<V>())
+    }
+
     fn busy_lanes(&self) -> usize {
         enter!(V, self.cpu, size(self.busy))
     }
@@ -108,40 +118,58 @@ impl<V: Vector> Search<V> {
         if enter!(V, self.cpu, size(self.stuck | self.ended)) > 0 {
             self.turn();
         }
-        let swept = self.propagate();
+        let swept = if ORDERS { self.propagate_fully() } else { self.propagate() };
         enter!(V, self.cpu, self.judge(&swept));
     }
 
     /// Guesses and backs up.
     fn turn(&mut self) {
-        let (cpu, old_depth, chosen) = (self.cpu, self.branches.depth, self.choose_cells());
-        let turn = enter!(V, cpu, self.branches.turn(cpu, &self.board, chosen, self.ended));
+        let (cpu, mut change) = (self.cpu, self.branches.depth);
+        let fork = enter!(V, cpu, {
+            let lanes = self.stuck.without(self.branches.full());
+            match ORDERS {
+                true => orders::choose(cpu, &self.board, lanes),
+                false => choose::choose(cpu, &self.board, lanes),
+            }
+        });
+        let turn = enter!(
+            V,
+            cpu,
+            match ORDERS {
+                true => self.branches.turn::<{ orders::ORDERS.len() }>(&fork, self.ended),
+                false => self.branches.turn::<9>(&fork, self.ended),
+            }
+        );
         enter!(V, cpu, {
-            self.board.turn(cpu, self.ended, [old_depth, self.branches.depth], &turn.moves);
+            for (old, &new) in change.iter_mut().zip(&self.branches.depth) {
+                *old = old.xor(new);
+            }
+            match ORDERS {
+                true => self.board.try_orders(cpu, self.ended, change, &turn.moves),
+                false => self.board.try_cells(cpu, self.ended, change, &turn.moves),
+            }
             let carry = plane::increment(self.stage.guesses(0), turn.guessing);
             let carry = plane::increment(self.stage.guesses(1), carry);
             plane::increment(self.stage.guesses(2), carry);
             let too_long = carry & self.stage.guesses(2)[TOO_MANY_GUESSES_BIT];
-            // A lane gets no cell if it is too deep, or if each has over three candidates.
-            let lost = self.stuck.without(any(&chosen[0]) | self.gained);
+            // A lane gets no fork if it is too deep, or if each cell has over three candidates.
+            let lost = self.stuck.without(any(&fork.place) | self.gained);
             let (given_up, solutions) = (too_long | lost, self.stage.solutions());
             solutions[GIVEN_UP_BIT] = solutions[GIVEN_UP_BIT] | given_up;
             self.busy = self.busy.without(given_up);
         });
     }
 
-    fn choose_cells(&self) -> [Choice<V>; 2] {
-        let cpu = self.cpu;
-        let lanes = enter!(V, cpu, self.stuck.without(self.branches.full()));
-        if self.tactics.chooses_carefully() {
-            enter!(V, cpu, choose::carefully(cpu, &self.board, lanes))
-        } else {
-            enter!(V, cpu, choose::quickly(cpu, &self.board, lanes))
-        }
+    fn sweep<const RULES: Rules>(&mut self) -> Swept<V> {
+        enter!(V, self.cpu, self.board.sweep::<RULES, ORDERS>(self.cpu))
     }
 
-    fn sweep<const NAKED: bool>(&mut self) -> Swept<V> {
-        enter!(V, self.cpu, self.board.sweep::<NAKED>(self.cpu))
+    /// In a long search some lanes have always just guessed, so every round takes the same sweeps.
+    /// The last passes on what the others found, before orders are scored.
+    fn propagate_fully(&mut self) -> Swept<V> {
+        self.sweep::<FULL_TRIADS>();
+        let dead = self.sweep::<{ FULL_TRIADS | NAKED_SINGLES }>().dead;
+        Swept { dead, ..self.sweep::<BASIC>() }
     }
 
     /// Sweeps while most lanes gain, and then once with naked singles.
@@ -149,7 +177,7 @@ impl<V: Vector> Search<V> {
         let cpu = self.cpu;
         let busy = self.busy_lanes();
         loop {
-            let swept = self.sweep::<false>();
+            let swept = self.sweep::<BASIC>();
             let (unfinished, gaining) = enter!(V, cpu, {
                 let unfinished = self.busy & self.board.unfinished();
                 (size(unfinished), size(unfinished & swept.gained))
@@ -157,7 +185,7 @@ impl<V: Vector> Search<V> {
             if unfinished == 0 {
                 return swept;
             } else if gaining * 100 <= busy * GAINING_PERCENT {
-                return self.sweep::<true>();
+                return self.sweep::<NAKED_SINGLES>();
             }
         }
     }
@@ -171,8 +199,12 @@ impl<V: Vector> Search<V> {
         plane::increment(solutions, solved);
         self.ended = self.busy.and_without(self.branches.with_untried(), live);
         self.busy = live.without(solved) | self.ended;
-        // Waiting for the fixpoint would save a few guesses, and cost more.
-        let waiting = if self.tactics.guesses_at_once() { solved } else { swept.gained_twice };
+        // Where rounds are short, waiting for the fixpoint would save a few guesses, and cost more.
+        let waiting = match ORDERS {
+            true => swept.gained,
+            false if self.tactics.guesses_at_once() => solved,
+            false => swept.gained_twice,
+        };
         (self.stuck, self.gained) = (live.without(solved | waiting), swept.gained);
     }
 

@@ -1,7 +1,7 @@
 //! Suits the guessing to the batch, by how its puzzles have gone so far. No answer depends on it.
 
-/// Choosing a cell with care pays where a puzzle takes at least this many rounds.
-const LONG_SEARCH: usize = 24;
+/// Guessing orders pays where a puzzle takes at least this many rounds of guessing cells.
+const LONG_SEARCH: usize = 20;
 
 #[derive(Default)]
 pub struct Tactics {
@@ -12,9 +12,9 @@ pub struct Tactics {
 }
 
 impl Tactics {
-    /// It holds at the start too, until puzzles have been seen to end soon.
-    pub fn chooses_carefully(&self) -> bool {
-        self.lane_rounds >= self.finished * LONG_SEARCH
+    /// The puzzle in each of the `lanes` counts as finished, so that the first rounds decide nothing.
+    pub fn has_long_searches(&self, lanes: usize) -> bool {
+        self.lane_rounds >= (self.finished + lanes) * LONG_SEARCH
     }
 
     /// Where solutions abound, few guesses fail, so a lane need not wait until it is stuck.
