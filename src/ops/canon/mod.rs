@@ -9,6 +9,7 @@ mod full;
 mod lines;
 mod row;
 mod search;
+mod solution;
 #[cfg(test)]
 mod tests;
 
@@ -17,6 +18,7 @@ use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Status;
 use crate::solver::Backend;
 use search::Search;
+pub use solution::solution_form;
 
 /// The row-minlex form of any grid, with or without solutions or clashes.
 pub fn canon(puzzle: &Puzzle) -> Puzzle {

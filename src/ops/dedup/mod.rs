@@ -8,7 +8,7 @@ use std::fmt;
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::canon::{canon, canon_each};
+use super::canon::{canon_each, solution_form};
 use crate::puzzle::check::{keeps_clues, obeys_rules};
 use crate::puzzle::{Puzzle, Solution};
 use crate::solver::{Backend, Goal, solve_each};
@@ -31,7 +31,7 @@ fn solution_digest(solution: &Puzzle) -> u128 {
 
 /// The [`Key::form`] of every puzzle with this one solution, under [`Comparison::BY_SOLUTION`].
 pub fn form_of(solution: &Solution) -> u128 {
-    solution_digest(&canon(&Puzzle(solution.0)))
+    solution_digest(&solution_form(&Puzzle(solution.0)))
 }
 
 /// Whose solutions a puzzle may not share. The same clues always make a repeat.
@@ -105,11 +105,10 @@ impl Comparison {
         let solutions = solutions_of(backend, puzzles, given);
         let needs_clues = |at: &usize| !(stands_alone && matches!(solutions[*at], Some((_, true))));
         let clues = Vec::from_iter((0..puzzles.len()).filter(needs_clues).map(|at| puzzles[at]));
-        let grids = solutions.iter().flatten().map(|&(grid, _)| grid).collect();
         let mut clues = self.forms(clues).into_iter().map(|form| digest(&form));
-        let mut grids = self.forms(grids).into_iter().map(|form| solution_digest(&form));
+        let form_of = |(grid, _)| if self.is_exact { grid } else { solution_form(&grid) };
         let key = |at: usize| {
-            let mut solution = solutions[at].and_then(|_| grids.next());
+            let mut solution = solutions[at].map(|it| solution_digest(&form_of(it)));
             let form = if needs_clues(&at) { clues.next() } else { solution.take() };
             let form = form.expect("each puzzle has one of the two forms");
             Key { form, solution, cells: digest(&puzzles[at]) as u64 }
@@ -133,8 +132,6 @@ impl Comparison {
 }
 
 /// For each puzzle its only solution, or else the given one if that is right, and which of the two.
-///
-/// Solving takes far less time than the canonical form of a full grid, so none is taken on trust.
 fn solutions_of(
     backend: Backend,
     puzzles: &[Puzzle],
