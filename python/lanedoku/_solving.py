@@ -13,6 +13,7 @@ from ._batch import Batch, Puzzles
 from ._results import Solved, Status, Verified
 
 _MOST_COUNTED = 1000
+_STATUSES = tuple(Status)
 
 
 def solve(
@@ -30,7 +31,7 @@ def solve(
     batch = Batch("puzzles", puzzles, allows_damage(errors))
     grids, status = batch.new_grids(batch.length), np.empty(batch.length, np.uint8)
     _native.solve(batch, solution, thread_count(threads), status, grids)
-    return Solved(grids[0], Status(status[0])) if batch.is_single else Solved(grids, status)
+    return Solved(grids[0], _STATUSES[status.item()]) if batch.is_single else Solved(grids, status)
 
 
 def solve_board(board: Sequence[MutableSequence[str]]) -> None:

@@ -59,6 +59,8 @@ pub struct Dynamic {
     trials: Vec<Trial>,
     used: usize,
     places: [u16; LITERALS],
+    /// If every trial has just been run and none has proved anything, their board and power.
+    exhausted: Option<(Board, Power)>,
     workspace: Box<Workspace>,
     inner: InnerSearch,
 }
@@ -71,13 +73,14 @@ impl Dynamic {
             trials: Vec::new(),
             used: 0,
             places: [0; _],
+            exhausted: None,
             workspace: Workspace::new(),
             inner: InnerSearch::new(),
         }
     }
 
     fn start_on(&mut self, board: &Board) {
-        self.used = 0;
+        (self.used, self.exhausted) = (0, None);
         self.inner.prepare(board, self.power);
     }
 
@@ -91,18 +94,23 @@ impl Dynamic {
         self.used += 1;
         let links = if power == Power::NISHIO { Links::OneDigit } else { Links::All };
         let mut run = Run::new(trial, &mut self.workspace, links, board);
-        let mut progress = Progress::default();
-        let mut to_the_end = || -> Result<(), Contradiction> {
-            run.assume(assumption)?;
-            while run.has_news() {
-                run.follow_links()?;
-                if power >= Power::PATTERNS {
-                    self.inner.take_steps(&mut run, power, &mut progress)?;
-                }
-            }
-            Ok(())
-        };
-        trial.has_failed = to_the_end().is_err();
+        let outcome = run.assume(assumption);
+        trial.has_failed = outcome
+            .and_then(|()| pursue(&mut run, &mut self.inner, power, Progress::default()))
+            .is_err();
+        trial.has_failed
+    }
+
+    /// The same for the next trial, which has been run with less power. A step of more power is taken
+    /// only when no other is left, so that run is the start of this one.
+    fn go_on(&mut self, board: &Board, earlier: Power) -> bool {
+        let (trial, power) = (&mut self.trials[self.used], self.power);
+        self.used += 1;
+        let mut run = Run::resume(trial, &mut self.workspace, board);
+        let mut progress = Progress::after(earlier, &run);
+        let outcome = self.inner.take_steps(&mut run, power, &mut progress);
+        trial.has_failed =
+            outcome.and_then(|()| pursue(&mut run, &mut self.inner, power, progress)).is_err();
         trial.has_failed
     }
 
@@ -166,11 +174,16 @@ impl Dynamic {
         }
     }
 
-    /// Tries every assumption, and compares the trials of every set of cases.
-    fn try_everything(&mut self, board: &Board, found: &mut Found) {
+    /// Tries every assumption, and compares the trials of every set of cases. The trials may have
+    /// been run with an `earlier` power.
+    fn try_everything(&mut self, board: &Board, earlier: Option<Power>, found: &mut Found) {
         let open = board.candidates().to_vec();
         for assumption in open.iter().flat_map(|candidate| [candidate.on(), candidate.off()]) {
-            if self.try_out(board, assumption) {
+            let has_failed = match earlier {
+                Some(earlier) => self.go_on(board, earlier),
+                None => self.try_out(board, assumption),
+            };
+            if has_failed {
                 found.add(self.argue(board, (Cases::Opposite, !assumption), found.most));
             }
         }
@@ -207,12 +220,28 @@ impl Dynamic {
     }
 }
 
+/// Runs a trial to its end.
+fn pursue(
+    run: &mut Run<'_>,
+    inner: &mut InnerSearch,
+    power: Power,
+    mut progress: Progress,
+) -> Result<(), Contradiction> {
+    while run.has_news() {
+        run.follow_links()?;
+        if power >= Power::PATTERNS {
+            inner.take_steps(run, power, &mut progress)?;
+        }
+    }
+    Ok(())
+}
+
 /// The arguments that are of interest so far.
 struct Found {
     arguments: Vec<Argument>,
     base: u8,
     paid: u8,
-    /// A longer one would not be.
+    /// The most nodes that an argument may have, to be of interest.
     most: usize,
 }
 
@@ -229,9 +258,15 @@ impl Prover for Dynamic {
     fn survey(&mut self, board: &Board, paid: u8) -> Vec<Argument> {
         let base = self.power.base_rating();
         let mut found = Found { arguments: Vec::new(), base, paid, most: usize::MAX };
+        // Inner trials replace the inner chains, and do not add to them.
+        let can_go_on = |(last, power): &(Board, Power)| {
+            last == board && *power < self.power && self.power <= Power::FORCING
+        };
+        let earlier = self.exhausted.take().filter(can_go_on).map(|(_, power)| power);
         self.start_on(board);
         if self.power != Power::NISHIO && self.solution.is_some() {
-            self.try_everything(board, &mut found);
+            self.try_everything(board, earlier, &mut found);
+            self.exhausted = found.arguments.is_empty().then(|| (board.clone(), self.power));
         } else {
             self.seek_contradictions(board, &mut found);
         }

@@ -7,7 +7,7 @@ use super::conflicts::Conflicts;
 use super::paths::Paths;
 use super::{Argument, Cases, Links, Prover, easiest, grade, text};
 use crate::logic::Technique;
-use crate::logic::board::{Board, GROUPS, Literal};
+use crate::logic::board::{Board, CandidateSet, GROUPS, Literal};
 use crate::logic::step::Step;
 
 pub struct Forcing {
@@ -17,15 +17,17 @@ pub struct Forcing {
 
 impl Forcing {
     pub fn new() -> Self {
-        Self { conflicts: Conflicts::default(), paths: Paths::new() }
+        Self { conflicts: Conflicts::new(), paths: Paths::new() }
     }
 }
 
 impl Prover for Forcing {
     fn survey(&mut self, board: &Board, paid: u8) -> Vec<Argument> {
         let open = board.candidates();
-        self.conflicts.read(board);
-        let false_ones = self.conflicts.ruled_out_by_groups(board, &open);
+        let mut ruled_out = Vec::new();
+        self.conflicts.prepare(board);
+        self.conflicts.ruled_out_by_groups(&mut ruled_out);
+        let false_ones = CandidateSet::from_iter(ruled_out);
         let true_ones = open.iter().filter(|it| ((*it.rivals() & open) - false_ones).is_empty());
         let conclusions = true_ones.map(|it| it.on()).chain(false_ones.iter().map(|it| it.off()));
         let arguments = conclusions.filter_map(|it| shortest(&mut self.paths, board, it));

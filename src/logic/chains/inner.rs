@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::conflicts::Conflicts;
+use super::conflicts::{Conflicts, Read};
 use super::dynamic::{Dynamic, Power};
 use super::paths::Paths;
 use super::simple::Chain;
@@ -49,51 +49,75 @@ pub struct Support {
     pub fingerprint: u64,
 }
 
-/// Finds the instances of a pattern that have a group as a base.
-type FindAt = fn(&Board, Group) -> [Option<Cover>; 3];
-
-/// In Explainer's order.
-const PATTERNS: [FindAt; 4] = [locked_candidates, hidden_pair, naked_pairs, x_wing];
-
-fn locked_candidates(board: &Board, group: Group) -> [Option<Cover>; 3] {
-    [locked::at(board, group), None, None]
+/// How far each search has read in a run. The board had no such step before the run, so a new one
+/// involves a group that the run has narrowed.
+#[derive(Default)]
+pub struct Progress {
+    patterns: [usize; 4],
+    chains: Read,
 }
 
-fn hidden_pair(board: &Board, group: Group) -> [Option<Cover>; 3] {
-    [group.unit().and_then(|unit| pair(board, group, Table::Hidden(unit))), None, None]
-}
-
-fn naked_pairs(board: &Board, group: Group) -> [Option<Cover>; 3] {
-    match group.unit() {
-        None => units_of(group.member(0).cell()).map(|unit| pair(board, group, Table::Naked(unit))),
-        Some(_) => [None; 3],
+impl Progress {
+    /// For a trial that has run to its end with this power.
+    pub fn after(power: Power, run: &Run<'_>) -> Self {
+        let read = if power >= Power::PATTERNS { run.trial.narrowed.len() } else { 0 };
+        Self { patterns: [read; 4], chains: Read::default() }
     }
 }
 
-fn x_wing(board: &Board, group: Group) -> [Option<Cover>; 3] {
-    let line = group.unit().filter(|unit| !BOXES.contains(unit));
-    let table = line.map(|line| Table::of_fish(group.member(0).digit(), line));
-    [table.and_then(|table| pair(board, group, table)), None, None]
-}
-
-#[inline(always)]
-fn pair(board: &Board, group: Group, table: Table) -> Option<Cover> {
-    (count(board.mask(group)) == 2).then(|| table.pair_with(board, board.mask(group)))?
-}
-
-/// How far each search has read in a run's narrowed groups. The board had no such step before the
-/// run, so a new one involves one of those.
+/// Room for the groups that a search looks at, and for what a step removes.
 #[derive(Default)]
-pub struct Progress {
-    patterns: [usize; PATTERNS.len()],
-    links: Option<usize>,
+struct Room {
+    bases: Vec<Group>,
+    removed: Vec<Candidate>,
+}
+
+/// Takes each instance of a pattern whose base is among the groups that are not yet `read`. Returns
+/// whether the run has news.
+#[inline(always)]
+fn take_covers<Covers: IntoIterator<Item = Cover>>(
+    (run, Room { bases, removed }): (&mut Run<'_>, &mut Room),
+    read: &mut usize,
+    may_be_base: impl Fn(Group, u16) -> bool,
+    find: impl Fn(&Board, Group) -> Covers,
+) -> Result<bool, Contradiction> {
+    // Most groups cannot be a base, and a branch on that would often be mispredicted.
+    let (narrowed, mut kept) = (&run.trial.narrowed, 0);
+    bases.resize(bases.len().max(narrowed.len()), Group::default());
+    for &group in &narrowed[std::mem::replace(read, narrowed.len())..] {
+        bases[kept] = group;
+        kept += usize::from(may_be_base(group, run.board.mask(group)));
+    }
+    for &base in &bases[..kept] {
+        for cover in find(&run.board, base) {
+            removed.clear();
+            cover.removals(&run.board).for_each(|candidate| removed.push(candidate));
+            removed.sort_unstable();
+            run.take_step(Inner::Cover(cover), removed.iter().copied())?;
+        }
+    }
+    Ok(run.has_news())
+}
+
+fn hidden_pair(board: &Board, group: Group) -> Option<Cover> {
+    Table::Hidden(group.unit()?).pair_with(board, board.mask(group))
+}
+
+fn naked_pairs(board: &Board, group: Group) -> Vec<Cover> {
+    let mut pairs = Vec::new();
+    for unit in units_of(group.member(0).cell()) {
+        pairs.extend(Table::Naked(unit).pair_with(board, board.mask(group)));
+    }
+    pairs
+}
+
+fn x_wing(board: &Board, group: Group) -> Option<Cover> {
+    Table::of_fish(group.member(0).digit(), group.unit()?).pair_with(board, board.mask(group))
 }
 
 pub struct InnerSearch {
-    /// Those of the board on which trials start, and those of the trial under way.
-    at_start: Conflicts,
     conflicts: Conflicts,
-    open: CandidateSet,
+    room: Room,
     paths: Box<Paths>,
     deeper: Option<Box<Dynamic>>,
 }
@@ -101,9 +125,8 @@ pub struct InnerSearch {
 impl InnerSearch {
     pub fn new() -> Self {
         Self {
-            at_start: Conflicts::default(),
-            conflicts: Conflicts::default(),
-            open: CandidateSet::NONE,
+            conflicts: Conflicts::new(),
+            room: Room::default(),
             paths: Paths::new(),
             deeper: None,
         }
@@ -114,8 +137,7 @@ impl InnerSearch {
         if let Some(power) = power.of_inner_trials() {
             self.deeper.get_or_insert_with(|| Box::new(Dynamic::new(None))).power = power;
         } else if power >= Power::CHAINS {
-            self.at_start.read(board);
-            self.open = board.candidates();
+            self.conflicts.prepare(board);
         }
     }
 
@@ -126,16 +148,19 @@ impl InnerSearch {
         power: Power,
         progress: &mut Progress,
     ) -> Result<(), Contradiction> {
-        for (find, read) in PATTERNS.iter().zip(&mut progress.patterns) {
-            for index in std::mem::replace(read, run.workspace.narrowed.len())..*read {
-                for cover in find(&run.board, run.workspace.narrowed[index]).into_iter().flatten() {
-                    let removed: CandidateSet = cover.removals(&run.board).collect();
-                    run.take_step(Inner::Cover(cover), removed.iter())?;
-                }
-            }
-            if run.has_news() {
-                return Ok(());
-            }
+        let ([locked, hidden, naked, fish], room) = (&mut progress.patterns, &mut self.room);
+        let is_in_triad = |it: Group, places| it.unit().is_some() & locked::is_in_one_triad(places);
+        let has_two_places = |it: Group, places| it.unit().is_some() & (count(places) == 2);
+        let has_two_digits = |it: Group, digits| it.unit().is_none() & (count(digits) == 2);
+        let has_two_in_line =
+            |it: Group, places| has_two_places(it, places) & (it.unit() < Some(BOXES.start));
+        // In Explainer's order.
+        if take_covers((run, room), locked, is_in_triad, locked::at)?
+            || take_covers((run, room), hidden, has_two_places, hidden_pair)?
+            || take_covers((run, room), naked, has_two_digits, naked_pairs)?
+            || take_covers((run, room), fish, has_two_in_line, x_wing)?
+        {
+            return Ok(());
         }
         match &mut self.deeper {
             Some(deeper) if power.of_inner_trials().is_some() => {
@@ -157,19 +182,14 @@ impl InnerSearch {
         power: Power,
         progress: &mut Progress,
     ) -> Result<(), Contradiction> {
-        let (open, narrowed) = (self.open - run.trial.off - run.trial.on, &run.workspace.narrowed);
-        let read = progress.links.replace(narrowed.len()).unwrap_or_else(|| {
-            self.conflicts.copy_from(&self.at_start, &open);
-            0
-        });
-        for &group in narrowed[read..].iter().filter(|&&it| count(run.board.mask(it)) == 2) {
-            self.conflicts.add_link(run.board.ends(group), &open);
-        }
-        for target in self.conflicts.self_defeating(&open).iter() {
+        self.conflicts.follow(run, &mut progress.chains);
+        self.conflicts.self_defeating(&mut self.room.removed);
+        for &target in &self.room.removed {
             run.take_step(Inner::Chain(target), [target])?;
         }
         if power >= Power::FORCING && !run.has_news() {
-            for target in self.conflicts.ruled_out_by_groups(&run.board, &open).iter() {
+            self.conflicts.ruled_out_by_groups(&mut self.room.removed);
+            for &target in &self.room.removed {
                 run.take_step(Inner::Forcing(target), [target])?;
             }
         }

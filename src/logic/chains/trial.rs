@@ -35,6 +35,10 @@ pub struct Trial {
     /// For each candidate with a fact, a count of nodes that its proof has at least.
     pub least_nodes: [u8; CANDIDATES],
     pub inner: Vec<InnerStep>,
+    /// The groups that have come down to two or three members, in that order.
+    pub narrowed: Vec<Group>,
+    /// That of each fact that turns a candidate off, so that the trial can go on later.
+    ancestry: Vec<Ancestry>,
 }
 
 impl Trial {
@@ -46,6 +50,8 @@ impl Trial {
             has_failed: false,
             least_nodes: [0; _],
             inner: Vec::new(),
+            narrowed: Vec::new(),
+            ancestry: Vec::new(),
         }
     }
 
@@ -75,20 +81,18 @@ type Ancestry = u128;
 /// The memory that a trial needs only while it runs.
 pub struct Workspace {
     ancestry: [Ancestry; CANDIDATES],
-    /// The groups that have come down to two or three members, in that order.
-    pub narrowed: Vec<Group>,
 }
 
 impl Workspace {
     pub fn new() -> Box<Self> {
-        Box::new(Self { ancestry: [0; _], narrowed: Vec::new() })
+        Box::new(Self { ancestry: [0; _] })
     }
 }
 
 /// A trial under way.
 pub struct Run<'a> {
     pub trial: &'a mut Trial,
-    pub workspace: &'a mut Workspace,
+    workspace: &'a mut Workspace,
     links: Links,
     start: &'a Board,
     /// Without the candidates that have had their turn.
@@ -110,8 +114,20 @@ impl<'a> Run<'a> {
         trial.facts.clear();
         trial.inner.clear();
         (trial.off, trial.on) = (CandidateSet::NONE, CandidateSet::NONE);
-        workspace.narrowed.clear();
+        trial.narrowed.clear();
+        trial.ancestry.clear();
         Self { trial, workspace, links, start, board: start.clone(), done: 0 }
+    }
+
+    /// Goes on with a trial that has ended on this board without failing.
+    pub fn resume(trial: &'a mut Trial, workspace: &'a mut Workspace, start: &'a Board) -> Self {
+        let (mut board, done) = (start.clone(), trial.facts.len());
+        let removed = trial.facts.iter().filter(|fact| !fact.literal.is_on());
+        for (fact, &ancestry) in removed.zip(&trial.ancestry) {
+            board.remove(fact.literal.candidate());
+            workspace.ancestry[fact.literal.candidate().index()] = ancestry;
+        }
+        Self { trial, workspace, links: Links::All, start, board, done }
     }
 
     pub fn assume(&mut self, literal: Literal) -> Result<(), Contradiction> {
@@ -166,7 +182,7 @@ impl<'a> Run<'a> {
                         gone.fold(0, |all, it| all | self.workspace.ancestry[it.index()]);
                     self.turn_on(group.member(lowest(left)), Cause::LastIn(group), ancestry)?;
                 }
-                2 | 3 => self.workspace.narrowed.push(group),
+                2 | 3 => self.trial.narrowed.push(group),
                 _ => {}
             }
         }
@@ -202,7 +218,9 @@ impl<'a> Run<'a> {
             return Ok(());
         }
         self.trial.off.insert(candidate);
-        self.workspace.ancestry[candidate.index()] = parents | self.next_bit();
+        let ancestry = parents | self.next_bit();
+        self.workspace.ancestry[candidate.index()] = ancestry;
+        self.trial.ancestry.push(ancestry);
         self.learn(Fact { literal: candidate.off(), cause }, nodes)
     }
 

@@ -34,11 +34,16 @@ static IN_ONE_TRIAD: [bool; 512] = {
     table
 };
 
+#[inline(always)]
+pub fn is_in_one_triad(places: u16) -> bool {
+    IN_ONE_TRIAD[usize::from(places) % 512]
+}
+
 /// The instance that has this base, if it removes anything.
 #[inline]
 pub fn at(board: &Board, base: Group) -> Option<Cover> {
     let (unit, places) = (base.unit()?, board.mask(base));
-    if !IN_ONE_TRIAD[usize::from(places) % 512] {
+    if !is_in_one_triad(places) {
         return None;
     }
     let crossing = base.member(lowest(places)).groups().map(|(group, _)| group);
