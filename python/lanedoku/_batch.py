@@ -49,18 +49,11 @@ class Batch:
         self.first_text = ""
         self._is_table, self._is_answers = False, is_answers
         self._rows: Any = given
-        if type(given) is not np.ndarray or given.dtype.kind not in "iu":
+        if type(given) is np.ndarray and given.dtype == np.uint8 and given.shape[1:] in GRID_SHAPES:
+            self.length, self.grid_shape = len(given), given.shape[1:]
+            self._is_table, self.cells = True, given if given.flags.c_contiguous else None
+        else:
             self._take_any(given)
-            return
-        if given.shape in GRID_SHAPES:
-            self._rows, self.is_single = given[None], True
-        shape = self._rows.shape
-        if shape[1:] not in GRID_SHAPES:
-            self._take_any(given)
-            return
-        self.length, self.grid_shape, self._is_table = shape[0], shape[1:], True
-        if given.dtype.char == "B" and given.flags.c_contiguous:
-            self.cells = self._rows
 
     def _take_any(self, given: Any) -> None:
         if isinstance(given, str | bytes) or (self._is_answers and is_missing(given)):
@@ -151,8 +144,7 @@ class Batch:
 
     def repeat(self, count: int) -> None:
         """Makes a batch of one puzzle."""
-        self._rows, self.length, self.is_single = [self._rows[0]] * count, count, False
-        self._is_table, self.cells = False, None
+        self._rows, self.length, self.is_single = self._rows * count, count, False
 
     def check_paired_with(self, puzzles: "Batch") -> None:
         if self.length != puzzles.length:

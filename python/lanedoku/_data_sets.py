@@ -195,14 +195,18 @@ def augment(
     A symmetry depends on the seed and the puzzle's cells, not on its place in the batch, so use a
     new seed, or none, for each epoch. One puzzle gives a batch if `times` is above 1.
     """
-    batches, times = [Batch("puzzles", puzzles, allows_damage(errors))], whole("times", times, 1)
-    first = batches[0]
+    is_lenient, times = allows_damage(errors), whole("times", times, 1)
+    seed, threads = seed_or_drawn(seed), thread_count(threads)
+    if times == 1 and (lone := _native.augment_lone(puzzles, solutions, seed)) is not None:
+        return lone
+    first = Batch("puzzles", puzzles, is_lenient)
+    batches = [first]
     if solutions is not None:
         batches.append(Batch("solutions", solutions, first.allows_damage))
         batches[1].check_paired_with(first)
     count = whole("the number of copies", first.length * times)
     parts = [(batch, batch.new_grids(count)) for batch in batches]
     blank = "0" if "0" in first.first_text and first.first_text.isdigit() else "."
-    _native.augment(parts, times, seed_or_drawn(seed), blank, thread_count(threads))
+    _native.augment(parts, times, seed, blank, threads)
     copies = [grids if times > 1 else first.result(grids) for _, grids in parts]
     return copies[0] if solutions is None else tuple(copies)

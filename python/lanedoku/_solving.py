@@ -28,10 +28,13 @@ def solve(
     A puzzle with several solutions is `MULTIPLE` and gets none, unless `solution` asks for "any"
     of them or the "smallest". Strings of 729 pencil marks are taken too.
     """
-    batch = Batch("puzzles", puzzles, allows_damage(errors))
+    is_lenient, threads = allows_damage(errors), thread_count(threads)
+    if lone := _native.solve_lone(puzzles, solution):
+        return Solved(lone[0], _STATUSES[lone[1]])
+    batch = Batch("puzzles", puzzles, is_lenient)
     grids, status = batch.new_grids(batch.length), np.empty(batch.length, np.uint8)
-    _native.solve(batch, solution, thread_count(threads), status, grids)
-    return Solved(grids[0], _STATUSES[status.item()]) if batch.is_single else Solved(grids, status)
+    _native.solve(batch, solution, threads, status, grids)
+    return Solved(grids[0], Status(status[0])) if batch.is_single else Solved(grids, status)
 
 
 def solve_board(board: Sequence[MutableSequence[str]]) -> None:

@@ -20,6 +20,7 @@ mod difficulty;
 mod duplicates;
 mod generate;
 mod load;
+mod lone;
 mod single;
 mod suite;
 mod verify;
@@ -34,6 +35,7 @@ mod _native {
         duplicates::duplicates,
         generate::generate,
         load::load,
+        lone::{augment_lone, solve_lone},
         operations::{canon, count, minimize, solve},
         single::{solutions, solve_board},
         suite::suite,

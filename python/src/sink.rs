@@ -82,7 +82,7 @@ impl GridSink<'_> {
     }
 }
 
-fn string_of<'py>(py: Python<'py>, grid: &Puzzle, blank: u8) -> Bound<'py, PyString> {
+pub fn string_of<'py>(py: Python<'py>, grid: &Puzzle, blank: u8) -> Bound<'py, PyString> {
     let text = grid.digits().map(|digit| if digit == 0 { blank } else { b'0' + digit });
     PyString::new(py, str::from_utf8(&text).expect("cells are ASCII"))
 }
