@@ -99,16 +99,39 @@ fn a_batch_that_it_mostly_gives_up_is_still_answered() {
     }
 }
 
-#[test]
-fn guesses_are_counted() {
+/// So many hard puzzles that a batch which starts with them goes over to guessing orders.
+fn hard_start() -> Vec<Puzzle> {
     let hard = samples(include_str!("../../../data/hard.txt"));
-    let puzzles =
-        Vec::from_iter((0..LARGE).map(|at| disguise(&hard[at % hard.len()], 1, at as u64)));
-    let mut guesses = Vec::new();
-    dispatch::try_sliced(Backend::fastest(), Goal::UNIQUE, &puzzles, &mut |_, found| {
-        guesses.push(found.guesses)
-    });
-    assert!(guesses.len() > LARGE / 2);
-    assert!(guesses.iter().all(|count| (1..=512).contains(count)));
-    assert!(guesses.iter().any(|&count| count > 16));
+    (0..3 * LARGE).map(|at| disguise(&hard[at % hard.len()], 1, at as u64)).collect()
+}
+
+#[test]
+fn guesses_are_counted_and_orders_need_fewer() {
+    let puzzles = hard_start();
+    for backend in vector_backends() {
+        let mut guesses = Vec::new();
+        dispatch::try_sliced(backend, Goal::UNIQUE, &puzzles, &mut |_, found| {
+            guesses.push(found.guesses)
+        });
+        assert!(guesses.len() > puzzles.len() / 2);
+        assert!(guesses.iter().all(|&count| count <= 512));
+        assert!(guesses.iter().any(|&count| count > 16));
+        // Guessing cells takes about ten guesses on these.
+        let last: u64 = guesses.iter().rev().take(1000).sum();
+        assert!((1000..6000).contains(&last), "{}: {last}", backend.name());
+    }
+}
+
+#[test]
+fn guessing_orders_answers_every_kind_as_the_lanes_do() {
+    let mut puzzles = hard_start();
+    puzzles.extend(damaged_puzzles(3, LARGE));
+    puzzles.extend(clashing_pairs());
+    let counted = counted(&puzzles);
+    for backend in vector_backends() {
+        for limit in [1, 2] {
+            let left = check(backend, limit, &puzzles, &counted);
+            assert!(left < LARGE / 3, "{} left {left}", backend.name());
+        }
+    }
 }
