@@ -244,7 +244,7 @@ fn no_flipped_bit_of_our_parquet_gives_other_puzzles() {
     let expected = sandbox.run("canon whole.parquet").exits(0);
     let whole = std::fs::read(sandbox.path("whole.parquet")).unwrap();
     let mut refused = 0;
-    for bit in (0..whole.len() * 8).step_by(whole.len() * 8 / 300 | 1) {
+    for bit in (0..whole.len() * 8).step_by((whole.len() * 8 / 300) | 1) {
         let mut bytes = whole.clone();
         bytes[bit / 8] ^= 1 << (bit % 8);
         let ran = sandbox.write("flipped.parquet", bytes).run("canon flipped.parquet");
