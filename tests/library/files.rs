@@ -44,3 +44,13 @@ fn a_file_that_changes_ends_the_records_with_an_error() {
         assert!(rest.into_iter().all(|record| record.unwrap().puzzle == Ok(Given::Grid(old))));
     }
 }
+
+#[test]
+fn only_a_strict_verifier_refuses_a_verdict_in_plain_words() {
+    let words = files::FieldReader::default().answer(files::Field::Text(b"There are 2 solutions."));
+    let (batch, answers) = (&puzzles(crate::AMBIGUOUS)[..1], [words]);
+    for is_strict in [false, true] {
+        let verifier = lanedoku::Verifier::default().strict(is_strict);
+        assert_eq!(verifier.verify(batch, &answers)[0].is_right(), !is_strict);
+    }
+}

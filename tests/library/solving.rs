@@ -114,7 +114,7 @@ fn a_verifier_is_as_strict_as_it_is_told() {
     let right = |verifier: Verifier| -> Vec<bool> {
         verifier.verify(&batch, &answers).iter().map(|mark| mark.is_right()).collect()
     };
-    assert_eq!(right(Verifier::default()), [true, false, true, true]);
+    assert_eq!(right(Verifier::default()), [true, false, true, false]);
     assert_eq!(right(Verifier::default().strict(true)), [true, false, true, false]);
-    assert_eq!(right(Verifier::default().unique(true)), [true, false, false, true]);
+    assert_eq!(right(Verifier::default().unique(true)), [true, false, false, false]);
 }

@@ -116,6 +116,7 @@ mod tests {
             assert!((0..8).all(|copy| solution_form(&disguise(grid, 1, copy)) == form), "{grid}");
         }
         assert!(sorted(&shifted).is_none());
-        assert!(grids.iter().filter(|grid| sorted(grid).is_none()).count() < 20);
+        // A tie costs the slow search, so they must stay rare.
+        assert!(grids.iter().filter(|grid| sorted(grid).is_none()).count() < grids.len() / 25);
     }
 }
