@@ -25,6 +25,7 @@
 //! | `generate` | [`generate`], [`Generator`], [`suite`] |
 //! | `dedup`, `canon` | [`duplicates`], [`DuplicateFinder`], [`canon`] |
 //! | `rate`, `explain` | [`rate`], [`explain`], [`trace`], [`Explainer`] |
+//! | `hint` | [`hint`], [`Hinter`], [`Position`] |
 //! | `augment`, `minimize` | [`augment`], [`augment_pairs`], [`symmetries`], [`minimize`] |
 //!
 //! | feature | adds |
@@ -82,6 +83,7 @@ pub use api::explaining::{Explainer, explain, rate, trace};
 #[cfg(feature = "files")]
 pub use api::files;
 pub use api::generating::{Derived, GenerateError, Generator, generate, suite};
+pub use api::hinting::{Hinter, hint};
 pub use api::solving::{
     count, count_batch, solutions, solve, solve_batch, solve_batch_with, solve_with,
 };
@@ -89,13 +91,16 @@ pub use api::verifying::{Answer, Verifier};
 pub use logic::{Level, Technique};
 pub use ops::explain::{Explanation, Node, Step, Unit};
 pub use ops::generate::{Kind, Pattern};
+pub use ops::hint::{Hint, Mistake, MistakeKind};
 pub use ops::parallel::on_this_thread;
 pub use ops::rate::{Measure, Rating};
 pub use ops::solve::SolveMode;
 pub use ops::suite::TestCase;
 pub use ops::verify::{Judgement, Reason};
 pub use puzzle::names::ParseNameError;
-pub use puzzle::{Outcome, ParsePuzzleError, PencilMarks, Puzzle, Solution};
+pub use puzzle::{
+    Outcome, ParsePuzzleError, PencilMarks, Position, PositionError, Puzzle, Solution,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -27,6 +27,7 @@ __all__ = [
     "duplicates",
     "explain",
     "generate",
+    "hint",
     "load",
     "minimize",
     "rate",
@@ -40,7 +41,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from ._data_sets import augment, canon, duplicates, generate, load, minimize, suite
-    from ._difficulty import TECHNIQUES, explain, rate, trace
+    from ._difficulty import TECHNIQUES, explain, hint, rate, trace
     from ._results import Loaded, Solved, Status, Suite, Traced, Verified
     from ._solving import count, solutions, solve, solve_board, verify
 else:

@@ -15,6 +15,7 @@ __all__ = [
     "duplicates",
     "explain",
     "generate",
+    "hint",
     "load",
     "minimize",
     "rate",
@@ -63,6 +64,7 @@ def generate(
     threads: int | None,
     out: _Grids,
 ) -> None: ...
+def hint(position: str, technique: str | None, all: bool) -> str: ...
 def load(
     path: str, column: str | None, answer_column: str | None, allows_damage: bool
 ) -> tuple[_Grids, _Bytes | None, _Bytes, list[str]]: ...

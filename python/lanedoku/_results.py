@@ -17,6 +17,8 @@ class Status(enum.IntEnum):
     MULTIPLE = 1
     UNSOLVABLE = 2
     INVALID = 3
+    UNFINISHED = 4
+    """Only from `explain`, whose steps `se_limit` has cut short."""
 
 
 class Solved(NamedTuple):

@@ -34,10 +34,10 @@ pub fn rate(
         measures.push(named("by", name)?);
         columns.push(figures.as_slice_mut()?);
     }
-    // The hardest puzzles take milliseconds each, and far longer above the usual limit.
+    // The hardest puzzles take milliseconds each, and far longer above a rating of 9.5.
     let effort = match se_limit {
         ..=95 => Effort { piece: 256, few: 8, is_brief: false },
-        _ => Effort::unbounded(16),
+        _ => Effort::unbounded(128),
     };
     let (status, asked) = (status.as_slice_mut()?, measures.clone());
     let work =

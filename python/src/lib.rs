@@ -19,6 +19,7 @@ mod command;
 mod difficulty;
 mod duplicates;
 mod generate;
+mod hint;
 mod load;
 mod lone;
 mod single;
@@ -34,6 +35,7 @@ mod _native {
         difficulty::{difficulty_names, explain, rate, trace},
         duplicates::duplicates,
         generate::generate,
+        hint::hint,
         load::load,
         lone::{augment_lone, solve_lone},
         operations::{canon, count, minimize, solve},

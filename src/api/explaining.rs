@@ -10,7 +10,7 @@ use crate::solver::Backend;
 
 /// Works out these measures for each puzzle. One without exactly one solution gets its outcome.
 ///
-/// Ratings above 9.5 are left unknown, unless you ask an [`Explainer`].
+/// The hardest puzzles take tens of milliseconds each. An [`Explainer`] can set a limit.
 ///
 /// ```
 /// use lanedoku::{Level, Measure};
@@ -55,24 +55,24 @@ pub fn trace(puzzles: &[Puzzle]) -> Vec<Result<Vec<(u8, Technique)>, Outcome>> {
     in_pieces(puzzles, |piece| ops::explain::trace(Backend::fastest(), piece))
 }
 
-/// [`rate`] and [`explain`] with other limits.
+/// [`rate`] and [`explain`] with limits.
 ///
 /// ```
 /// let puzzles: Vec<_> = lanedoku::generate(1).take(1).collect();
-/// let hints = lanedoku::Explainer::default().se_limit(120).steps(1).explain(&puzzles);
-/// assert_eq!(hints[0].as_ref().unwrap().steps.len(), 1);
+/// let openings = lanedoku::Explainer::default().se_limit(95).steps(1).explain(&puzzles);
+/// assert_eq!(openings[0].as_ref().unwrap().steps.len(), 1);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Explainer(Explain);
 
 impl Explainer {
-    /// The highest rating to work out, in tenths. It is 95 by default, and 120 rates everything.
+    /// The highest rating to work out, in tenths. By default there is none.
     #[must_use]
     pub fn se_limit(self, se_limit: u8) -> Self {
         Self(Explain { se_limit, ..self.0 })
     }
 
-    /// Keeps only the first steps. The very first is the easiest there is, which makes it a hint.
+    /// Keeps only the first steps. For a game in progress, see [`hint`](crate::hint).
     #[must_use]
     pub fn steps(self, most_steps: usize) -> Self {
         Self(Explain { most_steps, ..self.0 })

@@ -7,6 +7,7 @@ pub mod explaining;
 #[cfg(feature = "files")]
 pub mod files;
 pub mod generating;
+pub mod hinting;
 #[cfg(feature = "serde")]
 mod serialize;
 pub mod solving;

@@ -5,7 +5,6 @@ use clap::Args;
 
 use super::console::Console;
 use super::options::{COLUMN_FORMATS, RARELY_NEEDED, Splitting, sources};
-use super::rate::note_unrated;
 use super::setup::{Needs, Setup};
 use super::summary::Wording;
 use crate::input::{ReadOptions, USUAL_CHUNK};
@@ -117,5 +116,14 @@ fn largest_chunk(schema: &Schema, format: Format) -> u64 {
         (Some(puzzles), _) => puzzles * (CELLS as u64 + 1),
         (_, Format::Line | Format::Npy) => USUAL_CHUNK * 2,
         _ => USUAL_CHUNK,
+    }
+}
+
+pub fn note_unrated(count: u64, console: &mut Console) {
+    if count > 0 {
+        let puzzles = plural(count, "puzzle");
+        console.advise(format!(
+            "{puzzles} rated above the limit; leave out --se-limit to rate everything"
+        ));
     }
 }

@@ -9,20 +9,20 @@ use super::rate::SeLimit;
 use super::setup::Needs;
 use super::summary::{Wording, by_solutions};
 use crate::ops::explain::Explain;
-use crate::output::Format::{self, Json, Jsonl, Text};
+use crate::output::Format::{self, Html, Json, Jsonl, Text};
 
-const FORMATS: &[Format] = &[Text, Jsonl, Json];
+const FORMATS: &[Format] = &[Text, Jsonl, Json, Html];
 
 /// Show each step of a solution, with its reason
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   lanedoku explain puzzle.txt
-  lanedoku explain half-played.txt --steps 1
+  lanedoku explain puzzle.txt -o steps.html
   lanedoku explain puzzles.csv --format jsonl -o steps.jsonl
 
-The first step is the easiest there is, so --steps 1 gives a hint. The highest step is the se of
-rate. r4c7 is the cell in row 4 and column 7.")]
+The highest step is the se of rate. r4c7 is the cell in row 4 and column 7. For a game in progress,
+use hint.")]
 pub struct Arguments {
     /// Show only the first N steps
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
@@ -31,7 +31,7 @@ pub struct Arguments {
     #[command(flatten)]
     limit: SeLimit,
 
-    /// text is for a person, and jsonl for a program [default: by the output's name, or text]
+    /// text is for a person, jsonl for a program, and html has pictures [default: by the output's name, or text]
     #[arg(short, long, value_name = "NAME", value_parser = format_among(FORMATS))]
     format: Option<Format>,
 
@@ -50,7 +50,7 @@ impl Arguments {
         let needs = Needs { options, format, ..Needs::default() };
         let most_steps = self.steps.map_or(usize::MAX, |steps| steps as usize);
         self.each.run(
-            Explain { se_limit: self.limit.se_limit, most_steps },
+            Explain { se_limit: self.limit.tenths(), most_steps },
             WORDING,
             needs,
             console,

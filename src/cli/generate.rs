@@ -5,9 +5,10 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::console::Console;
+use super::each::note_unrated;
 use super::load;
 use super::options::{Computing, Reading, Writing, among, format_among, seed_or_drawn, sources};
-use super::rate::{SeLimit, measure, note_unrated};
+use super::rate::{SeLimit, measure};
 use crate::input::Source;
 use crate::logic::{Level, Technique};
 use crate::ops::climb::Starts;
@@ -58,7 +59,7 @@ pub struct Arguments {
     level: Option<Level>,
 
     /// Keep only puzzles whose hardest step uses this technique, such as x-wing
-    #[arg(long, value_name = "NAME", value_parser = among(Technique::ALL, Technique::name), hide_possible_values = true)]
+    #[arg(long, value_name = "NAME", value_parser = among(Technique::RATED, Technique::name), hide_possible_values = true)]
     technique: Option<Technique>,
 
     /// Keep only puzzles with such a Sudoku Explainer rating

@@ -20,6 +20,7 @@ mod count;
 mod dedup;
 mod explain;
 mod generate;
+mod hint;
 mod minimize;
 mod rate;
 mod solutions;
@@ -39,7 +40,7 @@ use options::NoInput;
 /// The commands by job, as the help lists them.
 const GROUPS: [(&str, &[&str]); 5] = [
     ("Solve and check", &["solve", "count", "solutions", "verify"]),
-    ("Say how hard, and why", &["rate", "explain"]),
+    ("Say how hard, and why", &["rate", "explain", "hint"]),
     ("Prepare data sets", &["generate", "dedup", "canon", "augment", "minimize"]),
     ("Measure", &["bench", "stats"]),
     ("Set up", &["completions"]),
@@ -74,6 +75,7 @@ enum Command {
     Canon(canon::Arguments),
     Rate(rate::Arguments),
     Explain(explain::Arguments),
+    Hint(hint::Arguments),
     Augment(augment::Arguments),
     Minimize(minimize::Arguments),
     Bench(bench::Arguments),
@@ -94,6 +96,7 @@ impl Command {
             Self::Canon(arguments) => arguments.run(console),
             Self::Rate(arguments) => arguments.run(console),
             Self::Explain(arguments) => arguments.run(console),
+            Self::Hint(arguments) => arguments.run(console),
             Self::Augment(arguments) => arguments.run(console),
             Self::Minimize(arguments) => arguments.run(console),
             Self::Bench(arguments) => arguments.run(console, launcher),

@@ -9,9 +9,8 @@ use super::options::{TABLE_FORMATS, among, check_chart_name, format_among};
 use super::setup::Needs;
 use super::summary::{Wording, by_solutions};
 use crate::ops::difficulty::Bounds;
-use crate::ops::rate::{DEFAULT_SE_LIMIT, Measure, Rate};
+use crate::ops::rate::{Measure, NO_LIMIT, Rate};
 use crate::output::Format;
-use crate::text::plural;
 
 /// Measure each puzzle's difficulty
 #[derive(clap::Args)]
@@ -21,8 +20,9 @@ Examples:
   lanedoku rate puzzles.txt --by se,level,technique
 
 se is the rating of Sudoku Explainer 1.2.1, level is its named range, and technique is the hardest
-step's. depth is the depth of trial and error that singles need. search is the size of a plain
-search. Symmetries get the same figures.")]
+step's. ep is the highest rating up to the first digit, and ed the first step's. depth is the depth
+of trial and error that singles need. search is the size of a plain search. Symmetries get the same
+figures.")]
 pub struct Arguments {
     /// The measures, in this order
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', default_value = "clues,se,depth,search", value_parser = measure())]
@@ -63,9 +63,9 @@ pub fn measure() -> impl TypedValueParser<Value = Measure> {
 
 #[derive(clap::Args)]
 pub struct SeLimit {
-    /// The highest rating to work out; 12 rates everything, which is slow on the hardest puzzles
-    #[arg(long, value_name = "X", default_value = "9.5", value_parser = parse_limit)]
-    pub se_limit: u8,
+    /// The highest rating to work out, such as 9.5, which is quicker on the hardest puzzles [default: none]
+    #[arg(long, value_name = "X", value_parser = parse_limit)]
+    se_limit: Option<u8>,
 }
 
 fn parse_limit(text: &str) -> Result<u8, &'static str> {
@@ -78,10 +78,14 @@ fn parse_limit(text: &str) -> Result<u8, &'static str> {
 type Options = Vec<(&'static str, String)>;
 
 impl SeLimit {
-    /// Statistics without it have the default, so that they merge with those of earlier releases.
+    pub fn tenths(&self) -> u8 {
+        self.se_limit.unwrap_or(NO_LIMIT)
+    }
+
+    /// Statistics name only a limit that could hide a rating.
     pub fn option(&self) -> Option<(&'static str, String)> {
-        let limit = format!("{}.{}", self.se_limit / 10, self.se_limit % 10);
-        (self.se_limit != DEFAULT_SE_LIMIT).then_some(("se-limit", limit))
+        let limit = self.se_limit.filter(|&limit| limit < NO_LIMIT)?;
+        Some(("se-limit", format!("{}.{}", limit / 10, limit % 10)))
     }
 
     /// The rating of the measures that `option` lists.
@@ -91,13 +95,6 @@ impl SeLimit {
         ensure!(!(1..names.len()).any(is_repeated), "--{option} names a measure twice");
         let mut options = vec![(option, names.join(","))];
         options.extend(self.option());
-        Ok((Rate { measures, se_limit: self.se_limit }, options))
-    }
-}
-
-pub fn note_unrated(count: u64, console: &mut Console) {
-    if count > 0 {
-        let puzzles = plural(count, "puzzle");
-        console.advise(format!("{puzzles} rated above the limit; --se-limit 12 rates everything"));
+        Ok((Rate { measures, se_limit: self.tenths() }, options))
     }
 }

@@ -7,32 +7,37 @@ use super::step::Step;
 
 pub enum Move {
     Single(Single),
-    Other(Step),
+    Other(Box<Step>),
 }
 
 impl Move {
     pub fn step(self) -> Step {
         match self {
             Self::Single(single) => single.step(),
-            Self::Other(step) => step,
+            Self::Other(step) => *step,
         }
     }
 }
 
-/// Makes the easiest move, again and again, until there is none.
+/// Makes the easiest move, if there is any.
+#[inline(always)]
+pub fn next(board: &mut Board) -> Option<Move> {
+    if let Some(single) = singles::hidden(board) {
+        board.place(single.candidate);
+        return Some(Move::Single(single));
+    }
+    if board.is_full() {
+        return None;
+    }
+    let step = BASIC.iter().find_map(|find| find(board, &mut Some))?;
+    step.apply_to(board);
+    Some(Move::Other(Box::new(step)))
+}
+
+/// Makes moves until there is none.
 #[inline(always)]
 pub fn play(board: &mut Board, mut record: impl FnMut(Move)) {
-    loop {
-        if let Some(single) = singles::hidden(board) {
-            board.place(single.candidate);
-            record(Move::Single(single));
-        } else if !board.is_full()
-            && let Some(step) = BASIC.iter().find_map(|find| find(board))
-        {
-            step.apply_to(board);
-            record(Move::Other(step));
-        } else {
-            return;
-        }
+    while let Some(next) = next(board) {
+        record(next);
     }
 }

@@ -7,14 +7,21 @@ use super::board::{Board, Candidate, CandidateSet};
 use super::bulk::{self, Layers, PencilGrid};
 use super::chains::Prover;
 use super::chains::dynamic::Dynamic;
-use super::chains::forcing::Forcing;
+use super::chains::forcing::{Forcing, Regions};
 use super::chains::paths::Paths;
-use super::chains::simple::Survey;
-use super::order::{self, Search};
+use super::chains::simple::ChainSearch;
+use super::order::{self, Stage};
 use super::step::{Grade, Step, removals};
 use super::{Technique, basic};
 use crate::puzzle::{Digits, Puzzle};
 use crate::solver::{Backend, Kernel, Simd};
+
+/// When to stop. The round that places the first digit may place more.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Until {
+    FirstDigit,
+    Solved,
+}
 
 /// The grade of the first step that has the highest rating, unless that is above `limit`. The
 /// steps after the first stall of the basic techniques go to `steps`, as far as they were taken.
@@ -22,12 +29,12 @@ pub fn play(
     backend: Backend,
     (puzzle, solution): (&Puzzle, &Digits),
     limit: u8,
+    until: Until,
     steps: Option<&mut Vec<Step>>,
 ) -> Option<Grade> {
     let mut grid = PencilGrid::new(puzzle);
     let board = backend.run_kernel(Simplify(&mut grid));
-    let truth = |(cell, &digit): (usize, &u8)| Candidate::new(cell, usize::from(digit) - 1);
-    let solution = solution.iter().enumerate().map(truth).collect();
+    let solution = CandidateSet::of_solution(solution);
     let hardest = Grade::of(Technique::XyzWing);
     let mut game = Game {
         backend,
@@ -41,18 +48,23 @@ pub fn play(
         put_off: Vec::new(),
     };
     let (mut forcing, mut dynamic) = (None, None);
-    while !game.grid.open.is_empty() {
+    let open_at_first = game.grid.open.bits();
+    while !game.grid.open.is_empty()
+        && (until == Until::Solved || game.grid.open.bits() == open_at_first)
+    {
         let mut searches = order::advanced().take_while(|search| search.lowest_rating() <= limit);
         game.put_off.clear();
         let has_moved = searches.any(|search| match search {
-            Search::Rare(technique, find) if technique.base_rating() <= game.hardest.rating => {
+            Stage::Rare(technique, find) if technique.base_rating() <= game.hardest.rating => {
                 game.put_off.push(find);
                 false
             }
-            Search::Pattern(_, find) | Search::Rare(_, find) => game.use_pattern(find),
-            Search::SimpleChains => game.use_simple_chains(),
-            Search::ForcingChains => game.argue(forcing.get_or_insert_with(Forcing::new)),
-            Search::Trials(power) => {
+            Stage::Pattern(_, find) | Stage::Rare(_, find) => game.use_pattern(find),
+            Stage::SimpleChains => game.use_simple_chains(),
+            Stage::ForcingChains => {
+                game.argue(forcing.get_or_insert_with(|| Forcing::new(Regions::Explainer)))
+            }
+            Stage::Trials(power) => {
                 let dynamic = dynamic.get_or_insert_with(|| Dynamic::new(Some(solution)));
                 dynamic.power = power;
                 game.argue(dynamic)
@@ -128,7 +140,7 @@ impl Game<'_> {
 
     /// One step is a round, since it may spoil the next instance.
     fn use_pattern(&mut self, find: order::Find) -> bool {
-        let Some(step) = find(&self.board) else { return false };
+        let Some(step) = find(&self.board, &mut Some) else { return false };
         if self.pay(step.grade) {
             self.take(step);
         }
@@ -136,12 +148,13 @@ impl Game<'_> {
     }
 
     fn use_what_was_put_off(&mut self) -> bool {
-        let step = self.put_off.drain(..).find_map(|find| find(&self.board));
+        let step = self.put_off.drain(..).find_map(|find| find(&self.board, &mut Some));
         step.map(|step| self.take(step)).is_some()
     }
 
     fn use_simple_chains(&mut self) -> bool {
-        let found = Survey::run(&self.board, &self.solution, &mut self.paths, self.hardest.rating);
+        let found =
+            ChainSearch::run(&self.board, &self.solution, &mut self.paths, self.hardest.rating);
         let grades = found.iter().map(|(chain, _)| chain.grade);
         let Some(easiest) = grades.min_by_key(|grade| grade.rank()) else { return false };
         if self.pay(easiest) {

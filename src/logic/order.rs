@@ -3,12 +3,14 @@
 
 use super::Technique::{self, *};
 use super::board::Board;
-use super::chains::dynamic::Power;
-use super::patterns::{direct, exclusion, grave, locked, singles, subsets, unique_loops, wings};
+use super::chains::power::Power;
+use super::patterns::{
+    Accept, direct, exclusion, grave, locked, singles, subsets, unique_loops, wings,
+};
 use super::step::Step;
 
-/// Finds a pattern's easiest instance.
-pub type Find = fn(&Board) -> Option<Step>;
+/// Offers a pattern's instances, easiest first.
+pub type Find = fn(&Board, Accept<'_>) -> Option<Step>;
 
 /// The techniques after hidden singles, up to a rating of 4.4. `bulk` applies the same ones.
 pub const BASIC: [Find; 14] = [
@@ -28,8 +30,9 @@ pub const BASIC: [Find; 14] = [
     wings::xyz,
 ];
 
+/// One search in the order of trial.
 #[derive(Clone, Copy)]
-pub enum Search {
+pub enum Stage {
     /// With the easiest technique that it can find.
     Pattern(Technique, Find),
     /// A pattern with one rating that seldom applies. Once that is paid for, it is looked for only
@@ -40,29 +43,29 @@ pub enum Search {
     Trials(Power),
 }
 
-const ADVANCED: [Search; 14] = [
-    Search::Pattern(UniqueRectangle, unique_loops::find),
-    Search::Rare(NakedQuad, subsets::naked::<4>),
-    Search::Rare(Jellyfish, subsets::fish::<4>),
-    Search::Rare(HiddenQuad, subsets::hidden::<4>),
-    Search::Pattern(BivalueUniversalGrave, grave::find),
-    Search::Rare(AlignedPairExclusion, exclusion::pair),
-    Search::SimpleChains,
-    Search::Rare(AlignedTripletExclusion, exclusion::triplet),
-    Search::Trials(Power::NISHIO),
-    Search::ForcingChains,
-    Search::Trials(Power::LINKS),
-    Search::Trials(Power::PATTERNS),
-    Search::Trials(Power::CHAINS),
-    Search::Trials(Power::FORCING),
+const ADVANCED: [Stage; 14] = [
+    Stage::Pattern(UniqueRectangle, unique_loops::find),
+    Stage::Rare(NakedQuad, subsets::naked::<4>),
+    Stage::Rare(Jellyfish, subsets::fish::<4>),
+    Stage::Rare(HiddenQuad, subsets::hidden::<4>),
+    Stage::Pattern(BivalueUniversalGrave, grave::find),
+    Stage::Rare(AlignedPairExclusion, exclusion::pair),
+    Stage::SimpleChains,
+    Stage::Rare(AlignedTripletExclusion, exclusion::triplet),
+    Stage::Trials(Power::NISHIO),
+    Stage::ForcingChains,
+    Stage::Trials(Power::LINKS),
+    Stage::Trials(Power::PATTERNS),
+    Stage::Trials(Power::CHAINS),
+    Stage::Trials(Power::FORCING),
 ];
 
 /// The searches after the basic techniques.
-pub fn advanced() -> impl Iterator<Item = Search> {
-    ADVANCED.into_iter().chain(Power::with_inner_trials().map(Search::Trials))
+pub fn advanced() -> impl Iterator<Item = Stage> {
+    ADVANCED.into_iter().chain(Power::with_inner_trials().map(Stage::Trials))
 }
 
-impl Search {
+impl Stage {
     /// Nothing that it finds rates lower, and nor does anything after it.
     pub fn lowest_rating(self) -> u8 {
         match self {

@@ -30,7 +30,12 @@ impl Relabelling {
         step.cells = self.cells(each_bit(step.cells));
         step.digits = ones(step.digits).fold(0, |digits, digit| digits | 1 << self.digits[digit]);
         step.units.iter_mut().for_each(|unit| *unit = self.unit(*unit));
-        step.premises.iter_mut().for_each(|group| *group = self.group(*group));
+        for group in step.premises.iter_mut().chain(&mut step.covers) {
+            *group = self.group(*group);
+        }
+        for candidate in step.links.iter_mut().flatten().flatten() {
+            *candidate = self.candidate(*candidate);
+        }
         for node in step.chains.iter_mut().flatten() {
             let candidate = self.candidate(node.literal.candidate());
             node.literal = if node.literal.is_on() { candidate.on() } else { candidate.off() };

@@ -2,7 +2,6 @@
 
 use super::board::{Board, Candidate, CandidateSet, CellSet, Group, Literal, Unit};
 use super::technique::Technique;
-use super::words;
 
 /// How hard a step is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,13 +36,24 @@ pub struct Step {
     pub extras: Vec<Candidate>,
     /// The candidates of other cells that the argument uses.
     pub helpers: Vec<Candidate>,
+    /// The type of a rectangle, loop or grave, from 1 to 4.
+    pub kind: Option<u8>,
+    /// The pattern as a row of strong links. The second side of each rules out the first of the next.
+    pub links: Vec<[Side; 2]>,
+    /// The players' name for a chain of Explainer's, if it has one.
+    pub pattern: Option<Technique>,
     /// One for each case.
     pub chains: Vec<Vec<Node>>,
     /// The groups that it needs to have no further members, apart from its chains' strong links.
     pub premises: Vec<Group>,
+    /// For locked candidates, subsets and fish, the groups that lose their other members.
+    pub covers: Vec<Group>,
     /// Puts the reason into words.
     pub reason: fn(&Step) -> String,
 }
+
+/// Half of a strong link. If none of its candidates is true, one of the other half's is.
+pub type Side = Vec<Candidate>;
 
 /// A statement in a chain. The first is assumed.
 #[derive(Clone)]
@@ -75,8 +85,12 @@ impl Step {
             units: Vec::new(),
             extras: Vec::new(),
             helpers: Vec::new(),
+            kind: None,
+            links: Vec::new(),
+            pattern: None,
             chains: Vec::new(),
             premises: Vec::new(),
+            covers: Vec::new(),
             reason,
         }
     }
@@ -103,9 +117,16 @@ impl Step {
         }
     }
 
-    /// The reason, and what follows from it.
-    pub fn text(&self) -> String {
-        format!("{}{}", (self.reason)(self), words::conclusion(self))
+    /// Visits every group that it needs to have no further members.
+    pub fn each_premise(&self, visit: &mut impl FnMut(Group)) {
+        self.premises.iter().copied().for_each(&mut *visit);
+        for node in self.chains.iter().flatten() {
+            match &node.link {
+                Link::Group(group) if node.literal.is_on() => visit(*group),
+                Link::Step(step) => step.each_premise(visit),
+                _ => {}
+            }
+        }
     }
 }
 

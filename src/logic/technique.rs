@@ -1,15 +1,20 @@
 //! The names of techniques, and of levels of difficulty.
 
+use std::fmt;
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
-use crate::puzzle::names::by_name;
+use crate::puzzle::names::{self, ParseNameError, by_name};
 
 macro_rules! techniques {
     ($($variant:ident $name:literal $rating:literal,)*) => {
-        /// A way to make progress, as Sudoku Explainer 1.2.1 knows it.
+        /// A way to make progress, as Sudoku Explainer 1.2.1 or players know it.
+        ///
+        /// It parses from its name or a common synonym, in any letter case.
         ///
         /// ```
         /// assert_eq!("x-wing".parse(), Ok(lanedoku::Technique::XWing));
+        /// assert_eq!("Y-Wing".parse(), Ok(lanedoku::Technique::XyWing));
         /// ```
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
@@ -18,7 +23,7 @@ macro_rules! techniques {
         }
 
         impl Technique {
-            /// Every technique, easiest first. Any that a later release adds will come last.
+            /// Explainer's techniques, easiest first, and then those that only hints use. Any that a later release adds will come last.
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
             /// As the command spells it.
@@ -74,14 +79,82 @@ techniques! {
     DynamicChains "dynamic-chains" 85,
     DynamicChainsPlus "dynamic-chains-plus" 90,
     NestedChains "nested-chains" 95,
+    // Explainer has none of these, so their ratings are estimates and rate no puzzle.
+    Skyscraper "skyscraper" 40,
+    TwoStringKite "two-string-kite" 41,
+    TurbotFish "turbot-fish" 42,
+    EmptyRectangle "empty-rectangle" 43,
+    WWing "w-wing" 44,
+    FinnedXWing "finned-x-wing" 44,
+    FinnedSwordfish "finned-swordfish" 49,
+    HiddenRectangle "hidden-rectangle" 47,
+    AvoidableRectangle "avoidable-rectangle" 45,
+    RemotePair "remote-pair" 50,
+    XyChain "xy-chain" 70,
+    AlsXz "als-xz" 75,
 }
 
-by_name!(Technique);
+/// Other names that players use.
+const SYNONYMS: [(Technique, &[&str]); 23] = [
+    (Technique::FullHouse, &["last-digit", "last-free-cell"]),
+    (Technique::NakedSingle, &["sole-candidate"]),
+    (Technique::Pointing, &["pointing-pair", "pointing-triple", "locked-candidates-1"]),
+    (Technique::Claiming, &["box-line-reduction", "locked-candidates-2"]),
+    (Technique::NakedTriple, &["naked-triplet"]),
+    (Technique::HiddenTriple, &["hidden-triplet"]),
+    (Technique::NakedQuad, &["naked-quadruple"]),
+    (Technique::HiddenQuad, &["hidden-quadruple"]),
+    (Technique::XyWing, &["y-wing"]),
+    (Technique::UniqueRectangle, &["ur", "uniqueness-test"]),
+    (Technique::BivalueUniversalGrave, &["bug", "bug+1"]),
+    (Technique::AlignedPairExclusion, &["ape"]),
+    (Technique::MixedCycle, &["continuous-nice-loop"]),
+    (Technique::ForcingChain, &["aic", "alternating-inference-chain"]),
+    (Technique::TwoStringKite, &["kite", "2-string-kite"]),
+    (Technique::TurbotFish, &["turbot", "crane"]),
+    (Technique::EmptyRectangle, &["er"]),
+    (Technique::FinnedXWing, &["sashimi-x-wing"]),
+    (Technique::FinnedSwordfish, &["sashimi-swordfish"]),
+    (Technique::HiddenRectangle, &["hidden-unique-rectangle"]),
+    (Technique::AvoidableRectangle, &["ar"]),
+    (Technique::RemotePair, &["remote-pairs"]),
+    (Technique::AlsXz, &["als", "almost-locked-sets"]),
+];
 
 impl Technique {
+    /// Explainer's techniques, which are those that can be a puzzle's hardest.
+    pub(crate) const RATED: &[Self] = Self::ALL.split_at(Self::Skyscraper as usize).0;
+
     /// The technique of a step that is rated from 1.0 to 4.4.
     pub(crate) fn basic_with(rating: u8) -> Self {
-        Self::ALL[Self::ALL.partition_point(|technique| technique.base_rating() <= rating) - 1]
+        Self::RATED[Self::RATED.partition_point(|technique| technique.base_rating() <= rating) - 1]
+    }
+
+    pub(crate) fn is_single(self) -> bool {
+        matches!(self, Self::FullHouse | Self::HiddenSingle | Self::NakedSingle)
+    }
+}
+
+impl fmt::Display for Technique {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Technique {
+    type Err = ParseNameError;
+
+    /// Ignores letter case, and the marks between words.
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let plain = |name: &str| name.replace(['-', '_', ' ', '/'], "").to_ascii_lowercase();
+        let own_names = Self::ALL.iter().map(|&technique| (technique, technique.name()));
+        let synonyms =
+            SYNONYMS.iter().flat_map(|&(it, names)| names.iter().map(move |&name| (it, name)));
+        let given = plain(text);
+        match own_names.chain(synonyms).find(|(_, name)| plain(name) == given) {
+            Some((technique, _)) => Ok(technique),
+            None => names::find(Self::ALL, Self::name, text),
+        }
     }
 }
 

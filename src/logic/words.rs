@@ -82,8 +82,15 @@ pub fn denial(candidates: &[Candidate]) -> String {
     clauses.collect::<Vec<_>>().join("; ")
 }
 
-/// The sentence that ends a step's text.
-pub fn conclusion(step: &Step) -> String {
+/// The last sentence of an argument that puts a digit in one of some cells.
+pub fn one_must_be(holders: CellSet, held: usize) -> String {
+    let them = if holders.count_ones() == 2 { "both" } else { "them all" };
+    let (holders, held) = (cells(holders, "and"), digit(held));
+    format!("One of {holders} must therefore be {held}, and no cell that sees {them} can be.")
+}
+
+/// A step's reason, and what follows from it.
+pub fn text(step: &Step) -> String {
     let found = step.place.map_or_else(|| denial(&step.remove), |placed| statement(placed.on()));
-    format!(" So {found}.")
+    format!("{} So {found}.", (step.reason)(step))
 }

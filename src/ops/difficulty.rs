@@ -83,7 +83,7 @@ impl Difficulty {
         let fits = |rating: Rating| {
             self.ranges.iter().all(|&(measure, bounds)| match rating.get(measure) {
                 Some(value) => bounds.contains(value),
-                None => measure == Measure::Se && bounds.contains(u64::from(rate.se_limit) + 1),
+                None => measure.is_rating() && bounds.contains(u64::from(rate.se_limit) + 1),
             })
         };
         rate.each(backend, puzzles).into_iter().map(|it| it.is_ok_and(fits)).collect()
@@ -92,7 +92,7 @@ impl Difficulty {
     /// The highest rating that has to be told from those above it. The lower, the quicker.
     pub fn se_limit(&self) -> u8 {
         let needed = |&(measure, Bounds { low, high }): &(Measure, Bounds)| match measure {
-            Measure::Se => high.unwrap_or(low.unwrap_or(0).saturating_sub(1)),
+            _ if measure.is_rating() => high.unwrap_or(low.unwrap_or(0).saturating_sub(1)),
             Measure::Technique => {
                 technique_with(high).map_or(HIGHEST_RATING, highest_rating).into()
             }

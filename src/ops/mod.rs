@@ -8,6 +8,7 @@ pub mod difficulty;
 pub mod distinct;
 pub mod explain;
 pub mod generate;
+pub mod hint;
 pub mod making;
 pub mod minimize;
 mod operation;

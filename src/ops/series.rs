@@ -10,6 +10,7 @@ use super::difficulty::{Bounds, Difficulty};
 use super::distinct::References;
 use super::generate::{Clues, Design, FEWEST_CLUES, Kind, OutOfReach, add_clues, disguise};
 use super::rate::Measure;
+use crate::logic::Technique;
 use crate::puzzle::{CELLS, Puzzle, Solution};
 use crate::solver::{Backend, Goal, solve_each};
 
@@ -85,6 +86,10 @@ impl Series {
                 "that difficulty is out of reach: its ranges, level and technique do not overlap",
             )?;
         }
+        refuse(
+            self.difficulty.lowest(Measure::Technique) >= Technique::RATED.len() as u64,
+            "only hints use that technique, so it is never a puzzle's hardest step",
+        )?;
         let is_unique = self.design.kinds == [Kind::Unique];
         refuse(
             !self.difficulty.is_any() && !is_unique,

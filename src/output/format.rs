@@ -1,6 +1,7 @@
 //! The result formats, for any operation's schema.
 
 use super::lesson::write_lesson;
+use super::page;
 use super::value::{Value, write_box, write_fields, write_list};
 use crate::logic::Level;
 use crate::ops::explain::STEPS;
@@ -8,7 +9,7 @@ use crate::ops::{Column, Results, Schema};
 use crate::packed::push_row;
 use crate::puzzle::check::clash;
 use crate::puzzle::claim::Status;
-use crate::puzzle::{CELLS, Puzzle};
+use crate::puzzle::{CELLS, Position, Puzzle};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -24,6 +25,7 @@ pub enum Format {
     Npy,
     Case,
     Text,
+    Html,
 }
 
 impl Format {
@@ -41,6 +43,7 @@ impl Format {
             Self::Npy => "npy",
             Self::Case => "case",
             Self::Text => "text",
+            Self::Html => "html",
         }
     }
 
@@ -71,6 +74,8 @@ impl Format {
         let mut heading = Vec::new();
         if let Some(separator) = self.separator() {
             write_fields(&mut heading, separator, names.iter().map(|name| Value::Word(name)));
+        } else if self == Self::Html {
+            heading.extend_from_slice(page::HEAD.as_bytes());
         }
         heading
     }
@@ -146,7 +151,9 @@ pub struct Renderer {
 
 impl Renderer {
     pub fn shows_lines(&self) -> bool {
-        self.format.is_json() || self.format == Format::Text || self.schema.is_listing
+        self.format.is_json()
+            || matches!(self.format, Format::Text | Format::Html)
+            || self.schema.is_listing
     }
 
     /// The columns of a table.
@@ -163,6 +170,20 @@ impl Renderer {
                 it == Status::TooMany || (self.schema.can_fail && it != Status::Solved)
             }),
             Err(_) => Some(Status::Invalid),
+        }
+    }
+
+    #[inline]
+    fn status(&self, row: ResultRow<'_>) -> &'static str {
+        match self.failure(row) {
+            Some(failure) => failure.name(),
+            // An explanation lacks its rating only if the limit has cut its steps short.
+            None if self.schema.names.last() == Some(&STEPS)
+                && matches!(self.value(row, 0), Value::Null) =>
+            {
+                "unfinished"
+            }
+            None => Status::Solved.name(),
         }
     }
 
@@ -195,8 +216,7 @@ impl Renderer {
         let Schema { names, can_fail, is_listing, .. } = &self.schema;
         let line =
             (self.format.is_json() || *is_listing).then_some(("line", Value::Number(row.line)));
-        let status = can_fail
-            .then(|| ("status", Value::Word(self.failure(row).unwrap_or(Status::Solved).name())));
+        let status = can_fail.then(|| ("status", Value::Word(self.status(row))));
         // In a table a grid stays next to its puzzle.
         let is_last = !self.format.is_json() && !self.schema.has_spread;
         // With no status, a failure shows in the first value, unless that has a type.
@@ -250,26 +270,45 @@ impl Renderer {
                 write_list(out, result().ok());
                 out.extend_from_slice(b"}\n");
             }
-            Format::Text => self.write_text(out, row),
+            Format::Text | Format::Html => self.write_explanation(out, row),
             Format::Grid | Format::List | Format::Npy => self.format.write_grid(out, result()),
         }
     }
 
     /// For a result that is a rating and its steps.
-    fn write_text(&self, out: &mut Vec<u8>, row: ResultRow<'_>) {
-        out.extend_from_slice(format!("Line {}: ", row.line).as_bytes());
-        match (self.failure(row), row.puzzle, self.value(row, 0), self.value(row, 1)) {
-            (None, Value::Grid(puzzle), se, Value::Steps(steps)) => {
-                let rating = match se {
-                    Value::Tenths(tenths) => [se, Value::Word(Level::of(tenths).name())],
-                    _ => [Value::Word("above"), Value::Word("--se-limit")],
-                };
-                write_fields(out, b' ', [Value::Word("se")].into_iter().chain(rating));
-                write_lesson(out, puzzle, steps);
+    fn write_explanation(&self, out: &mut Vec<u8>, row: ResultRow<'_>) {
+        let (summary, ending) = match (self.failure(row), self.value(row, 0)) {
+            (Some(failure), _) => (failure.name().into(), None),
+            (None, Value::Tenths(se)) => {
+                (format!("se {}.{} {}", se / 10, se % 10, Level::of(se)), None)
             }
-            _ => write_fields(out, b' ', self.values_or_failure(row).take(1)),
+            (None, _) => (
+                "se above --se-limit".into(),
+                Some("Unfinished: the puzzle needs a step above --se-limit."),
+            ),
+        };
+        let heading = format!("Line {}: {summary}", row.line);
+        let lesson = match (self.failure(row), row.puzzle, self.value(row, 1)) {
+            (None, Value::Grid(puzzle), Value::Steps(steps)) => Some((puzzle, steps)),
+            _ => None,
+        };
+        if self.format == Format::Html {
+            page::write_heading(out, &heading);
+            if let Some((&puzzle, steps)) = lesson {
+                page::write_position(out, &puzzle.into(), &[], &[]);
+                page::write_steps(
+                    out,
+                    Position::from(puzzle).scenes(steps, false),
+                    page::Singles::InWords,
+                );
+            }
+            ending.into_iter().for_each(|ending| page::write_paragraph(out, ending));
+        } else {
+            write_fields(out, b' ', [Value::Word(&heading)]);
+            lesson.into_iter().for_each(|(puzzle, steps)| write_lesson(out, puzzle, steps));
+            ending.into_iter().for_each(|ending| write_fields(out, b' ', [Value::Word(ending)]));
+            out.push(b'\n');
         }
-        out.push(b'\n');
     }
 
     /// The commonest case, where every entry is a puzzle and its row is just a grid. Says whether

@@ -2,50 +2,48 @@
 
 use std::io::Write;
 
-use super::value::{Value, write_box};
-use crate::logic::Technique;
-use crate::logic::board::{Board, Candidate, ones};
-use crate::logic::bulk::PencilGrid;
+use super::value::write_box;
+use crate::logic::board::ones;
 use crate::ops::explain::Step;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Position, Puzzle};
 
 const WIDTH: usize = 96;
 const INDENT: usize = 5;
 
-/// The puzzle, and its numbered steps. The candidates come before each step that needs them.
+/// The puzzle, its steps, and the grid that they fill.
 pub fn write_lesson(out: &mut Vec<u8>, puzzle: &Puzzle, steps: &[Step]) {
     write_box(out, puzzle);
-    let (mut grid, mut board) = (*puzzle, Board::new(&PencilGrid::new(puzzle)));
-    for (number, step) in (1..).zip(steps) {
-        use Technique::{FullHouse, HiddenSingle, NakedSingle};
-        let is_single = matches!(step.technique, FullHouse | HiddenSingle | NakedSingle);
-        if !is_single {
-            out.push(b'\n');
-            write_candidates(out, &grid, &board);
-        }
-        let _ = write!(out, "{number:>3}. {} (", step.technique);
-        Value::Tenths(step.se).write_plain(out);
-        if is_single {
-            let _ = writeln!(out, "): {}", step.text);
-        } else {
-            out.extend_from_slice(b")\n");
-            step.text.lines().for_each(|line| write_wrapped(out, line));
-            out.push(b'\n');
-        }
-        step.remove.iter().for_each(|&triple| board.remove(candidate(triple)));
-        for &triple in &step.place {
-            board.place(candidate(triple));
-            grid.0[candidate(triple).cell()] = triple[2];
-        }
-    }
-    if grid != *puzzle && grid.is_full() {
-        write_box(out, &grid);
+    let mut position = Position::from(*puzzle);
+    write_steps(out, position.scenes(steps, false));
+    steps.iter().for_each(|step| position.take(step));
+    if position.board != *puzzle && position.board.is_full() {
+        write_box(out, &position.board);
     }
 }
 
-fn candidate(triple: [u8; 3]) -> Candidate {
-    let [row, column, digit] = triple.map(|number| usize::from(number) - 1);
-    Candidate::new(row * 9 + column, digit)
+/// Numbered steps. The candidates come before each step that needs them, unless they were just shown.
+pub fn write_steps<'a>(out: &mut Vec<u8>, scenes: impl Iterator<Item = (Position, &'a Step)>) {
+    let mut shown = None;
+    for (number, (position, step)) in (1..).zip(scenes) {
+        if step.technique.is_single() {
+            let _ = writeln!(out, "{number:>3}. {}: {}", title(step), step.text);
+            continue;
+        }
+        if shown.replace(position) != Some(position) {
+            out.push(b'\n');
+            write_candidates(out, &position);
+        }
+        let _ = writeln!(out, "{number:>3}. {}", title(step));
+        step.text.lines().for_each(|line| write_wrapped(out, line));
+        out.push(b'\n');
+    }
+}
+
+/// Such as `x-chain (6.6): skyscraper` or `unique-rectangle (4.5): type 1`.
+pub fn title(step: &Step) -> String {
+    let pattern = step.pattern.map(|pattern| format!(": {pattern}"));
+    let detail = pattern.or(step.kind.map(|kind| format!(": type {kind}"))).unwrap_or_default();
+    format!("{} ({}.{}){detail}", step.technique, step.se / 10, step.se % 10)
 }
 
 /// Breaks a line between words, and keeps its indentation.
@@ -64,7 +62,8 @@ fn write_wrapped(out: &mut Vec<u8>, line: &str) {
 }
 
 /// A filled cell is in brackets, so that it differs from a cell with one candidate.
-fn write_candidates(out: &mut Vec<u8>, grid: &Puzzle, board: &Board) {
+fn write_candidates(out: &mut Vec<u8>, position: &Position) {
+    let (grid, board) = (position.board, position.candidates());
     let text_of = |cell: usize| match grid.0[cell] {
         0 => ones(board.digits(cell)).map(|digit| char::from(b'1' + digit as u8)).collect(),
         digit => format!("[{digit}]"),

@@ -8,7 +8,7 @@ use super::Format;
 use crate::text::printable_path;
 
 /// Programs that open these would fail on anything that we can write.
-const FOREIGN_ENDINGS: [&str; 32] = [
+const FOREIGN_ENDINGS: [&str; 30] = [
     "7z",
     "arrow",
     "avro",
@@ -19,8 +19,6 @@ const FOREIGN_ENDINGS: [&str; 32] = [
     "feather",
     "h5",
     "hdf5",
-    "htm",
-    "html",
     "jpeg",
     "jpg",
     "npz",
@@ -64,6 +62,7 @@ pub fn format_of(name: &Path) -> Result<Option<Format>> {
         "jsonl" | "ndjson" => Some(Format::Jsonl),
         "json" => Some(Format::Json),
         "parquet" | "pq" => Some(Format::Parquet),
+        "html" | "htm" => Some(Format::Html),
         "npy" => Some(Format::Npy),
         _ => None,
     })

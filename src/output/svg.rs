@@ -66,6 +66,11 @@ fn text(x: usize, y: usize, class: &str, content: &str, length: usize) -> String
     let content = printable(content);
     let ellipsis = (content.chars().count() > length).then_some('…');
     let shown: String = content.chars().take(length).chain(ellipsis).collect();
-    let escaped = shown.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let escaped = escape(&shown);
     format!("<text class=\"{class}\" x=\"{x}\" y=\"{y}\">{escaped}</text>")
+}
+
+/// Text as the content of an element.
+pub fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

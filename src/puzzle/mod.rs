@@ -4,6 +4,7 @@ pub mod check;
 pub mod claim;
 mod marks;
 pub mod names;
+mod position;
 pub mod random;
 pub mod symmetry;
 
@@ -12,6 +13,7 @@ use std::ops::Index;
 use std::str::FromStr;
 
 pub use marks::PencilMarks;
+pub use position::{Position, PositionError, pasted};
 
 /// Cells in a grid.
 pub(crate) const CELLS: usize = 81;

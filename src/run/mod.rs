@@ -3,9 +3,11 @@
 pub mod augmenting;
 pub mod deduping;
 pub mod generating;
+pub mod hinting;
 pub mod operating;
 pub mod originals;
 mod pipeline;
+mod positions;
 mod report;
 pub mod scoring;
 pub mod spread;

@@ -113,8 +113,12 @@ fn counted<T: Ord>(
     counts.into_iter().map(shown).collect()
 }
 
+fn is_rating(name: &str) -> bool {
+    name.parse().is_ok_and(Measure::is_rating)
+}
+
 fn show(name: &str, value: u64) -> String {
-    if name == "se" { format!("{}.{}", value / 10, value % 10) } else { value.to_string() }
+    if is_rating(name) { format!("{}.{}", value / 10, value % 10) } else { value.to_string() }
 }
 
 fn bins(name: &str, counts: &BTreeMap<String, u64>) -> Vec<(String, u64)> {
@@ -137,7 +141,7 @@ fn ranges(name: &str, counts: &BTreeMap<String, u64>) -> Vec<(String, u64)> {
     let (lowest, highest) =
         (values.keys().next().copied().unwrap_or(0), values.keys().last().copied().unwrap_or(0));
     let bin_of = |value: u64| match name {
-        "se" => SE_GROUPS.partition_point(|&last| last < value) as u64,
+        _ if is_rating(name) => SE_GROUPS.partition_point(|&last| last < value) as u64,
         "search" => (u64::BITS - value.leading_zeros()).into(),
         _ => (value - lowest) / ((highest - lowest) / 8 + 1),
     };

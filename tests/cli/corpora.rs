@@ -121,6 +121,25 @@ fn forms_and_ratings_match_their_labels_under_any_symmetry() {
     assert!(ratings.iter().all(|ratings| *ratings == expected));
 }
 
+/// Each line has a technique, a tab, and a position with the removals that HoDoKu expects.
+#[test]
+#[ignore = "needs LANEDOKU_CORPORA"]
+fn hints_give_hodoku_s_removals() {
+    let labels = fs::read_to_string(corpus("labels/hodoku.txt")).unwrap();
+    assert!(!labels.is_empty());
+    for (technique, position) in labels.lines().map(|line| line.split_once('\t').unwrap()) {
+        let numbers = |word: &str| [1, 2, 0].map(|at| word.as_bytes()[at] - b'0');
+        let mut expected =
+            Vec::from_iter(position.split(':').nth(5).unwrap().split(' ').map(numbers));
+        expected.sort_unstable();
+        let arguments = format!("hint --technique {technique} --all -f jsonl");
+        let row = Sandbox::new().pipe(&arguments, position).exits(0);
+        let row: serde_json::Value = serde_json::from_str(&row).unwrap();
+        let mut steps = row["steps"].as_array().unwrap().iter();
+        assert!(steps.any(|step| step["remove"] == serde_json::json!(expected)), "{position}");
+    }
+}
+
 #[test]
 #[ignore = "needs LANEDOKU_CORPORA"]
 fn every_puzzle_of_17_clues_is_a_known_one() {

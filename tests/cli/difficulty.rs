@@ -20,12 +20,13 @@ fn objects(lines: &str) -> Vec<Value> {
 #[test]
 fn a_rating_above_the_limit_gets_a_note_and_still_has_a_level() {
     let sandbox = Sandbox::new();
-    let ran = sandbox.pipe("rate --by se,level,technique --stats run.json", ESCARGOT);
-    assert!(ran.stderr.contains("1 puzzle rated above the limit; --se-limit 12"), "{}", ran.stderr);
+    let ran =
+        sandbox.pipe("rate --by se,level,technique --se-limit 9.5 --stats run.json", ESCARGOT);
+    assert!(ran.stderr.contains("1 puzzle rated above the limit"), "{}", ran.stderr);
     assert_eq!(ran.exits(0), "-\textreme\t-\n");
     assert_eq!(sandbox.json("run.json")["unrated"], 1);
 
-    let ran = sandbox.pipe("rate --by se,level,technique --se-limit 12", ESCARGOT);
+    let ran = sandbox.pipe("rate --by se,level,technique", ESCARGOT);
     assert!(!ran.stderr.contains("note") && ran.stderr.contains("extreme"), "{}", ran.stderr);
     assert_eq!(ran.exits(0), "10.6\textreme\tnested-chains\n");
     sandbox.run("rate --se-limit 9.55").refuses("a rating such as 9.5");
@@ -33,7 +34,8 @@ fn a_rating_above_the_limit_gets_a_note_and_still_has_a_level() {
 
 #[test]
 fn an_unknown_figure_keeps_its_place_between_spaces() {
-    let ran = Sandbox::new().pipe("rate --by se,clues -f append", format!("{ESCARGOT} snail\n"));
+    let ran = Sandbox::new()
+        .pipe("rate --by se,clues --se-limit 9 -f append", format!("{ESCARGOT} snail\n"));
     assert_eq!(ran.exits(0), format!("{ESCARGOT} snail - 23\n"));
 }
 
@@ -67,7 +69,7 @@ fn explain_gives_each_record_a_line_and_no_steps_without_one_solution() {
     assert_eq!(headings[2..], ["Line 3: unsolvable", "Line 4: invalid", "Line 5: unsolvable"]);
 }
 
-/// These keys must never change.
+/// No key may ever be dropped.
 #[test]
 fn a_step_has_its_documented_keys() {
     let puzzle = rare().lines().find(|line| line.ends_with("x-chain")).unwrap().to_owned();
@@ -78,7 +80,7 @@ fn a_step_has_its_documented_keys() {
     let step = row["steps"].as_array().unwrap().iter().find(|it| it["se"] == json!(6.6)).unwrap();
     assert_eq!(
         keys(step),
-        "cells chains digits extras helpers place remove se technique text units"
+        "cells chains digits extras helpers links pattern place position remove se technique text type units"
     );
     let node = &step["chains"][0][1];
     assert_eq!(keys(node), "candidate from on step unit");
@@ -98,7 +100,29 @@ fn steps_are_the_same_on_every_engine_and_thread_count() {
 
 #[test]
 fn steps_stop_at_the_limit_with_a_note() {
-    let ran = Sandbox::new().pipe("explain", ESCARGOT);
-    assert!(ran.stderr.contains("--se-limit 12 rates everything"), "{}", ran.stderr);
-    assert!(ran.exits(0).starts_with("Line 1: se above --se-limit\n"));
+    let ran = Sandbox::new().pipe("explain --se-limit 9.5", ESCARGOT);
+    assert!(ran.stderr.contains("leave out --se-limit"), "{}", ran.stderr);
+    let text = ran.exits(0);
+    assert!(text.starts_with("Line 1: se above --se-limit\n") && text.contains("\nUnfinished: "));
+    for (limit, status) in [("--se-limit 9.5", "unfinished"), ("", "solved")] {
+        let rows = Sandbox::new().pipe(&format!("explain -f jsonl {limit}"), ESCARGOT).exits(0);
+        assert_eq!(objects(&rows)[0]["status"], status);
+    }
+}
+
+#[test]
+fn ep_and_ed_are_ratings_in_every_format() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "in.txt",
+        std::fs::read_to_string(in_repository("tests/positions/hint-loop.txt")).unwrap(),
+    );
+    let steps = objects(&sandbox.run("explain in.txt -f jsonl").exits(0)).remove(0)["steps"].take();
+    let ran = sandbox.run("rate in.txt --by ep,ed -f jsonl");
+    assert!(ran.stderr.contains(&format!(" {} ", steps[0]["se"])), "{}", ran.stderr);
+    let row = objects(&ran.exits(0)).remove(0);
+    assert!(row["ed"] == steps[0]["se"] && row["ep"].as_f64() >= row["ed"].as_f64());
+    sandbox.run("rate in.txt --by ep,ed -o rated.parquet").exits(0);
+    let stored = objects(&sandbox.run("dedup rated.parquet -f jsonl").exits(0)).remove(0);
+    assert_eq!([&stored["ep"], &stored["ed"]], [&row["ep"], &row["ed"]]);
 }

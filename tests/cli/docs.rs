@@ -15,6 +15,7 @@ fn the_examples_in_the_manual_run() {
         "docs/test-suites.md",
         "docs/data-sets.md",
         "docs/difficulty.md",
+        "docs/hints.md",
         "docs/scoring.md",
         "docs/benchmarking.md",
         "docs/clusters.md",

@@ -12,6 +12,7 @@ mod difficulty;
 mod docs;
 mod formats;
 mod generate;
+mod hints;
 mod inputs;
 mod leaks;
 mod live;

@@ -3,7 +3,8 @@
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not, Sub};
 
 use super::ones;
-use crate::puzzle::CELLS;
+use crate::logic::bulk::each_bit;
+use crate::puzzle::{CELLS, Digits};
 
 pub const CANDIDATES: usize = 9 * CELLS;
 
@@ -27,6 +28,11 @@ impl Candidate {
     /// Below [`CANDIDATES`].
     pub const fn index(self) -> usize {
         self.0 as usize
+    }
+
+    /// A digit in each of some cells.
+    pub fn in_cells(cells: u128, digit: usize) -> Vec<Self> {
+        each_bit(cells).map(|cell| Self::new(cell, digit)).collect()
     }
 
     /// The statement that the cell holds the digit.
@@ -77,6 +83,12 @@ pub struct CandidateSet([u64; WORDS]);
 
 impl CandidateSet {
     pub const NONE: Self = Self([0; WORDS]);
+
+    /// The true candidates of a full grid.
+    pub fn of_solution(solution: &Digits) -> Self {
+        let truth = |(cell, &digit): (usize, &u8)| Candidate::new(cell, usize::from(digit) - 1);
+        solution.iter().enumerate().map(truth).collect()
+    }
 
     #[inline(always)]
     pub const fn has(&self, candidate: Candidate) -> bool {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::candidate::{CANDIDATES, Candidate, CandidateSet};
 use super::ones;
+use crate::logic::bulk::each_bit;
 use crate::puzzle::{CELLS, cell_in, units_of};
 
 /// A row, a column or a box, numbered as in [`units_of`].
@@ -30,6 +31,11 @@ pub struct Group(u16);
 impl Group {
     pub const fn of_cell(cell: usize) -> Self {
         Self((FIRST_CELL_GROUP + cell) as u16)
+    }
+
+    /// The group of each of some cells.
+    pub fn of_cells(cells: CellSet) -> Vec<Self> {
+        each_bit(cells).map(Self::of_cell).collect()
     }
 
     pub const fn of_unit(unit: Unit, digit: usize) -> Self {
@@ -156,6 +162,12 @@ pub static PEERS: [CellSet; CELLS] = {
     }
     peers
 };
+
+/// The cells that see all of `cells`.
+#[inline]
+pub fn seeing_all(cells: CellSet) -> CellSet {
+    each_bit(cells).fold(!0, |seeing, cell| seeing & PEERS[cell])
+}
 
 /// For each unit, a bit for each of its places that is among `cells`.
 pub const fn places_among(cells: CellSet) -> [u16; UNIT_LANES] {

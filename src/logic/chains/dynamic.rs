@@ -3,57 +3,17 @@
 //! A trial that fails refutes its assumption, and what all the trials of some cases find is true.
 
 use super::inner::{InnerSearch, Progress};
+use super::power::Power;
 use super::proof::Proofs;
 use super::trial::{Contradiction, Run, Trial, Workspace};
 use super::{Argument, Cases, Links, Prover, easiest, grade, most_nodes, text};
-use crate::logic::Technique;
 use crate::logic::board::{Board, CandidateSet, Group, LITERALS, Literal, count};
 use crate::logic::step::Step;
 
-/// What a trial may use. Each step up adds 0.5 to the rating, as far as [`Power::DYNAMIC`].
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Power(u8);
-
-impl Power {
-    /// The links of one digit.
-    pub const NISHIO: Self = Self(0);
-    pub const LINKS: Self = Self(1);
-    /// Locked candidates, pairs and X-wings too.
-    pub const PATTERNS: Self = Self(2);
-    /// Forcing chains too.
-    pub const CHAINS: Self = Self(3);
-    /// Cell and region forcing chains too.
-    pub const FORCING: Self = Self(4);
-    /// Patterns, and trials of its own. Those gain in power from here on, without end, so some
-    /// power solves any puzzle.
-    const DYNAMIC: Self = Self(5);
-
-    pub fn with_inner_trials() -> impl Iterator<Item = Self> {
-        (Self::DYNAMIC.0..=u8::MAX).map(Self)
-    }
-
-    pub fn of_inner_trials(self) -> Option<Self> {
-        self.0.checked_sub(Self::DYNAMIC.0).map(|excess| Self(Self::LINKS.0 + excess))
-    }
-
-    fn technique(self) -> Technique {
-        match self {
-            Self::NISHIO => Technique::Nishio,
-            Self::LINKS => Technique::DynamicChains,
-            Self::PATTERNS => Technique::DynamicChainsPlus,
-            _ => Technique::NestedChains,
-        }
-    }
-
-    pub fn base_rating(self) -> u8 {
-        self.technique().base_rating()
-            + 5 * self.min(Self::DYNAMIC).0.saturating_sub(Self::CHAINS.0)
-    }
-}
-
 pub struct Dynamic {
     pub power: Power,
-    /// It spares the trials that cannot fail. Inside another trial there is none.
+    /// The puzzle's solution, which spares the trials that cannot fail. A search inside another trial
+    /// has none, since that trial's assumption may be false.
     solution: Option<CandidateSet>,
     /// The first `used` are for the present board, and `places` says which is for which assumption.
     trials: Vec<Trial>,
@@ -81,7 +41,7 @@ impl Dynamic {
 
     fn start_on(&mut self, board: &Board) {
         (self.used, self.exhausted) = (0, None);
-        self.inner.prepare(board, self.power);
+        self.inner.prepare(board, self.power, |power| Box::new(Self { power, ..Self::new(None) }));
     }
 
     /// Runs a trial, and returns whether it failed.
@@ -101,8 +61,8 @@ impl Dynamic {
         trial.has_failed
     }
 
-    /// The same for the next trial, which has been run with less power. A step of more power is taken
-    /// only when no other is left, so that run is the start of this one.
+    /// Resumes the next trial, which has been run with less power, and returns whether it failed. A
+    /// step of more power is taken only when no other is left, so that run is the start of this one.
     fn go_on(&mut self, board: &Board, earlier: Power) -> bool {
         let (trial, power) = (&mut self.trials[self.used], self.power);
         self.used += 1;
@@ -152,8 +112,8 @@ impl Dynamic {
     }
 
     /// Tries only the assumptions that may fail.
-    fn seek_contradictions(&mut self, board: &Board, found: &mut Found) {
-        // What holds in the solution, or in a trial that survives, cannot.
+    fn seek_contradictions(&mut self, board: &Board, found: &mut Shortlist) {
+        // An assumption cannot fail if it holds in the solution, or in a trial that survives.
         let (open, solution) = (board.candidates(), self.solution);
         let mut safe_on = solution.unwrap_or_default();
         let mut safe_off = solution.map(|solution| open - solution).unwrap_or_default();
@@ -176,7 +136,7 @@ impl Dynamic {
 
     /// Tries every assumption, and compares the trials of every set of cases. The trials may have
     /// been run with an `earlier` power.
-    fn try_everything(&mut self, board: &Board, earlier: Option<Power>, found: &mut Found) {
+    fn try_everything(&mut self, board: &Board, earlier: Option<Power>, found: &mut Shortlist) {
         let open = board.candidates().to_vec();
         for assumption in open.iter().flat_map(|candidate| [candidate.on(), candidate.off()]) {
             let has_failed = match earlier {
@@ -201,7 +161,7 @@ impl Dynamic {
     }
 
     /// Adds to `found` what the trials of these assumptions all conclude.
-    fn compare(&mut self, board: &Board, cases: Cases, places: &[usize], found: &mut Found) {
+    fn compare(&mut self, board: &Board, cases: Cases, places: &[usize], found: &mut Shortlist) {
         let (mut on, mut off) = (self.trials[places[0]].on, self.trials[places[0]].off);
         for &place in &places[1..] {
             on &= self.trials[place].on;
@@ -237,7 +197,7 @@ fn pursue(
 }
 
 /// The arguments that are of interest so far.
-struct Found {
+struct Shortlist {
     arguments: Vec<Argument>,
     base: u8,
     paid: u8,
@@ -245,7 +205,7 @@ struct Found {
     most: usize,
 }
 
-impl Found {
+impl Shortlist {
     fn add(&mut self, argument: Option<Argument>) {
         if let Some(argument) = argument {
             self.most = most_nodes(self.base, argument.grade.rating.max(self.paid));
@@ -257,7 +217,7 @@ impl Found {
 impl Prover for Dynamic {
     fn survey(&mut self, board: &Board, paid: u8) -> Vec<Argument> {
         let base = self.power.base_rating();
-        let mut found = Found { arguments: Vec::new(), base, paid, most: usize::MAX };
+        let mut found = Shortlist { arguments: Vec::new(), base, paid, most: usize::MAX };
         // Inner trials replace the inner chains, and do not add to them.
         let can_go_on = |(last, power): &(Board, Power)| {
             last == board && *power < self.power && self.power <= Power::FORCING

@@ -7,17 +7,33 @@ use super::conflicts::Conflicts;
 use super::paths::Paths;
 use super::{Argument, Cases, Links, Prover, easiest, grade, text};
 use crate::logic::Technique;
-use crate::logic::board::{Board, CandidateSet, GROUPS, Literal};
+use crate::logic::board::{Board, CandidateSet, GROUPS, Group, Literal, count, lowest};
 use crate::logic::step::Step;
 
+/// The regions whose places may be the cases.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Regions {
+    All,
+    /// Explainer passes over a region whose first place is in a cell with two candidates.
+    Explainer,
+}
+
+impl Regions {
+    fn allow(self, board: &Board, group: Group) -> bool {
+        let first = group.member(lowest(board.mask(group)));
+        self == Self::All || group.unit().is_none() || count(board.digits(first.cell())) > 2
+    }
+}
+
 pub struct Forcing {
+    regions: Regions,
     conflicts: Conflicts,
     paths: Box<Paths>,
 }
 
 impl Forcing {
-    pub fn new() -> Self {
-        Self { conflicts: Conflicts::new(), paths: Paths::new() }
+    pub fn new(regions: Regions) -> Self {
+        Self { regions, conflicts: Conflicts::new(), paths: Paths::new() }
     }
 }
 
@@ -30,12 +46,14 @@ impl Prover for Forcing {
         let false_ones = CandidateSet::from_iter(ruled_out);
         let true_ones = open.iter().filter(|it| ((*it.rivals() & open) - false_ones).is_empty());
         let conclusions = true_ones.map(|it| it.on()).chain(false_ones.iter().map(|it| it.off()));
-        let arguments = conclusions.filter_map(|it| shortest(&mut self.paths, board, it));
+        let arguments =
+            conclusions.filter_map(|it| shortest(&mut self.paths, board, it, self.regions));
         easiest(arguments.collect(), paid)
     }
 
     fn renew(&mut self, board: &Board, argument: Argument, paid: u8) -> Option<Argument> {
-        shortest(&mut self.paths, board, argument.conclusion).filter(|it| it.grade.rating <= paid)
+        shortest(&mut self.paths, board, argument.conclusion, self.regions)
+            .filter(|it| it.grade.rating <= paid)
     }
 
     fn step(&mut self, board: &Board, argument: Argument) -> Step {
@@ -44,14 +62,21 @@ impl Prover for Forcing {
 }
 
 /// The argument with the fewest nodes. Its chains stay in `paths`.
-pub fn shortest(paths: &mut Paths, board: &Board, conclusion: Literal) -> Option<Argument> {
+pub fn shortest(
+    paths: &mut Paths,
+    board: &Board,
+    conclusion: Literal,
+    regions: Regions,
+) -> Option<Argument> {
     paths.explore(board, Links::All, !conclusion, None);
     let (mut left, mut totals, mut best) = (board.clone(), [0; GROUPS], None);
     for (literal, nodes) in paths.reached().filter(|(literal, _)| !literal.is_on()) {
         left.remove(literal.candidate());
         for &(group, _) in literal.candidate().groups() {
             totals[group.index()] += nodes;
-            if left.mask(group) == 0 && best.is_none_or(|(least, _)| totals[group.index()] < least)
+            if left.mask(group) == 0
+                && best.is_none_or(|(least, _)| totals[group.index()] < least)
+                && regions.allow(board, group)
             {
                 best = Some((totals[group.index()], group));
             }

@@ -2,52 +2,20 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::Prover;
 use super::conflicts::{Conflicts, Read};
-use super::dynamic::{Dynamic, Power};
+use super::forcing::{self, Regions};
 use super::paths::Paths;
+use super::power::Power;
 use super::simple::Chain;
-use super::trial::{Contradiction, Run, Trial};
-use super::{Argument, Prover, forcing};
+use super::trial::{Contradiction, Inner, InnerStep, Run, Support, Trial};
 use crate::logic::HIGHEST_RATING;
 use crate::logic::board::{BOXES, Board, Candidate, CandidateSet, Group, count};
 use crate::logic::patterns::cover::Cover;
 use crate::logic::patterns::locked;
 use crate::logic::patterns::subsets::Table;
-use crate::logic::step::{Link, Step, removals};
+use crate::logic::step::{Step, removals};
 use crate::puzzle::units_of;
-
-#[derive(Clone, Copy)]
-pub enum Inner {
-    Cover(Cover),
-    /// A forcing chain against this candidate.
-    Chain(Candidate),
-    /// Cell or region forcing chains against it.
-    Forcing(Candidate),
-    Dynamic(Argument),
-}
-
-pub struct InnerStep {
-    inner: Inner,
-    /// How many facts the trial knew by then.
-    moment: usize,
-    /// Worked out only if a proof uses the step.
-    support: Option<Support>,
-}
-
-impl InnerStep {
-    pub fn new(inner: Inner, moment: usize) -> Self {
-        Self { inner, moment, support: None }
-    }
-}
-
-/// What a step adds to a proof.
-pub struct Support {
-    /// The candidates that the trial had to turn off first.
-    pub needs: Vec<Candidate>,
-    /// The nodes of its own chains, and a number that is the same for the same chains.
-    pub nodes: usize,
-    pub fingerprint: u64,
-}
 
 /// How far each search has read in a run. The board had no such step before the run, so a new one
 /// involves a group that the run has narrowed.
@@ -119,7 +87,8 @@ pub struct InnerSearch {
     conflicts: Conflicts,
     room: Room,
     paths: Box<Paths>,
-    deeper: Option<Box<Dynamic>>,
+    /// The search for trials inside a trial, and its power.
+    deeper: Option<(Box<dyn Prover>, Power)>,
 }
 
 impl InnerSearch {
@@ -132,10 +101,11 @@ impl InnerSearch {
         }
     }
 
-    /// Must be called before trials on a new board.
-    pub fn prepare(&mut self, board: &Board, power: Power) {
+    /// Must be called before trials on a new board. `deeper` makes a search for inner trials.
+    pub fn prepare(&mut self, board: &Board, power: Power, deeper: fn(Power) -> Box<dyn Prover>) {
         if let Some(power) = power.of_inner_trials() {
-            self.deeper.get_or_insert_with(|| Box::new(Dynamic::new(None))).power = power;
+            self.deeper.take_if(|(_, own)| *own != power);
+            self.deeper.get_or_insert_with(|| (deeper(power), power));
         } else if power >= Power::CHAINS {
             self.conflicts.prepare(board);
         }
@@ -163,7 +133,7 @@ impl InnerSearch {
             return Ok(());
         }
         match &mut self.deeper {
-            Some(deeper) if power.of_inner_trials().is_some() => {
+            Some((deeper, _)) if power.of_inner_trials().is_some() => {
                 deeper.survey(&run.board, HIGHEST_RATING).into_iter().try_for_each(|argument| {
                     run.take_step(
                         Inner::Dynamic(argument),
@@ -212,7 +182,7 @@ impl InnerSearch {
                 let board = trial.board_at(start, trial.inner[index].moment);
                 let (step, nodes) = self.prove(&board, trial.inner[index].inner);
                 let (mut needs, mut hasher) = (CandidateSet::NONE, DefaultHasher::new());
-                each_premise(&step, &mut |it| {
+                step.each_premise(&mut |it| {
                     it.members(start.mask(it) & !board.mask(it)).for_each(|it| needs.insert(it));
                 });
                 step.chains.iter().flatten().for_each(|node| node.literal.hash(&mut hasher));
@@ -244,27 +214,16 @@ impl InnerSearch {
                 (step, nodes)
             }
             Inner::Forcing(target) => {
-                let argument = forcing::shortest(&mut self.paths, board, target.off());
+                let argument =
+                    forcing::shortest(&mut self.paths, board, target.off(), Regions::All);
                 let argument = argument.expect(FOUND_BEFORE);
                 (forcing::step(&self.paths, board, argument), argument.nodes)
             }
             Inner::Dynamic(argument) => {
-                let deeper = self.deeper.as_mut().expect(FOUND_BEFORE);
+                let (deeper, _) = self.deeper.as_mut().expect(FOUND_BEFORE);
                 deeper.renew(board, argument, HIGHEST_RATING).expect(FOUND_BEFORE);
                 (deeper.step(board, argument), argument.nodes)
             }
-        }
-    }
-}
-
-/// Visits the groups that a step needs to have no further members.
-fn each_premise(step: &Step, visit: &mut impl FnMut(Group)) {
-    step.premises.iter().copied().for_each(&mut *visit);
-    for node in step.chains.iter().flatten() {
-        match &node.link {
-            Link::Group(group) if node.literal.is_on() => visit(*group),
-            Link::Step(step) => each_premise(step, visit),
-            _ => {}
         }
     }
 }

@@ -8,6 +8,7 @@ pub mod dynamic;
 pub mod forcing;
 mod inner;
 pub mod paths;
+pub mod power;
 mod proof;
 pub mod simple;
 mod sweep;

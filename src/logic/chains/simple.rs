@@ -77,7 +77,7 @@ fn seeing_both_ways(board: &Board, cycle: &[Node]) -> Vec<Candidate> {
 }
 
 /// The chains that rate at most `paid` or, failing those, the ones that rate lowest.
-pub struct Survey<'a> {
+pub struct ChainSearch<'a> {
     board: &'a Board,
     paths: &'a mut Paths,
     paid: u8,
@@ -88,7 +88,27 @@ pub struct Survey<'a> {
     traced: CandidateSet,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> ChainSearch<'a> {
+    fn new(board: &'a Board, paths: &'a mut Paths, paid: u8) -> Self {
+        Self { board, paths, paid, highest: u8::MAX, found: Vec::new(), traced: CandidateSet::NONE }
+    }
+
+    /// The chains of any length that use the links of this technique, shortest first.
+    pub fn all_like(
+        board: &'a Board,
+        solution: &CandidateSet,
+        paths: &'a mut Paths,
+        technique: Technique,
+    ) -> Vec<Chain> {
+        let mut search = Self::new(board, paths, u8::MAX);
+        for kind in [ONE_DIGIT, IN_CELLS, MIXED] {
+            if kind.cycle == technique || kind.forcing == Some(technique) {
+                search.follow(&mut Sweep::new(board, solution), kind);
+            }
+        }
+        search.found.into_iter().map(|(chain, _)| chain).collect()
+    }
+
     /// Each chain comes with candidates that it removes.
     pub fn run(
         board: &'a Board,
@@ -96,27 +116,20 @@ impl<'a> Survey<'a> {
         paths: &'a mut Paths,
         paid: u8,
     ) -> Vec<(Chain, CandidateSet)> {
-        let mut survey = Self {
-            board,
-            paths,
-            paid,
-            highest: u8::MAX,
-            found: Vec::new(),
-            traced: CandidateSet::NONE,
-        };
+        let mut search = Self::new(board, paths, paid);
         let mut sweep = Sweep::new(board, solution);
         // Once mixed chains are paid for, they do nearly all that the others do.
         let is_paid = paid >= MixedCycle.base_rating();
         for kind in
             if is_paid { [MIXED, ONE_DIGIT, IN_CELLS] } else { [ONE_DIGIT, IN_CELLS, MIXED] }
         {
-            survey.follow(&mut sweep, kind);
-            if is_paid && survey.highest == paid {
+            search.follow(&mut sweep, kind);
+            if is_paid && search.highest == paid {
                 break;
             }
         }
-        survey.found.retain(|(chain, _)| chain.grade.rating <= survey.highest);
-        survey.found
+        search.found.retain(|(chain, _)| chain.grade.rating <= search.highest);
+        search.found
     }
 
     /// Makes all chains longer by one strong link at a time, while they could be of interest.

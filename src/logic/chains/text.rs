@@ -65,7 +65,8 @@ fn lines(chain: &[Node]) -> String {
                 let start =
                     if needs.is_empty() { "Also".into() } else { format!("Then {needs}, and") };
                 let name = step.grade.technique;
-                format!("{start} there is a step ({name}):\n{}", step.text()).replace('\n', "\n  ")
+                format!("{start} there is a step ({name}):\n{}", words::text(step))
+                    .replace('\n', "\n  ")
             }
             Link::Group(group) if node.literal.is_on() => {
                 let filled = node.literal.candidate();

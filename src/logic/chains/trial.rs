@@ -3,11 +3,11 @@
 //! How long a proof is depends on the order of search, so the order is Explainer's: what is on
 //! turns its rivals off at once, and what is off waits its turn to leave the board.
 
-use super::Links;
-use super::inner::{Inner, InnerStep};
+use super::{Argument, Links};
 use crate::logic::board::{
     Board, CANDIDATES, Candidate, CandidateSet, Group, Literal, count, lowest,
 };
+use crate::logic::patterns::cover::Cover;
 
 #[derive(Clone, Copy)]
 pub enum Cause {
@@ -26,6 +26,40 @@ pub struct Fact {
     pub cause: Cause,
 }
 
+/// A step that a trial takes when its links lead no further.
+#[derive(Clone, Copy)]
+pub enum Inner {
+    Cover(Cover),
+    /// A forcing chain against this candidate.
+    Chain(Candidate),
+    /// Cell or region forcing chains against it.
+    Forcing(Candidate),
+    Dynamic(Argument),
+}
+
+pub struct InnerStep {
+    pub inner: Inner,
+    /// How many facts the trial knew by then.
+    pub moment: usize,
+    /// Worked out only if a proof uses the step.
+    pub support: Option<Support>,
+}
+
+impl InnerStep {
+    pub fn new(inner: Inner, moment: usize) -> Self {
+        Self { inner, moment, support: None }
+    }
+}
+
+/// What a step adds to a proof.
+pub struct Support {
+    /// The candidates that the trial had to turn off first.
+    pub needs: Vec<Candidate>,
+    /// The nodes of its own chains, and a number that is the same for the same chains.
+    pub nodes: usize,
+    pub fingerprint: u64,
+}
+
 pub struct Trial {
     /// Each follows from earlier ones. After a contradiction, the last denies one of them.
     pub facts: Vec<Fact>,
@@ -37,7 +71,7 @@ pub struct Trial {
     pub inner: Vec<InnerStep>,
     /// The groups that have come down to two or three members, in that order.
     pub narrowed: Vec<Group>,
-    /// That of each fact that turns a candidate off, so that the trial can go on later.
+    /// The ancestry of each fact that turns a candidate off, so that the trial can go on later.
     ancestry: Vec<Ancestry>,
 }
 

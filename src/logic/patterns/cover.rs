@@ -35,6 +35,12 @@ impl Cover {
         cover
     }
 
+    /// The one that gave a step, if any did.
+    pub fn of(step: &Step) -> Option<Self> {
+        let groups = step.premises.iter().copied().zip(step.covers.iter().copied());
+        (!step.covers.is_empty()).then(|| Self::new(step.grade.technique, step.reason, groups))
+    }
+
     fn bases(&self) -> &[Group] {
         &self.bases[..self.size]
     }
@@ -63,6 +69,7 @@ impl Cover {
         step.units = self.bases().iter().chain(self.covers()).filter_map(|it| it.unit()).collect();
         step.units.dedup();
         step.premises = self.bases().to_vec();
+        step.covers = self.covers().to_vec();
         step
     }
 }

@@ -3,11 +3,12 @@
 //! A puzzle with one solution cannot come down to that, so one of the pattern's *extras*, the other
 //! candidates of its cells, is true. Players number the ways to use this from 1 to 4.
 
+use super::Accept;
 use super::subsets::{Table, find_subset};
 use crate::logic::board::{
-    Board, CELLS_OF_UNIT, Candidate, CellSet, PEERS, Unit, count, lowest, ones, units_holding,
+    Board, CELLS_OF_UNIT, Candidate, CellSet, Group, Unit, count, lowest, ones, seeing_all,
+    units_holding,
 };
-use crate::logic::bulk::each_bit;
 use crate::logic::step::Step;
 use crate::logic::words;
 use crate::puzzle::cell_in;
@@ -21,17 +22,36 @@ pub struct Use {
     remove: Vec<Candidate>,
     unit: Option<Unit>,
     helpers: Vec<Candidate>,
+    /// The digits that it needs to have no further places in the unit.
+    confined: u16,
 }
 
 impl Use {
     pub fn complete(self, step: Step) -> Step {
+        let mut premises = Group::of_cells(step.cells | words::cells_of(&self.helpers));
+        if let Some(unit) = self.unit {
+            premises.extend(ones(self.confined).map(|digit| Group::of_unit(unit, digit)));
+        }
         Step {
+            kind: Some(self.kind),
             remove: self.remove,
             units: Vec::from_iter(self.unit),
             helpers: self.helpers,
+            premises,
             ..step
         }
     }
+}
+
+/// Offers steps by their rating, and then by their type.
+pub fn easiest_first(mut steps: Vec<Step>, accept: Accept<'_>) -> Option<Step> {
+    steps.sort_by_key(|step| (step.grade.rating, step.kind));
+    steps.into_iter().find_map(accept)
+}
+
+/// The largest naked subset that Explainer tries beside a loop, in a unit with so many open cells.
+pub fn half(open: usize) -> usize {
+    open / 2
 }
 
 pub struct Extras<'a> {
@@ -46,18 +66,21 @@ impl<'a> Extras<'a> {
         Self { board, all, cells: words::cells_of(all), digits: words::digits_of(all) }
     }
 
-    /// The use that removes something with the least effort. `pair` has the digits of a loop.
-    pub fn easiest_use(&self, pair: Option<u16>) -> Option<Use> {
+    /// The uses that remove something, easiest first. `largest` limits a naked subset, given its
+    /// unit's open cells. `pair` has the digits of a loop whose cells all allow both.
+    pub fn uses(&self, largest: fn(usize) -> usize, pair: Option<u16>) -> Vec<Use> {
         let mut uses = vec![self.in_one_cell(), self.of_one_digit()];
         for unit in units_holding(self.cells).filter(|_| !self.cells.is_power_of_two()) {
             uses.push(self.beside_a_strong_link(unit));
             if count(self.digits) > 1 {
-                uses.push(self.in_a_naked_subset(unit));
+                uses.push(self.in_a_naked_subset(unit, largest));
                 uses.push(pair.and_then(|pair| self.beside_a_hidden_subset(unit, pair)));
             }
         }
         let useful = uses.into_iter().flatten().filter(|it| !it.remove.is_empty());
-        useful.min_by_key(|it| (it.surplus, it.kind))
+        let mut useful: Vec<_> = useful.collect();
+        useful.sort_by_key(|it| (it.surplus, it.kind));
+        useful
     }
 
     /// The candidates that share a cell with extras, and are not extras.
@@ -75,21 +98,20 @@ impl<'a> Extras<'a> {
     fn of_one_digit(&self) -> Option<Use> {
         (count(self.digits) == 1).then(|| {
             let digit = lowest(self.digits);
-            let losers =
-                each_bit(self.cells).fold(self.board.cells_with(digit), |a, b| a & PEERS[b]);
-            let remove = each_bit(losers).map(|cell| Candidate::new(cell, digit)).collect();
+            let remove =
+                Candidate::in_cells(self.board.cells_with(digit) & seeing_all(self.cells), digit);
             Use { kind: 2, remove, ..Use::default() }
         })
     }
 
     /// Type 3: the extras act as one cell, and make a naked subset with others of their unit.
-    fn in_a_naked_subset(&self, unit: Unit) -> Option<Use> {
+    fn in_a_naked_subset(&self, unit: Unit, largest: fn(usize) -> usize) -> Option<Use> {
         let mut masks = Table::Naked(unit).masks(self.board);
         let open = masks.iter().filter(|&&digits| digits != 0).count();
         let own = self.places_in(unit);
         ones(own).for_each(|place| masks[place] = 0);
         masks[lowest(own)] = self.digits;
-        (2..=open / 2).find_map(|size| {
+        (2..=largest(open)).find_map(|size| {
             find_subset(&masks, size, &mut |places, digits| {
                 let subset = cells_at(unit, places) & !self.cells;
                 let others = self.board.candidates_in(CELLS_OF_UNIT[unit] & !subset & !self.cells);
@@ -100,6 +122,7 @@ impl<'a> Extras<'a> {
                     remove,
                     unit: Some(unit),
                     helpers: self.board.candidates_in(subset).collect(),
+                    confined: 0,
                 })
             })
         })
@@ -121,7 +144,14 @@ impl<'a> Extras<'a> {
                     subset.partition(|it| digits >> it.digit() & 1 != 0);
                 let (surplus, unit) = (size as u8 - 2, Some(unit));
                 let is_useful = digits & pair == pair && !remove.is_empty();
-                is_useful.then_some(Use { kind: 3, surplus, remove, unit, helpers })
+                is_useful.then_some(Use {
+                    kind: 3,
+                    surplus,
+                    remove,
+                    unit,
+                    helpers,
+                    confined: digits,
+                })
             })
         })
     }
@@ -132,7 +162,7 @@ impl<'a> Extras<'a> {
         let is_needed = |&digit: &usize| count(own) == 2 && self.board.places(unit, digit) == own;
         let needed = ones(0x1ff & !self.digits).find(is_needed)?;
         let (helpers, remove) = self.neighbours().partition(|it| it.digit() == needed);
-        Some(Use { kind: 4, surplus: 0, remove, unit: Some(unit), helpers })
+        Some(Use { kind: 4, surplus: 0, remove, unit: Some(unit), helpers, confined: 1 << needed })
     }
 
     fn places_in(&self, unit: Unit) -> u16 {
@@ -153,10 +183,12 @@ pub fn reason(step: &Step) -> String {
     let (own, helpers) = (words::cells_of(&step.extras), words::cells_of(&step.helpers));
     let digits = words::digits_of(&step.helpers);
     let Some(unit) = step.units.first().copied().map(words::unit) else {
-        let digit = words::digits(words::digits_of(&step.extras), "");
+        let digit = lowest(words::digits_of(&step.extras));
         return match own.is_power_of_two() {
             true => escape,
-            false => format!("{escape} A cell that sees all of those sees the digit {digit}."),
+            false => {
+                format!("{escape} No cell that sees all of those can be {}.", words::digit(digit))
+            }
         };
     };
     let sequel = if helpers == own {

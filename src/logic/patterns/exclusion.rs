@@ -3,7 +3,8 @@
 //! Two or three *base* cells cannot take digits that would leave nothing for a *victim*, a cell that
 //! sees them all. A candidate that is in no other way of filling the base is false.
 
-use crate::logic::board::{Board, Candidate, CellSet, PEERS, ones};
+use super::Accept;
+use crate::logic::board::{Board, Candidate, CellSet, Group, PEERS, ones};
 use crate::logic::bulk::each_bit;
 use crate::logic::step::{Grade, Step};
 use crate::logic::{Technique, words};
@@ -38,7 +39,7 @@ static EMPTYING: [Fillings; 512] = {
 /// The fillings that have one digit twice.
 const REPEATING: Fillings = ((1 << 90) - 1) / ((1 << 10) - 1);
 
-pub fn pair(board: &Board) -> Option<Step> {
+pub fn pair(board: &Board, accept: Accept<'_>) -> Option<Step> {
     let [open, _, over_two] = board.more_than();
     let small = open & !over_two;
     for a in each_bit(open) {
@@ -53,14 +54,17 @@ pub fn pair(board: &Board) -> Option<Step> {
             let [in_a, in_b] = digits_in(left);
             if [in_a, in_b] != [a, b].map(|cell| board.digits(cell)) {
                 let technique = Technique::AlignedPairExclusion;
-                return Some(step(board, technique, &[(a, in_a), (b, in_b)], victims));
+                let found = accept(step(board, technique, &[(a, in_a), (b, in_b)], victims));
+                if found.is_some() {
+                    return found;
+                }
             }
         }
     }
     None
 }
 
-pub fn triplet(board: &Board) -> Option<Step> {
+pub fn triplet(board: &Board, accept: Accept<'_>) -> Option<Step> {
     let [open, _, _, over_three] = board.more_than();
     let small = open & !over_three;
     // By some digits, the cells that have any of them.
@@ -89,7 +93,10 @@ pub fn triplet(board: &Board) -> Option<Step> {
                 if [in_a, in_b, in_c] != [a, b, c].map(|cell| board.digits(cell)) {
                     let base = [(a, in_a), (b, in_b), (c, in_c)];
                     let technique = Technique::AlignedTripletExclusion;
-                    return Some(step(board, technique, &base, at_risk));
+                    let found = accept(step(board, technique, &base, at_risk));
+                    if found.is_some() {
+                        return found;
+                    }
                 }
             }
         }
@@ -159,7 +166,8 @@ fn step(board: &Board, technique: Technique, base: &[(usize, u16)], victims: Cel
         step.remove.extend(ones(board.digits(cell) & !possible).map(|it| Candidate::new(cell, it)));
     }
     let is_at_risk = |victim: &Candidate| board.digits(victim.cell()) & !step.digits == 0;
-    Step { helpers: board.candidates_in(victims).filter(is_at_risk).collect(), ..step }
+    let helpers: Vec<_> = board.candidates_in(victims).filter(is_at_risk).collect();
+    Step { premises: Group::of_cells(step.cells | words::cells_of(&helpers)), helpers, ..step }
 }
 
 fn reason(step: &Step) -> String {

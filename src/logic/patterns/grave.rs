@@ -3,6 +3,7 @@
 //! Every open cell has two candidates, and every digit has two places in each unit that needs it.
 //! The candidates that a solution leaves over would then be a second solution.
 
+use super::Accept;
 use super::deadly::{self, Extras};
 use crate::logic::Technique;
 use crate::logic::board::{Board, Candidate, CellSet, Group, count};
@@ -11,12 +12,20 @@ use crate::logic::step::{Grade, Step};
 /// No use is known for extras in more cells than a unit has.
 const MOST_CROWDED: u32 = 9;
 
-pub fn find(board: &Board) -> Option<Step> {
+/// Explainer tries naked subsets up to this size, however few cells their unit has open.
+const LARGEST_SUBSET: fn(usize) -> usize = |_| 6;
+
+pub fn find(board: &Board, accept: Accept<'_>) -> Option<Step> {
     let (open, extras) = extras_of_grave(board)?;
-    let found = Extras::new(board, &extras).easiest_use(None)?;
-    let mut grade = Grade::of(Technique::BivalueUniversalGrave);
-    grade.rating += u8::from(found.kind > 1) + found.surplus;
-    Some(found.complete(Step { cells: open, extras, ..Step::new(grade, reason) }))
+    Extras::new(board, &extras).uses(LARGEST_SUBSET, None).into_iter().find_map(|found| {
+        let mut grade = Grade::of(Technique::BivalueUniversalGrave);
+        grade.rating += u8::from(found.kind > 1) + found.surplus;
+        accept(found.complete(Step {
+            cells: open,
+            extras: extras.clone(),
+            ..Step::new(grade, reason)
+        }))
+    })
 }
 
 /// The open cells, and the candidates without which the board would be a grave.

@@ -2,19 +2,20 @@
 
 use std::ops::Range;
 
+use super::Accept;
 use super::cover::Cover;
 use crate::logic::board::{BOXES, Board, Group, LINES, Unit, lowest, overlap};
 use crate::logic::step::Step;
 use crate::logic::{Technique, words};
 
 /// A box confines a digit to a line.
-pub fn pointing(board: &Board) -> Option<Step> {
-    Some(each_in(board, BOXES).next()?.step(board))
+pub fn pointing(board: &Board, accept: Accept<'_>) -> Option<Step> {
+    each_in(board, BOXES).find_map(|cover| accept(cover.step(board)))
 }
 
 /// A line confines a digit to a box.
-pub fn claiming(board: &Board) -> Option<Step> {
-    Some(each_in(board, LINES).next()?.step(board))
+pub fn claiming(board: &Board, accept: Accept<'_>) -> Option<Step> {
+    each_in(board, LINES).find_map(|cover| accept(cover.step(board)))
 }
 
 pub fn each_in(board: &Board, units: Range<Unit>) -> impl Iterator<Item = Cover> {

@@ -1,6 +1,9 @@
 //! Singles: a group with one member left.
 
-use crate::logic::board::{BOXES, Board, Candidate, Group, LINES, UNIT_LANES, count, lowest};
+use super::Accept;
+use crate::logic::board::{
+    BOXES, Board, Candidate, Group, LINES, UNIT_LANES, UNITS, Unit, count, lowest,
+};
 use crate::logic::step::{Grade, Step};
 use crate::logic::{Technique, words};
 use crate::puzzle::CELLS;
@@ -26,6 +29,7 @@ impl Single {
         let mut step = Step::new(self.grade, reason).concluding(self.candidate.on());
         (step.cells, step.digits) = (1 << self.candidate.cell(), 1 << self.candidate.digit());
         step.units.extend(self.group.unit());
+        step.premises.push(self.group);
         step
     }
 }
@@ -65,9 +69,35 @@ fn is_one_bit(bits: u16) -> u16 {
 }
 
 /// A cell with one candidate.
-pub fn naked(board: &Board) -> Option<Step> {
-    let cell = (0..CELLS).find(|&cell| count(board.digits(cell)) == 1)?;
-    Some(Single::new(board, Group::of_cell(cell), Grade::of(Technique::NakedSingle)).step())
+pub fn naked(board: &Board, accept: Accept<'_>) -> Option<Step> {
+    alone_in(board, (0..CELLS).map(Group::of_cell), Grade::of(Technique::NakedSingle), accept)
+}
+
+/// Each unit with one open cell.
+pub fn full_houses(board: &Board, accept: Accept<'_>) -> Option<Step> {
+    let open = |unit| (0..9).fold(0, |places, digit| places | board.places(unit, digit));
+    let groups = UNITS.filter(|&unit| count(open(unit)) == 1).flat_map(groups_of);
+    alone_in(board, groups, Grade::of(Technique::FullHouse), accept)
+}
+
+/// Each digit with one place in a box, and then in a line.
+pub fn each_hidden(board: &Board, accept: Accept<'_>) -> Option<Step> {
+    alone_in(board, BOXES.flat_map(groups_of), Grade::of(Technique::HiddenSingle), accept)
+        .or_else(|| alone_in(board, LINES.flat_map(groups_of), IN_A_LINE, accept))
+}
+
+fn groups_of(unit: Unit) -> impl Iterator<Item = Group> {
+    (0..9).map(move |digit| Group::of_unit(unit, digit))
+}
+
+fn alone_in(
+    board: &Board,
+    groups: impl Iterator<Item = Group>,
+    grade: Grade,
+    accept: Accept<'_>,
+) -> Option<Step> {
+    let mut singles = groups.filter(|&group| count(board.mask(group)) == 1);
+    singles.find_map(|group| accept(Single::new(board, group, grade).step()))
 }
 
 fn reason(step: &Step) -> String {

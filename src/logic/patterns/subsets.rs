@@ -5,6 +5,7 @@
 
 use std::array::from_fn;
 
+use super::Accept;
 use super::cover::Cover;
 use crate::logic::Technique::{self, *};
 use crate::logic::board::{Board, COLUMNS, Group, ROWS, UNITS, Unit, count, ones};
@@ -22,28 +23,33 @@ pub enum Table {
     Fish { digit: usize, items: Unit, options: Unit },
 }
 
-pub fn naked<const SIZE: usize>(board: &Board) -> Option<Step> {
-    first(board, UNITS.map(Table::Naked), SIZE)
+pub fn naked<const SIZE: usize>(board: &Board, accept: Accept<'_>) -> Option<Step> {
+    in_tables(board, UNITS.map(Table::Naked), SIZE, accept)
 }
 
-pub fn hidden<const SIZE: usize>(board: &Board) -> Option<Step> {
-    first(board, UNITS.map(Table::Hidden), SIZE)
+pub fn hidden<const SIZE: usize>(board: &Board, accept: Accept<'_>) -> Option<Step> {
+    in_tables(board, UNITS.map(Table::Hidden), SIZE, accept)
 }
 
-pub fn fish<const SIZE: usize>(board: &Board) -> Option<Step> {
+pub fn fish<const SIZE: usize>(board: &Board, accept: Accept<'_>) -> Option<Step> {
     let tables = |digit| [ROWS.start, COLUMNS.start].map(|line| Table::of_fish(digit, line));
-    first(board, (0..9).flat_map(tables), SIZE)
+    in_tables(board, (0..9).flat_map(tables), SIZE, accept)
 }
 
-fn first(board: &Board, mut tables: impl Iterator<Item = Table>, size: usize) -> Option<Step> {
+fn in_tables(
+    board: &Board,
+    mut tables: impl Iterator<Item = Table>,
+    size: usize,
+    accept: Accept<'_>,
+) -> Option<Step> {
     tables.find_map(|table| {
         let masks = table.masks(board);
-        // The other items make a subset too, and if that is smaller it has been found already.
-        if masks.iter().filter(|&&options| options != 0).count() < 2 * size {
+        // A subset of all the open items removes nothing.
+        if masks.iter().filter(|&&options| options != 0).count() <= size {
             return None;
         }
         find_subset(&masks, size, &mut |items, options| {
-            Some(table.cover_if_it_removes(board, items, options)?.step(board))
+            accept(table.cover_if_it_removes(board, items, options)?.step(board))
         })
     })
 }

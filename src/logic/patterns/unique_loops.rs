@@ -3,6 +3,7 @@
 //! Some cells all allow two digits, and each unit has two of the cells or none. If they held only
 //! those digits, the digits could swap places, and the puzzle would have a second solution.
 
+use super::Accept;
 use super::deadly::{self, Extras};
 use crate::logic::board::{Board, CELLS_OF_UNIT, Candidate, CellSet, count, ones};
 use crate::logic::bulk::each_bit;
@@ -10,10 +11,10 @@ use crate::logic::step::{Grade, Step};
 use crate::logic::{Technique, words};
 use crate::puzzle::units_of;
 
-pub fn find(board: &Board) -> Option<Step> {
+pub fn find(board: &Board, accept: Accept<'_>) -> Option<Step> {
     let [_, several, over_two] = board.more_than();
     let cells_with: [CellSet; 9] = std::array::from_fn(|digit| board.cells_with(digit));
-    let mut search = Search { board, pair: 0, pool: 0, easiest: None };
+    let mut search = LoopSearch { board, pair: 0, pool: 0, found: Vec::new() };
     let mut untried = several & !over_two;
     while untried != 0 {
         let start = untried.trailing_zeros() as usize;
@@ -24,7 +25,7 @@ pub fn find(board: &Board) -> Option<Step> {
         search.extend(PartialLoop::default().with(board, search.pair, start, 0));
         untried &= untried - 1;
     }
-    search.easiest.map(|(_, step)| step)
+    deadly::easiest_first(search.found, accept)
 }
 
 /// Cells on two sides, which would hold opposite digits.
@@ -56,16 +57,15 @@ fn unit_bits(cell: usize) -> u32 {
     units_of(cell).iter().fold(0, |bits, unit| bits | 1 << unit)
 }
 
-struct Search<'a> {
+struct LoopSearch<'a> {
     board: &'a Board,
     pair: u16,
     /// The cells that may join the loop.
     pool: CellSet,
-    /// With its rating and its type.
-    easiest: Option<((u8, u8), Step)>,
+    found: Vec<Step>,
 }
 
-impl Search<'_> {
+impl LoopSearch<'_> {
     /// Gives a partner to a cell that is alone in one of its units, in every way.
     fn extend(&mut self, partial: PartialLoop) {
         let unfinished = partial.units[0] ^ partial.units[1];
@@ -89,25 +89,22 @@ impl Search<'_> {
     fn consider(&mut self, cells: CellSet) {
         let is_extra = |candidate: &Candidate| self.pair >> candidate.digit() & 1 == 0;
         let extras: Vec<_> = self.board.candidates_in(cells).filter(is_extra).collect();
-        let Some(found) = Extras::new(self.board, &extras).easiest_use(Some(self.pair)) else {
-            return;
-        };
         let (technique, rating) = match cells.count_ones() {
             4 => (Technique::UniqueRectangle, 45),
             6 => (Technique::UniqueLoop, 46),
             8 => (Technique::UniqueLoop, 47),
             _ => (Technique::UniqueLoop, 50),
         };
-        let grade = Grade { rating: rating + found.surplus, technique };
-        let rank = (grade.rating, found.kind);
-        if self.easiest.as_ref().is_none_or(|(easiest, _)| rank < *easiest) {
+        for found in Extras::new(self.board, &extras).uses(deadly::half, Some(self.pair)) {
+            let (grade, extras) =
+                (Grade { rating: rating + found.surplus, technique }, extras.clone());
             let step = Step { cells, digits: self.pair, extras, ..Step::new(grade, reason) };
-            self.easiest = Some((rank, found.complete(step)));
+            self.found.push(found.complete(step));
         }
     }
 }
 
-fn reason(step: &Step) -> String {
+pub fn reason(step: &Step) -> String {
     let (cells, digits) = (words::cells(step.cells, "and"), words::digits(step.digits, "and"));
     format!(
         "If {cells} held only {digits}, those could swap places and give a second solution. {}",

@@ -1,9 +1,10 @@
 //! Steps as users get them. Rows, columns, boxes and digits count from 1.
 
-use crate::logic::Technique;
 use crate::logic::board::{self, Candidate, ones};
 use crate::logic::bulk::each_bit;
 use crate::logic::step::{self, Link};
+use crate::logic::{Technique, words};
+use crate::puzzle::Position;
 
 /// How a puzzle is solved.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,6 +49,16 @@ pub struct Step {
     pub helpers: Vec<[u8; 3]>,
     /// A chain for each case.
     pub chains: Vec<Vec<Node>>,
+    /// The type of a rectangle, a loop or a grave, from 1 to 4.
+    #[cfg_attr(feature = "serde", serde(rename = "type"))]
+    pub kind: Option<u8>,
+    /// The players' name for a chain of Explainer's, if it has one.
+    pub pattern: Option<Technique>,
+    /// The pattern as a row of strong links. Each is two lists of candidates, and one of the two
+    /// holds a true one. Each link's second list rules out the next link's first.
+    pub links: Vec<[Vec<[u8; 3]>; 2]>,
+    /// For a hint whose pattern the player's moves have hidden, an earlier position that shows it.
+    pub position: Option<Box<Position>>,
 }
 
 /// A statement in a chain. The first is assumed, and each other follows from earlier ones.
@@ -81,20 +92,24 @@ pub enum Unit {
 }
 
 impl Step {
-    pub(super) fn new(step: &step::Step) -> Self {
+    pub(crate) fn new(step: &step::Step) -> Self {
         let triples = |candidates: &[Candidate]| candidates.iter().copied().map(triple).collect();
         Self {
             technique: step.grade.technique,
             se: step.grade.rating,
             place: triples(step.place.as_slice()),
             remove: triples(&step.remove),
-            text: step.text(),
+            text: words::text(step),
             cells: each_bit(step.cells).map(row_and_column).collect(),
             digits: ones(step.digits).map(from_one).collect(),
             units: step.units.iter().copied().map(unit).collect(),
             extras: triples(&step.extras),
             helpers: triples(&step.helpers),
             chains: step.chains.iter().map(|chain| chain.iter().map(node).collect()).collect(),
+            kind: step.kind,
+            pattern: step.pattern,
+            links: step.links.iter().map(|link| link.each_ref().map(|it| triples(it))).collect(),
+            position: None,
         }
     }
 }
@@ -113,7 +128,7 @@ fn from_one(index: usize) -> u8 {
     index as u8 + 1
 }
 
-fn row_and_column(cell: usize) -> [u8; 2] {
+pub fn row_and_column(cell: usize) -> [u8; 2] {
     [cell / 9, cell % 9].map(from_one)
 }
 

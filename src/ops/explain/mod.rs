@@ -3,14 +3,14 @@
 mod explanation;
 mod trace;
 
-use super::rate::{DEFAULT_SE_LIMIT, each_proper, later_steps};
+use super::rate::{NO_LIMIT, each_proper, later_steps};
 use super::{Column, Operation, Puzzles, Results, Schema};
-use crate::logic::basic;
 use crate::logic::board::Board;
 use crate::logic::bulk::PencilGrid;
+use crate::logic::{basic, name_pattern};
 use crate::puzzle::{Digits, Outcome, Puzzle};
 use crate::solver::Backend;
-pub use explanation::{Explanation, Node, Step, Unit};
+pub use explanation::{Explanation, Node, Step, Unit, row_and_column};
 pub use trace::trace;
 
 /// The name of the column of steps.
@@ -25,7 +25,7 @@ pub struct Explain {
 
 impl Default for Explain {
     fn default() -> Self {
-        Self { se_limit: DEFAULT_SE_LIMIT, most_steps: usize::MAX }
+        Self { se_limit: NO_LIMIT, most_steps: usize::MAX }
     }
 }
 
@@ -44,6 +44,7 @@ impl Explain {
             steps.extend(later);
         }
         let highest = steps.iter().map(|step| step.grade.rating).max().unwrap_or(0);
+        steps.iter_mut().for_each(name_pattern);
         let shown = steps.iter().take_while(|step| step.grade.rating <= self.se_limit);
         Explanation {
             se: Some(highest).filter(|&highest| is_solved && highest <= self.se_limit),
@@ -58,7 +59,7 @@ impl Operation for Explain {
             names: vec!["se", STEPS],
             can_fail: true,
             has_long_rows: true,
-            most_together: Some(if self.se_limit > DEFAULT_SE_LIMIT { 4 } else { 32 }),
+            most_together: Some(16),
             ..Schema::default()
         }
     }

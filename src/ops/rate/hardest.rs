@@ -1,7 +1,10 @@
-//! A puzzle's hardest step.
+//! A puzzle's hardest step, and its first ones.
 
+use crate::logic::board::Board;
+use crate::logic::bulk::PencilGrid;
+use crate::logic::game::Until;
 use crate::logic::step::{Grade, Step};
-use crate::logic::{Relabelling, Technique, bulk, game};
+use crate::logic::{Relabelling, Technique, basic, bulk, game};
 use crate::ops::canon::canon;
 use crate::puzzle::symmetry::Symmetry;
 use crate::puzzle::{Digits, Puzzle};
@@ -16,9 +19,31 @@ pub fn hardest_step(backend: Backend, puzzle: &Puzzle, limit: u8) -> Option<Grad
         None if limit <= Technique::XyzWing.base_rating() => None,
         None => {
             let (form, solution) = canonical(backend, puzzle);
-            game::play(backend, (&form, &solution), limit, None)
+            game::play(backend, (&form, &solution), limit, Until::Solved, None)
         }
     }
+}
+
+/// The rating of the first step, and the highest up to the first digit that is placed. Each is `None`
+/// if it is above `limit`. The puzzle must have one solution.
+pub fn opening(backend: Backend, puzzle: &Puzzle, limit: u8) -> (Option<u8>, Option<u8>) {
+    if puzzle.is_full() {
+        return (Some(0), Some(0));
+    }
+    let (mut board, mut steps) = (Board::new(&PencilGrid::new(puzzle)), Vec::<Step>::new());
+    while steps.last().is_none_or(|step| step.place.is_none()) {
+        let Some(next) = basic::next(&mut board) else {
+            let (form, solution) = canonical(backend, puzzle);
+            game::play(backend, (&form, &solution), limit, Until::FirstDigit, Some(&mut steps));
+            break;
+        };
+        steps.push(next.step());
+    }
+    let up_to_a_digit =
+        steps.iter().position(|step| step.place.is_some()).map(|last| &steps[..=last]);
+    let highest_of =
+        |steps: &[Step]| steps.iter().map(|it| it.grade.rating).max().filter(|&it| it <= limit);
+    (steps.get(..1).and_then(highest_of), up_to_a_digit.and_then(highest_of))
 }
 
 /// For a puzzle on which the basic techniques stall: the steps from there on that are within
@@ -29,7 +54,9 @@ pub fn later_steps(
     limit: u8,
 ) -> (Vec<Step>, bool) {
     let ((form, its_solution), mut steps) = (canonical(backend, puzzle), Vec::new());
-    let is_solved = game::play(backend, (&form, &its_solution), limit, Some(&mut steps)).is_some();
+    let is_solved =
+        game::play(backend, (&form, &its_solution), limit, Until::Solved, Some(&mut steps))
+            .is_some();
     let symmetry = Symmetry::between((puzzle, solution), (&form, &its_solution));
     let relabelling = Relabelling::undoing(symmetry.expect("a form is equivalent to its puzzle"));
     steps.iter_mut().for_each(|step| relabelling.apply(step));

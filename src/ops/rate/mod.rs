@@ -10,16 +10,16 @@ use super::canon::canon;
 use super::solve::SolveMode;
 use super::{Column, Operation, Puzzles, Results, Schema};
 use crate::logic::bulk::{PencilGrid, Singles};
-use crate::logic::{Level, Technique};
+use crate::logic::{HIGHEST_RATING, Level, Technique};
 use crate::puzzle::names::by_name;
 use crate::puzzle::{Digits, Outcome, Puzzle};
 use crate::solver::{Backend, Found, Goal, Kernel, Simd, solve_each};
 pub use depth::{Resistance, resistance};
-use hardest::hardest_step;
 pub use hardest::later_steps;
+use hardest::{hardest_step, opening};
 
-/// In tenths. Ratings above it take tens of times longer.
-pub const DEFAULT_SE_LIMIT: u8 = 95;
+/// A limit that no rating passes.
+pub const NO_LIMIT: u8 = HIGHEST_RATING;
 
 /// A way to rate a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,14 +37,26 @@ pub enum Measure {
     Level,
     /// The technique of the hardest step
     Technique,
+    /// The highest rating up to the first digit that is placed, which forums call the pearl rating
+    Ep,
+    /// The first step's rating, which forums call the diamond rating
+    Ed,
 }
 
 by_name!(Measure);
 
 impl Measure {
     #[doc(hidden)]
-    pub const ALL: [Self; 6] =
-        [Self::Clues, Self::Se, Self::Depth, Self::Search, Self::Level, Self::Technique];
+    pub const ALL: [Self; 8] = [
+        Self::Clues,
+        Self::Se,
+        Self::Depth,
+        Self::Search,
+        Self::Level,
+        Self::Technique,
+        Self::Ep,
+        Self::Ed,
+    ];
 
     /// As the command spells it.
     pub fn name(self) -> &'static str {
@@ -55,7 +67,14 @@ impl Measure {
             Self::Search => "search",
             Self::Level => "level",
             Self::Technique => "technique",
+            Self::Ep => "ep",
+            Self::Ed => "ed",
         }
+    }
+
+    /// Whether it is on Explainer's scale, and so in tenths.
+    pub(crate) fn is_rating(self) -> bool {
+        matches!(self, Self::Se | Self::Ep | Self::Ed)
     }
 }
 
@@ -77,10 +96,16 @@ pub struct Rating {
     pub level: Option<Level>,
     /// The technique of the first step with the highest rating. A full grid has none.
     pub technique: Option<Technique>,
+    /// The highest rating up to the first digit that is placed, in tenths, unless it is above the limit.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub ep: Option<u8>,
+    /// The first step's rating in tenths, unless it is above the limit.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub ed: Option<u8>,
 }
 
 impl Rating {
-    /// A measure's value, if it is known. [`Measure::Se`] is in tenths, and a level or a technique is
+    /// A measure's value, if it is known. A rating is in tenths, and a level or a technique is
     /// its place in [`Level::ALL`] or [`Technique::ALL`].
     pub fn get(self, measure: Measure) -> Option<u64> {
         match measure {
@@ -90,6 +115,8 @@ impl Rating {
             Measure::Search => self.search,
             Measure::Level => self.level.map(|level| level as u64),
             Measure::Technique => self.technique.map(|technique| technique as u64),
+            Measure::Ep => self.ep.map(u64::from),
+            Measure::Ed => self.ed.map(u64::from),
         }
     }
 }
@@ -98,7 +125,7 @@ impl Rating {
 pub struct Rate {
     /// Each gets a column.
     pub measures: Vec<Measure>,
-    /// In tenths. Above it, `se` and `technique` are not worked out.
+    /// In tenths. Above it, ratings and `technique` are not worked out.
     pub se_limit: u8,
 }
 
@@ -112,7 +139,9 @@ impl Rate {
     pub fn columns(&self, results: &[Result<Rating, Outcome>]) -> Vec<Column> {
         let ratings = || results.iter().map(|result| result.unwrap_or_default());
         let column = |&measure: &Measure| match measure {
-            Measure::Se => Column::Tenths(ratings().map(|rating| rating.se).collect()),
+            _ if measure.is_rating() => Column::Tenths(
+                ratings().map(|it| it.get(measure).map(|tenths| tenths as u8)).collect(),
+            ),
             Measure::Level => {
                 Column::Words(ratings().map(|it| it.level.map(Level::name)).collect())
             }
@@ -153,30 +182,35 @@ impl Rate {
         rating.se = se.filter(|_| is_within_limit && self.wants(Measure::Se));
         rating.technique = technique.filter(|_| is_within_limit && self.wants(Measure::Technique));
         rating.level = self.wants(Measure::Level).then(|| se.map_or(Level::Extreme, Level::of));
+        if self.wants(Measure::Ep) || self.wants(Measure::Ed) {
+            let (first, highest) = opening(backend, puzzle, self.se_limit);
+            rating.ed = first.filter(|_| self.wants(Measure::Ed));
+            rating.ep = highest.filter(|_| self.wants(Measure::Ep));
+        }
         rating
     }
 }
 
 impl Operation for Rate {
     fn schema(&self) -> Schema {
+        let is_slow =
+            self.needed_limit().is_some() || self.measures.iter().any(|it| it.is_rating());
         Schema {
             names: self.measures.iter().map(|measure| measure.name()).collect(),
             can_fail: true,
             has_spread: true,
-            most_together: self
-                .needed_limit()
-                .map(|it| if it > DEFAULT_SE_LIMIT { 32 } else { 1024 }),
+            most_together: is_slow.then_some(512),
             ..Schema::default()
         }
     }
 
     fn apply(&self, backend: Backend, puzzles: Puzzles<'_>) -> Results {
         let results = self.each(backend, puzzles.grids());
-        let is_limited = self.wants(Measure::Se) || self.wants(Measure::Technique);
         let is_unrated = |(result, puzzle): &(&Result<Rating, _>, &Puzzle)| {
-            result.is_ok_and(|it| it.se.is_none() && it.technique.is_none() && !puzzle.is_full())
+            let lacks = |rating: Rating| self.measures.iter().any(|&it| rating.get(it).is_none());
+            result.is_ok_and(lacks) && !puzzle.is_full()
         };
-        let unrated = results.iter().zip(puzzles.grids()).filter(|it| is_limited && is_unrated(it));
+        let unrated = results.iter().zip(puzzles.grids()).filter(is_unrated);
         Results {
             unrated: unrated.count() as u64,
             ..Results::of_proper(&results, self.columns(&results))

@@ -32,7 +32,7 @@ impl Kind {
         match name {
             "line" | "count" | "guesses" | "clues" | "depth" | "search" | "blanks"
             | "blanks_right" | "blanks_wrong" => Self::Integer,
-            "se" => Self::Float,
+            "se" | "ep" | "ed" => Self::Float,
             _ => Self::Text,
         }
     }

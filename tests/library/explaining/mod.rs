@@ -2,7 +2,9 @@
 
 mod chains;
 mod grid;
+mod hints;
 mod patterns;
+mod players;
 
 use std::collections::HashSet;
 use std::panic::catch_unwind;
@@ -24,10 +26,6 @@ const FAMOUS: [(&str, u8); 3] = [
     ("57....9..........8.1.........168..4......28.9..2.9416.....2.....6.9.82.4...41.6..", 119),
 ];
 
-fn unlimited() -> Explainer {
-    Explainer::default().se_limit(120)
-}
-
 fn rare() -> Vec<Puzzle> {
     RARE.lines().map(|line| line[..81].parse().unwrap()).collect()
 }
@@ -35,7 +33,14 @@ fn rare() -> Vec<Puzzle> {
 fn prove(grid: &Grid, step: &Step) {
     assert!(step.place.len() + step.remove.len() > 0 && !step.text.is_empty());
     assert!(step.place.iter().chain(&step.remove).all(|candidate| grid.0.contains(candidate)));
-    if step.chains.is_empty() { patterns::prove(grid, step) } else { chains::prove(grid, step) }
+    if step.chains.is_empty() {
+        patterns::prove(grid, step)
+    } else {
+        chains::prove(grid, step)
+    }
+    if let Some(pattern) = step.pattern {
+        assert!(players::links(grid, step, pattern).contains(&step.remove[0]));
+    }
 }
 
 /// Proves each step in turn, and returns the grid that is left.
@@ -52,9 +57,8 @@ fn replay(puzzle: &Puzzle, steps: &[Step]) -> Grid {
 
 /// Explanations that solve their puzzles in true steps, and agree with `rate`.
 fn checked(puzzles: &[Puzzle]) -> Vec<Explanation> {
-    let explanations: Vec<_> =
-        unlimited().explain(puzzles).into_iter().map(Result::unwrap).collect();
-    let ratings = unlimited().rate(puzzles, &[Measure::Se, Measure::Technique]);
+    let explanations: Vec<_> = explain(puzzles).into_iter().map(Result::unwrap).collect();
+    let ratings = rate(puzzles, &[Measure::Se, Measure::Technique]);
     for ((puzzle, explanation), rating) in puzzles.iter().zip(&explanations).zip(ratings) {
         let (steps, rating) = (&explanation.steps, rating.unwrap());
         assert!(replay(puzzle, steps).0.is_empty());
@@ -70,10 +74,17 @@ fn checked(puzzles: &[Puzzle]) -> Vec<Explanation> {
 fn every_step_of_every_technique_is_true() {
     let mut puzzles: Vec<_> = generate(18).take(200).chain(augment(&rare(), 2, 1)).collect();
     puzzles.push(FAMOUS[0].0.parse().unwrap());
-    let steps = checked(&puzzles).into_iter().flat_map(|explanation| explanation.steps);
-    let used: HashSet<_> = steps.map(|step| step.technique).collect();
-    let unused: Vec<_> = Technique::ALL.iter().filter(|it| !used.contains(it)).collect();
-    assert!(unused.is_empty(), "{unused:?}");
+    let steps: Vec<_> = checked(&puzzles).into_iter().flat_map(|it| it.steps).collect();
+    let used: HashSet<_> = steps.iter().map(|step| step.technique).collect();
+    let unused = Technique::ALL.iter().copied().filter(|it| !used.contains(it));
+    assert_eq!(Vec::from_iter(unused), hints::PLAYERS);
+
+    let named: HashSet<_> = steps.iter().filter_map(|step| step.pattern).collect();
+    use Technique::{Skyscraper, TurbotFish, TwoStringKite, WWing, XyChain};
+    assert!(
+        named.is_superset(&[Skyscraper, TwoStringKite, TurbotFish, WWing, XyChain].into()),
+        "{named:?}"
+    );
 }
 
 #[test]
@@ -97,7 +108,7 @@ fn every_step_in_a_file_is_true() {
 fn the_checker_refuses_a_step_that_has_been_changed() {
     let puzzles = rare();
     let mut refused = HashSet::new();
-    for (puzzle, explanation) in puzzles.iter().zip(unlimited().explain(&puzzles)) {
+    for (puzzle, explanation) in puzzles.iter().zip(explain(&puzzles)) {
         let (steps, solution) = (explanation.unwrap().steps, lanedoku::solve(puzzle).solution());
         for (index, step) in steps.iter().enumerate() {
             if let [[row, column, _], ..] = step.remove[..]
@@ -116,7 +127,7 @@ fn the_checker_refuses_a_step_that_has_been_changed() {
 #[test]
 fn rare_puzzles_have_explainer_s_ratings_under_any_symmetry() {
     let copies = augment(&rare(), 3, 2);
-    let ratings = unlimited().rate(&copies, &[Measure::Se, Measure::Technique]);
+    let ratings = rate(&copies, &[Measure::Se, Measure::Technique]);
     for (line, ratings) in RARE.lines().zip(ratings.chunks(3)) {
         let label: u8 = line.split(' ').nth(1).unwrap().replace('.', "").parse().unwrap();
         // Which regions Explainer tries depends on how the puzzle is turned.
@@ -130,8 +141,8 @@ fn rare_puzzles_have_explainer_s_ratings_under_any_symmetry() {
 fn a_limit_ends_the_steps_and_hides_the_rating_but_not_the_level() {
     let measures = [Measure::Se, Measure::Technique, Measure::Level];
     for puzzle in generate(3).take(20).chain(rare()) {
-        let whole = unlimited().explain(&[puzzle]).remove(0).unwrap();
-        let rating = unlimited().rate(&[puzzle], &measures)[0].unwrap();
+        let whole = explain(&[puzzle]).remove(0).unwrap();
+        let rating = rate(&[puzzle], &measures)[0].unwrap();
         let se = whole.se.unwrap();
         assert_eq!(Explainer::default().se_limit(se).rate(&[puzzle], &measures), [Ok(rating)]);
 
@@ -150,7 +161,7 @@ fn a_limit_ends_the_steps_and_hides_the_rating_but_not_the_level() {
 }
 
 #[test]
-fn a_hint_is_the_first_step() {
+fn a_count_of_steps_keeps_the_first_ones() {
     let puzzles: Vec<_> = generate(4).take(20).collect();
     for (hint, whole) in
         Explainer::default().steps(1).explain(&puzzles).into_iter().zip(explain(&puzzles))
@@ -161,9 +172,35 @@ fn a_hint_is_the_first_step() {
 }
 
 #[test]
+fn ep_and_ed_are_those_of_the_first_steps() {
+    // Grids that have been played up to a harder step, so that not every first step is a single.
+    let mut puzzles: Vec<_> = generate(6).take(10).collect();
+    for (puzzle, explanation) in rare().into_iter().zip(explain(&rare())) {
+        let mut digits = puzzle.digits();
+        for step in explanation.unwrap().steps.iter().take_while(|step| step.se < 45) {
+            step.place.iter().for_each(|it| digits[usize::from(it[0] * 9 + it[1] - 10)] = it[2]);
+        }
+        puzzles.push(digits.try_into().unwrap());
+    }
+    let (measures, mut kinds) = ([Measure::Ep, Measure::Ed], HashSet::new());
+    let copies = rate(&augment(&puzzles, 1, 1), &measures);
+    for ((puzzle, explanation), copy) in puzzles.iter().zip(explain(&puzzles)).zip(copies) {
+        let steps = explanation.unwrap().steps;
+        let first = steps.split_inclusive(|step| !step.place.is_empty()).next().unwrap();
+        let (ep, ed) = (first.iter().map(|step| step.se).max().unwrap(), first[0].se);
+        let rating = rate(&[*puzzle], &measures)[0].unwrap();
+        assert_eq!((rating.ep, rating.ed, Ok(rating)), (Some(ep), Some(ed), copy), "{puzzle}");
+        let limited = Explainer::default().se_limit(ep - 1).rate(&[*puzzle], &measures)[0].unwrap();
+        assert_eq!((limited.ep, limited.ed), (None, (ed < ep).then_some(ed)), "{puzzle}");
+        kinds.insert((ep > 44, ed > 44));
+    }
+    assert_eq!(kinds.len(), 3);
+}
+
+#[test]
 fn a_trace_follows_the_steps() {
     let puzzles: Vec<_> = generate(5).take(50).chain(rare()).collect();
-    for (trace, explanation) in trace(&puzzles).into_iter().zip(unlimited().explain(&puzzles)) {
+    for (trace, explanation) in trace(&puzzles).into_iter().zip(explain(&puzzles)) {
         let steps = explanation.unwrap().steps;
         let expected = steps.split_inclusive(|step| !step.place.is_empty()).map(|steps| {
             let [row, column, _] = steps.last().unwrap().place[0];

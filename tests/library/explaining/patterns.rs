@@ -4,6 +4,7 @@ use lanedoku::Technique::*;
 use lanedoku::{Step, Unit};
 
 use super::grid::*;
+use super::players;
 
 pub fn prove(grid: &Grid, step: &Step) {
     let removable = match step.technique {
@@ -28,8 +29,20 @@ pub fn prove(grid: &Grid, step: &Step) {
         XyzWing => wing(grid, step, 3),
         AlignedPairExclusion => exclusion(grid, step, 2),
         AlignedTripletExclusion => exclusion(grid, step, 3),
-        UniqueRectangle | UniqueLoop => unique_loop(grid, step),
+        UniqueRectangle | UniqueLoop | AvoidableRectangle => unique_loop(grid, step),
         BivalueUniversalGrave => grave(grid, step),
+        Skyscraper | TwoStringKite | TurbotFish | EmptyRectangle | WWing | RemotePair | XyChain => {
+            let removable = players::links(grid, step, step.technique);
+            assert!(
+                step.technique == RemotePair || removable == step.remove,
+                "it removes all that it can"
+            );
+            removable
+        }
+        FinnedXWing => players::finned(grid, step, 2),
+        FinnedSwordfish => players::finned(grid, step, 3),
+        HiddenRectangle => players::hidden_rectangle(grid, step),
+        AlsXz => players::almost_locked(grid, step),
         other => panic!("the checker does not know {other}"),
     };
     assert!(step.place.is_empty());
@@ -59,12 +72,12 @@ fn direct(grid: &Grid, step: &Step, removable: Vec<Candidate>) {
     assert_eq!(grid.without(removable).in_unit(*step.units.last().unwrap(), placed[2]), [placed]);
 }
 
-fn those(grid: &Grid, test: impl Fn(Cell, u8) -> bool) -> Vec<Candidate> {
+pub fn those(grid: &Grid, test: impl Fn(Cell, u8) -> bool) -> Vec<Candidate> {
     grid.0.iter().copied().filter(|&it| test(cell_of(it), it[2])).collect()
 }
 
 /// A digit's places in `size` units lie in as many others.
-fn fish(grid: &Grid, units: &[Unit], step: &Step, size: usize) -> Vec<Candidate> {
+pub fn fish(grid: &Grid, units: &[Unit], step: &Step, size: usize) -> Vec<Candidate> {
     let ([digit], (bases, covers)) = (&step.digits[..], units.split_at(size)) else { panic!() };
     assert_eq!(covers.len(), size);
     let count = |units: &[Unit], cell| units.iter().filter(|&&unit| is_in(unit, cell)).count();
@@ -110,7 +123,7 @@ fn onlookers(grid: &Grid, step: &Step, most: usize) -> Vec<Cell> {
 }
 
 /// The step's removals that leave no way to fill `cells`.
-fn impossible(grid: &Grid, step: &Step, cells: &[Cell]) -> Vec<Candidate> {
+pub fn impossible(grid: &Grid, step: &Step, cells: &[Cell]) -> Vec<Candidate> {
     assert!(cells.iter().all(|&cell| !grid.in_cell(cell).is_empty()));
     step.remove.iter().copied().filter(|&it| !grid.can_fill(cells, &[it])).collect()
 }
@@ -127,12 +140,18 @@ fn exclusion(grid: &Grid, step: &Step, size: usize) -> Vec<Candidate> {
     impossible(grid, step, &[step.cells.clone(), onlookers(grid, step, size)].concat())
 }
 
+/// Whether each unit has two of the cells or none.
+pub fn is_loop(cells: &[Cell]) -> bool {
+    all_units()
+        .all(|unit| [0, 2].contains(&cells.iter().filter(|&&cell| is_in(unit, cell)).count()))
+}
+
+/// The digits in an avoidable rectangle's filled corners are checked with its position.
 fn unique_loop(grid: &Grid, step: &Step) -> Vec<Candidate> {
-    assert_eq!((step.digits.len(), step.cells.len() == 4), (2, step.technique == UniqueRectangle));
-    assert!(step.cells.iter().all(|&cell| !grid.in_cell(cell).is_empty()));
-    for unit in all_units() {
-        assert!([0, 2].contains(&step.cells.iter().filter(|&&cell| is_in(unit, cell)).count()));
-    }
+    assert_eq!((step.digits.len(), step.cells.len() == 4), (2, step.technique != UniqueLoop));
+    let has_filled_cell = step.cells.iter().any(|&cell| grid.in_cell(cell).is_empty());
+    assert_eq!(has_filled_cell, step.technique == AvoidableRectangle);
+    assert!(is_loop(&step.cells));
     let extras = those(grid, |cell, it| step.cells.contains(&cell) && !step.digits.contains(&it));
     assert_eq!(step.extras, extras);
     against_every_extra(grid, step)
@@ -152,6 +171,26 @@ fn grave(grid: &Grid, step: &Step) -> Vec<Candidate> {
 
 /// The step's removals that fit no extra, in the step's unit if it has one.
 fn against_every_extra(grid: &Grid, step: &Step) -> Vec<Candidate> {
+    let is_in_one_cell = step.extras.iter().all(|&it| cell_of(it) == cell_of(step.extras[0]));
+    let kinds: &[u8] = match &step.units[..] {
+        [] if step
+            .remove
+            .iter()
+            .all(|&it| is_in_one_cell && cell_of(it) == cell_of(step.extras[0])) =>
+        {
+            &[1]
+        }
+        [] => &[2],
+        _ if step
+            .helpers
+            .iter()
+            .all(|&it| step.extras.iter().any(|&extra| cell_of(it) == cell_of(extra))) =>
+        {
+            &[4]
+        }
+        _ => &[3],
+    };
+    assert_eq!(step.kind.as_slice(), kinds);
     let cells: Vec<_> = step.units.iter().flat_map(|&unit| grid.open_cells(unit)).collect();
     let fit = |a, b| !clash(a, b) && grid.can_fill(&cells, &[a, b]);
     step.remove
