@@ -158,9 +158,10 @@ fn a_damaged_position_is_invalid_with_its_cause() {
 #[test]
 fn a_technique_goes_by_any_of_its_names() {
     let marks = input("marks-729.txt");
-    let all = steps("--technique xy-wing --all", &marks);
-    assert!(!all.is_empty() && all.iter().all(|step| step["technique"] == "xy-wing"));
-    assert_eq!(steps("--technique 'Y Wing'", &marks), all[..1]);
+    let all = steps("--technique w-wing --all", &marks);
+    assert!(!all.is_empty() && all.iter().all(|step| step["technique"] == "w-wing"));
+    assert_eq!(steps("--technique 'W Wing'", &marks), all[..1]);
+    assert_eq!(steps("--technique turbot", &marks)[0]["technique"], "turbot-fish");
     assert!(steps("--technique JELLYFISH", &marks).is_empty());
     assert_eq!(steps("--all", &marks)[0], steps("", &marks)[0]);
     Sandbox::new().run("hint --technique z-wing").refuses("'skyscraper'");

@@ -84,13 +84,11 @@ pub struct ChainSearch<'a> {
     /// The highest rating that is still of interest.
     highest: u8,
     found: Vec<(Chain, CandidateSet)>,
-    /// The candidates of the Y-cycles that have been traced.
-    traced: CandidateSet,
 }
 
 impl<'a> ChainSearch<'a> {
     fn new(board: &'a Board, paths: &'a mut Paths, paid: u8) -> Self {
-        Self { board, paths, paid, highest: u8::MAX, found: Vec::new(), traced: CandidateSet::NONE }
+        Self { board, paths, paid, highest: u8::MAX, found: Vec::new() }
     }
 
     /// The chains of any length that use the links of this technique, shortest first.
@@ -179,11 +177,8 @@ impl<'a> ChainSearch<'a> {
                 forcing.into_iter().for_each(|it| self.keep(chain(it), removals(board, end.on())));
             } else if source.digit() != end.digit() {
                 // The cycle is found at each of its weak links, and one in a cell removes nothing.
-            } else if cycle == YCycle
-                && nodes > 6
-                && !(self.traced.has(source) && self.traced.has(end))
-            {
-                self.keep_y_cycle(chain(cycle));
+            } else if cycle != MixedCycle && nodes > 4 {
+                self.keep_whole_cycle(chain(cycle));
             } else {
                 let shared = end.groups().iter().filter(|(group, _)| group.has(source));
                 let members = shared.flat_map(|&(group, _)| board.members(group));
@@ -192,11 +187,11 @@ impl<'a> ChainSearch<'a> {
         }
     }
 
-    /// What sees two distant nodes would otherwise need a chain that is rated much higher.
-    fn keep_y_cycle(&mut self, chain: Chain) {
+    /// A cycle also removes what sees two distant nodes. A forcing chain does that too, and only for
+    /// a mixed cycle is it never rated higher.
+    fn keep_whole_cycle(&mut self, chain: Chain) {
         let nodes = chain.nodes(self.board, self.paths);
         let members: Vec<_> = nodes.iter().map(|node| node.literal.candidate()).collect();
-        members.iter().for_each(|&member| self.traced.insert(member));
         let (own, seeing) = (words::cells_of(&members), seeing_both_ways(self.board, &nodes));
         self.keep(chain, seeing.into_iter().filter(|it| own >> it.cell() & 1 == 0));
     }

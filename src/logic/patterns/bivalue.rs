@@ -138,11 +138,12 @@ fn in_words(side: &Side) -> (String, String) {
 }
 
 pub fn w_wing_reason(step: &Step) -> String {
-    let [[(first, kept), (_, joined)], [(near, _), (far, _)], [(last, _), _]] =
+    let [[(first, _), (_, joined)], [(near, _), (far, _)], [(last, _), _]] =
         [0, 1, 2].map(|at| step.links[at].each_ref().map(in_words));
     let unit = step.premises[1].unit().map(words::unit).unwrap_or_default();
+    let pair = words::digits(words::digits_of(&step.links[0].concat()), "or");
     format!(
-        "{first} and {last} can each be only {joined} or {kept}. In {unit}, {joined} must be in \
+        "{first} and {last} can each be only {pair}. In {unit}, {joined} must be in \
          {near}, which sees the first, or in {far}, which sees the second. That keeps them from \
          both being {joined}. {}",
         links::outcome(step)

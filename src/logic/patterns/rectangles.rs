@@ -12,6 +12,9 @@ use crate::logic::step::{Grade, Step};
 use crate::logic::words;
 use crate::puzzle::{CELLS, Digits, units_of};
 
+/// The largest naked subset of type 3. With it the step is rated 4.9.
+const LARGEST_SUBSET: fn(usize) -> usize = |_| 5;
+
 /// Four cells that could still come down to two digits.
 struct Rectangle {
     /// In reading order, so corner `n` is opposite corner `3 - n`.
@@ -82,7 +85,7 @@ pub fn by_type(
         let is_whole = digits.iter().all(|digits| digits & rectangle.pair == rectangle.pair);
         let extras = rectangle.extras(board);
         for found in
-            Extras::new(board, &extras).uses(deadly::half, is_whole.then_some(rectangle.pair))
+            Extras::new(board, &extras).uses(LARGEST_SUBSET, is_whole.then_some(rectangle.pair))
         {
             let grade = Grade { rating: technique.base_rating() + found.surplus, technique };
             steps.push(found.complete(rectangle.step(board, grade, reason)));

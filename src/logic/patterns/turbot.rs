@@ -57,18 +57,23 @@ fn fits(technique: Technique, first: &Split, second: &Split) -> bool {
         && match technique {
             EmptyRectangle => LINES.contains(&second.unit),
             TurbotFish => true,
+            // With both ends in one line too, it is an X-wing.
+            Skyscraper if is_in_a_line(first.outer | second.outer) => false,
             _ => technique == shape([first.unit, second.unit], first.inner | second.inner),
         }
 }
 
 /// The name for two plain links in these units, which are joined at the cells of `joint`.
 pub fn shape(units: [Unit; 2], joint: CellSet) -> Technique {
-    let is_in_a_line = units_holding(joint).any(|unit| LINES.contains(&unit));
     match units.map(|unit| unit / 9) {
-        [0, 0] | [1, 1] if is_in_a_line => Skyscraper,
+        [0, 0] | [1, 1] if is_in_a_line(joint) => Skyscraper,
         [0, 1] | [1, 0] => TwoStringKite,
         _ => TurbotFish,
     }
+}
+
+fn is_in_a_line(cells: CellSet) -> bool {
+    units_holding(cells).any(|unit| LINES.contains(&unit))
 }
 
 /// Adds a link both ways round.
