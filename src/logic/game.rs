@@ -11,6 +11,7 @@ use super::chains::forcing::{Forcing, Regions};
 use super::chains::paths::Paths;
 use super::chains::simple::ChainSearch;
 use super::order::{self, Stage};
+use super::patterns::unique_loops;
 use super::step::{Grade, Step, removals};
 use super::{Technique, basic};
 use crate::puzzle::{Digits, Puzzle};
@@ -153,10 +154,16 @@ impl Game<'_> {
     }
 
     fn use_simple_chains(&mut self) -> bool {
-        let found =
-            ChainSearch::run(&self.board, &self.solution, &mut self.paths, self.hardest.rating);
+        // Which chain comes first decides whether a rectangle can be used, so they go one by one.
+        let is_one_by_one = unique_loops::has_near_rectangle(&self.board);
+        let paid = if is_one_by_one { 0 } else { self.hardest.rating };
+        let mut found = ChainSearch::run(&self.board, &self.solution, &mut self.paths, paid);
         let grades = found.iter().map(|(chain, _)| chain.grade);
         let Some(easiest) = grades.min_by_key(|grade| grade.rank()) else { return false };
+        if is_one_by_one {
+            found.retain(|(chain, _)| chain.grade == easiest);
+            found.truncate(1);
+        }
         if self.pay(easiest) {
             let removals = found.iter().fold(CandidateSet::NONE, |all, (_, own)| all | *own);
             if self.steps.is_none() {

@@ -2,12 +2,12 @@
 
 use super::Technique::{self, *};
 use super::board::{Board, CandidateSet};
-use super::chains::Prover;
 use super::chains::dynamic::Dynamic;
 use super::chains::forcing::{Forcing, Regions};
 use super::chains::paths::Paths;
 use super::chains::power::Power;
 use super::chains::simple::ChainSearch;
+use super::chains::{Argument, Prover};
 use super::order::{self, Stage};
 use super::patterns::{
     Accept, almost_locked, bivalue, direct, exclusion, finned, grave, locked, rectangles, singles,
@@ -47,7 +47,7 @@ const PLAIN: [Technique; 21] = [
     FinnedSwordfish,
 ];
 
-const ADVANCED: [Technique; 8] = [
+const ADVANCED: [Technique; 7] = [
     NakedQuad,
     HiddenQuad,
     BivalueUniversalGrave,
@@ -66,6 +66,11 @@ pub struct Player {
     /// The memory of the searches for chains, which most hints never need.
     forcing: Option<Box<Forcing>>,
     dynamic: Option<Box<Dynamic>>,
+    /// The highest rating of the advanced steps so far.
+    hardest: u8,
+    /// The other arguments of the last survey. One digit may need dozens of steps, and a survey for
+    /// each would be slow.
+    waiting: Option<(Stage, std::vec::IntoIter<Argument>)>,
 }
 
 impl Player {
@@ -75,6 +80,8 @@ impl Player {
             solution: CandidateSet::of_solution(solution),
             forcing: None,
             dynamic: None,
+            hardest: 0,
+            waiting: None,
         }
     }
 
@@ -89,16 +96,29 @@ impl Player {
 
     /// The first step on a board that has no plain one. Explainer's techniques finish any board.
     pub fn advanced_step(&mut self, board: &Board) -> Step {
-        let pattern = ADVANCED.into_iter().find_map(|it| self.find(board, it, &mut Some));
         let tried = AlignedPairExclusion.base_rating();
-        let mut searches = order::advanced().skip_while(|search| search.lowest_rating() < tried);
-        pattern
-            .or_else(|| searches.find_map(|search| self.easiest_of(board, search)))
-            .expect("trials gain in power until one finds a step")
+        let mut stages = order::advanced().skip_while(|stage| stage.lowest_rating() < tried);
+        let step = self
+            .next_waiting(board)
+            .or_else(|| ADVANCED.into_iter().find_map(|it| self.find(board, it, &mut Some)))
+            .or_else(|| self.chain_within_reach(board))
+            .or_else(|| self.find(board, AlsXz, &mut Some))
+            .or_else(|| stages.find_map(|stage| self.easiest_of(board, stage)))
+            .expect("trials gain in power until one finds a step");
+        self.hardest = self.hardest.max(step.grade.rating);
+        step
     }
 
-    fn easiest_of(&mut self, board: &Board, search: Stage) -> Option<Step> {
-        match search {
+    /// A simple chain that is no harder than an earlier step. It is far quicker to find than ALS-XZ.
+    fn chain_within_reach(&mut self, board: &Board) -> Option<Step> {
+        if self.hardest < AlsXz.base_rating() {
+            return None;
+        }
+        self.easiest_of(board, Stage::SimpleChains).filter(|step| step.grade.rating <= self.hardest)
+    }
+
+    fn easiest_of(&mut self, board: &Board, stage: Stage) -> Option<Step> {
+        match stage {
             Stage::Pattern(_, find) | Stage::Rare(_, find) => find(board, &mut Some),
             Stage::SimpleChains => {
                 let mut paths = Paths::new();
@@ -106,8 +126,30 @@ impl Player {
                 let (chain, _) = found.iter().min_by_key(|(chain, _)| chain.grade.rank())?;
                 Some(chain.step(board, &mut paths))
             }
-            Stage::ForcingChains => offer(self.forcing(), board, 0, &mut Some),
-            Stage::Trials(power) => offer(self.dynamic(power), board, 0, &mut Some),
+            Stage::ForcingChains | Stage::Trials(_) => {
+                let hardest = self.hardest;
+                self.waiting = Some((stage, self.prover(stage).survey(board, hardest).into_iter()));
+                self.next_waiting(board)
+            }
+        }
+    }
+
+    /// The next argument of the last survey that still holds, and has not become harder.
+    fn next_waiting(&mut self, board: &Board) -> Option<Step> {
+        let (stage, mut arguments) = self.waiting.take()?;
+        let (hardest, prover) = (self.hardest, self.prover(stage));
+        let is_open = |argument: &Argument| board.has(argument.conclusion.candidate());
+        let argument = (arguments.by_ref().filter(is_open))
+            .find_map(|it| prover.renew(board, it, hardest.max(it.grade.rating)))?;
+        let step = prover.step(board, argument);
+        self.waiting = Some((stage, arguments));
+        Some(step)
+    }
+
+    fn prover(&mut self, stage: Stage) -> &mut dyn Prover {
+        match stage {
+            Stage::Trials(power) => self.dynamic(power),
+            _ => self.forcing(),
         }
     }
 
@@ -140,15 +182,15 @@ impl Player {
             DirectHiddenTriple => direct::hidden_triple(board, accept),
             Pointing => locked::pointing(board, accept),
             Claiming => locked::claiming(board, accept),
-            NakedPair => subsets::naked::<2>(board, accept),
-            NakedTriple => subsets::naked::<3>(board, accept),
-            NakedQuad => subsets::naked::<4>(board, accept),
-            HiddenPair => subsets::hidden::<2>(board, accept),
-            HiddenTriple => subsets::hidden::<3>(board, accept),
-            HiddenQuad => subsets::hidden::<4>(board, accept),
-            XWing => subsets::fish::<2>(board, accept),
-            Swordfish => subsets::fish::<3>(board, accept),
-            Jellyfish => subsets::fish::<4>(board, accept),
+            NakedPair => subsets::naked::<2, false>(board, accept),
+            NakedTriple => subsets::naked::<3, false>(board, accept),
+            NakedQuad => subsets::naked::<4, false>(board, accept),
+            HiddenPair => subsets::hidden::<2, false>(board, accept),
+            HiddenTriple => subsets::hidden::<3, false>(board, accept),
+            HiddenQuad => subsets::hidden::<4, false>(board, accept),
+            XWing => subsets::fish::<2, false>(board, accept),
+            Swordfish => subsets::fish::<3, false>(board, accept),
+            Jellyfish => subsets::fish::<4, false>(board, accept),
             FinnedXWing => finned::x_wing(board, accept),
             FinnedSwordfish => finned::swordfish(board, accept),
             Skyscraper | TwoStringKite | TurbotFish | EmptyRectangle => {
@@ -176,22 +218,18 @@ impl Player {
                     if step.removals(board).is_empty() { None } else { accept(step) }
                 })
             }
-            CellForcingChains | RegionForcingChains => {
-                offer(self.forcing(), board, HIGHEST_RATING, accept)
-            }
-            Nishio => offer(self.dynamic(Power::NISHIO), board, HIGHEST_RATING, accept),
-            DynamicChains => offer(self.dynamic(Power::LINKS), board, HIGHEST_RATING, accept),
-            DynamicChainsPlus => {
-                offer(self.dynamic(Power::PATTERNS), board, HIGHEST_RATING, accept)
-            }
-            NestedChains => offer(self.dynamic(Power::FORCING), board, HIGHEST_RATING, accept),
+            CellForcingChains | RegionForcingChains => offer(self.forcing(), board, accept),
+            Nishio => offer(self.dynamic(Power::NISHIO), board, accept),
+            DynamicChains => offer(self.dynamic(Power::LINKS), board, accept),
+            DynamicChainsPlus => offer(self.dynamic(Power::PATTERNS), board, accept),
+            NestedChains => offer(self.dynamic(Power::CHAINS), board, accept),
         }
     }
 }
 
-/// Offers the steps that rate at most `highest` or, failing those, the ones that rate lowest.
-fn offer(prover: &mut impl Prover, board: &Board, highest: u8, accept: Accept<'_>) -> Option<Step> {
-    prover.survey(board, highest).into_iter().find_map(|argument| {
+/// Offers every step that a survey finds, shortest first.
+fn offer(prover: &mut impl Prover, board: &Board, accept: Accept<'_>) -> Option<Step> {
+    prover.survey(board, HIGHEST_RATING).into_iter().find_map(|argument| {
         let argument = prover.renew(board, argument, HIGHEST_RATING)?;
         accept(prover.step(board, argument))
     })

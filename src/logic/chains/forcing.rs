@@ -7,21 +7,25 @@ use super::conflicts::Conflicts;
 use super::paths::Paths;
 use super::{Argument, Cases, Links, Prover, easiest, grade, text};
 use crate::logic::Technique;
-use crate::logic::board::{Board, CandidateSet, GROUPS, Group, Literal, count, lowest};
+use crate::logic::board::{Board, CandidateSet, GROUPS, Group, Literal, count};
 use crate::logic::step::Step;
 
 /// The regions whose places may be the cases.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Regions {
     All,
-    /// Explainer passes over a region whose first place is in a cell with two candidates.
+    /// Explainer passes over a region whose first place is in a cell with two candidates. Which
+    /// place is first depends on how the puzzle is turned, so this passes over a region if most are.
     Explainer,
 }
 
 impl Regions {
     fn allow(self, board: &Board, group: Group) -> bool {
-        let first = group.member(lowest(board.mask(group)));
-        self == Self::All || group.unit().is_none() || count(board.digits(first.cell())) > 2
+        let in_cells_of_two =
+            || board.members(group).filter(|it| count(board.digits(it.cell())) == 2).count();
+        self == Self::All
+            || group.unit().is_none()
+            || 2 * in_cells_of_two() <= count(board.mask(group))
     }
 }
 

@@ -15,6 +15,7 @@ use crate::puzzle::cell_in;
 
 struct AlmostLocked {
     cells: CellSet,
+    /// The digits with a place in `seeing`. No other can be restricted or removed.
     digits: u16,
     /// For each of its digits, the places of that digit which see all its own.
     seeing: [CellSet; 9],
@@ -59,7 +60,10 @@ fn sets_by_size(board: &Board, places: &[CellSet; 9]) -> [Vec<AlmostLocked>; 9] 
                     let own = each_bit(cells & places[digit]);
                     seeing[digit] = own.fold(places[digit], |seeing, cell| seeing & PEERS[cell]);
                 }
-                sets[size].push(AlmostLocked { cells, digits, seeing });
+                let digits = (0..9).fold(0, |all, it| all | u16::from(seeing[it] != 0) << it);
+                if count(digits) > 1 {
+                    sets[size].push(AlmostLocked { cells, digits, seeing });
+                }
             }
         }
     }
@@ -84,7 +88,7 @@ fn step(board: &Board, places: &[CellSet; 9], a: &AlmostLocked, b: &AlmostLocked
     step.remove = (0..9).flat_map(|digit| Candidate::in_cells(losers(digit), digit)).collect();
     step.remove.sort_unstable();
     (step.cells, step.digits) = (a.cells, restricted);
-    step.helpers = board.candidates_in(b.cells).collect();
+    step.helpers = board.candidates_in(a.cells | b.cells).collect();
     step.premises = Group::of_cells(a.cells | b.cells);
     let joined = lowest(restricted);
     let ends = if count(restricted) > 1 { restricted } else { words::digits_of(&step.remove) };
@@ -95,12 +99,15 @@ fn step(board: &Board, places: &[CellSet; 9], a: &AlmostLocked, b: &AlmostLocked
 }
 
 fn reason(step: &Step) -> String {
-    let second = words::cells_of(&step.helpers);
-    let [a, b] = [step.cells, second].map(|cells| words::cells(cells, "and"));
+    let [a, b] = [true, false].map(|is_first| {
+        let is_own = |it: &Candidate| (step.cells >> it.cell() & 1 != 0) == is_first;
+        let own: Vec<_> = step.helpers.iter().copied().filter(is_own).collect();
+        let (cells, digits) = (words::cells_of(&own), words::digits_of(&own));
+        format!("{} can hold only {}.", words::cells(cells, "and"), words::digits(digits, "and"))
+    });
     let restricted = words::digits(step.digits, "and");
     let sets = format!(
-        "Take two sets: {a}; and {b}. Each has one more digit among its candidates than it has \
-         cells, so it can do without only one."
+        "{a} {b} Each of these two sets has one more digit than cells, so it does without just one."
     );
     if count(step.digits) > 1 {
         return format!(

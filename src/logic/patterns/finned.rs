@@ -3,6 +3,8 @@
 //! Some lines would make a fish but for a *fin*, some further places in one box. Either the fin
 //! holds the digit or the fish is real, so what the fish would remove is false if it sees the fin.
 
+use std::sync::LazyLock;
+
 use super::Accept;
 use crate::logic::board::{
     Board, CELLS_OF_UNIT, COLUMNS, Candidate, CellSet, Group, ROWS, Unit, count, ones, seeing_all,
@@ -12,6 +14,9 @@ use crate::logic::{Technique, words};
 
 /// A fin shares its box with a line of the fish, which leaves it two others.
 const FIN_LINES: usize = 2;
+
+/// The lines that share boxes.
+const THIRDS: [u16; 3] = [0o007, 0o070, 0o700];
 
 pub fn x_wing(board: &Board, accept: Accept<'_>) -> Option<Step> {
     find(board, 2, Technique::FinnedXWing, accept)
@@ -28,13 +33,13 @@ fn find(board: &Board, size: usize, technique: Technique, accept: Accept<'_>) ->
         let is_eligible = |&line: &usize| (2..=size + FIN_LINES).contains(&count(masks[line]));
         let eligible = (0..9).filter(is_eligible).fold(0, |lines, line| lines | 1 << line);
         let places = board.cells_with(digit);
-        subsets(eligible, size).find_map(|bases| {
+        choices(eligible, size).find_map(|bases| {
             let crossed = ones(bases).fold(0, |crossed, line| crossed | masks[line]);
             if !(size + 1..=size + FIN_LINES).contains(&count(crossed)) {
                 return None;
             }
             let in_bases = places & cells_in(base, bases);
-            subsets(crossed, size).find_map(|covers| {
+            covers_among(crossed, size).find_map(|covers| {
                 let in_covers = places & cells_in(cover, covers);
                 let fin = in_bases & !in_covers;
                 let losers = in_covers & !in_bases & seeing_all(fin);
@@ -56,10 +61,25 @@ fn find(board: &Board, size: usize, technique: Technique, accept: Accept<'_>) ->
     })
 }
 
-/// Each choice of `size` bits from `bits`.
-fn subsets(bits: u16, size: usize) -> impl Iterator<Item = u16> {
-    let smaller = move |&subset: &u16| (subset != 0).then(|| (subset - 1) & bits);
-    std::iter::successors(Some(bits), smaller).filter(move |&subset| count(subset) == size)
+/// Each choice of two or three lines.
+fn choices(lines: u16, size: usize) -> impl Iterator<Item = u16> {
+    static BY_SIZE: LazyLock<[Vec<u16>; 4]> = LazyLock::new(|| {
+        std::array::from_fn(|size| (0..512).filter(|&it| count(it) == size).collect())
+    });
+    BY_SIZE[size].iter().copied().filter(move |chosen| chosen & !lines == 0)
+}
+
+/// The ways to keep `size` of some lines, so that the rest share their boxes with one that is kept.
+fn covers_among(crossed: u16, size: usize) -> impl Iterator<Item = u16> {
+    let spare = count(crossed) - size;
+    let thirds =
+        THIRDS.into_iter().map(move |third| third & crossed).filter(move |&it| count(it) > spare);
+    // Either one line of the third is left to the fin, or one is kept.
+    thirds.flat_map(move |third| {
+        ones(third).map(
+            move |line| if spare == 1 { crossed ^ 1 << line } else { crossed & !third | 1 << line },
+        )
+    })
 }
 
 /// The cells of some lines, which count from `first`.

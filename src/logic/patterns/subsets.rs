@@ -23,29 +23,40 @@ pub enum Table {
     Fish { digit: usize, items: Unit, options: Unit },
 }
 
-pub fn naked<const SIZE: usize>(board: &Board, accept: Accept<'_>) -> Option<Step> {
-    in_tables(board, UNITS.map(Table::Naked), SIZE, accept)
+/// `IN_ORDER` says that the board has no smaller subset or fish, which spares some work.
+pub fn naked<const SIZE: usize, const IN_ORDER: bool>(
+    board: &Board,
+    accept: Accept<'_>,
+) -> Option<Step> {
+    in_tables(board, UNITS.map(Table::Naked), (SIZE, IN_ORDER), accept)
 }
 
-pub fn hidden<const SIZE: usize>(board: &Board, accept: Accept<'_>) -> Option<Step> {
-    in_tables(board, UNITS.map(Table::Hidden), SIZE, accept)
+pub fn hidden<const SIZE: usize, const IN_ORDER: bool>(
+    board: &Board,
+    accept: Accept<'_>,
+) -> Option<Step> {
+    in_tables(board, UNITS.map(Table::Hidden), (SIZE, IN_ORDER), accept)
 }
 
-pub fn fish<const SIZE: usize>(board: &Board, accept: Accept<'_>) -> Option<Step> {
+pub fn fish<const SIZE: usize, const IN_ORDER: bool>(
+    board: &Board,
+    accept: Accept<'_>,
+) -> Option<Step> {
     let tables = |digit| [ROWS.start, COLUMNS.start].map(|line| Table::of_fish(digit, line));
-    in_tables(board, (0..9).flat_map(tables), SIZE, accept)
+    in_tables(board, (0..9).flat_map(tables), (SIZE, IN_ORDER), accept)
 }
 
 fn in_tables(
     board: &Board,
     mut tables: impl Iterator<Item = Table>,
-    size: usize,
+    (size, is_in_order): (usize, bool),
     accept: Accept<'_>,
 ) -> Option<Step> {
+    // The other items make a subset too, and if that is smaller it may have been found already.
+    let least_open = if is_in_order { 2 * size } else { size + 1 };
     tables.find_map(|table| {
         let masks = table.masks(board);
-        // A subset of all the open items removes nothing.
-        if masks.iter().filter(|&&options| options != 0).count() <= size {
+        if masks.iter().filter(|&&options| options != 0).count() < least_open {
             return None;
         }
         find_subset(&masks, size, &mut |items, options| {

@@ -28,6 +28,27 @@ pub fn find(board: &Board, accept: Accept<'_>) -> Option<Step> {
     deadly::easiest_first(search.found, accept)
 }
 
+/// Whether some rectangle allows a pair in every corner, and nothing else in two of them. Any
+/// removal may then make it useful, and any other may spoil it.
+pub fn has_near_rectangle(board: &Board) -> bool {
+    let [_, several, over_two] = board.more_than();
+    let bare = several & !over_two;
+    each_bit(bare).any(|corner| {
+        let (pair, [row, column, _]) = (board.digits(corner), units_of(corner));
+        let others = |line, own: usize| {
+            ones(ones(pair).fold(!(1_u16 << own), |all, it| all & board.places(line, it)))
+        };
+        others(row, corner % 9).any(|right| {
+            others(column, row).any(|low| {
+                let rest = [row * 9 + right, low * 9 + corner % 9, low * 9 + right];
+                (low / 3 == row / 3) != (right / 3 == corner % 9 / 3)
+                    && board.digits(rest[2]) & pair == pair
+                    && rest.iter().any(|&cell| board.digits(cell) == pair)
+            })
+        })
+    })
+}
+
 /// Cells on two sides, which would hold opposite digits.
 #[derive(Clone, Copy, Default)]
 struct PartialLoop {

@@ -31,7 +31,7 @@ pub struct Picture {
     /// Units and cells, which lie under the grid's lines.
     areas: String,
     arrows: String,
-    /// Rings and strokes, which lie over the digits.
+    /// Rings and strokes.
     highlights: String,
     roles: BTreeMap<Candidate, Role>,
     placed: Vec<Candidate>,
@@ -192,11 +192,12 @@ impl Picture {
 
     /// It bends, so that it does not run through the same digit in the cells between.
     fn add_arrow(&mut self, from: Candidate, to: Candidate, class: &str) {
-        let (start, end) = (centre(from), centre(to));
-        let length = distance(start, end);
-        if length < 3.0 * RADIUS {
+        // Inside a cell there is no room for one, and the shapes show the link.
+        if cell_of(from) == cell_of(to) {
             return;
         }
+        let (start, end) = (centre(from), centre(to));
+        let length = distance(start, end);
         let bend = (length / 5.0).min(34.0) / length;
         let (along_x, along_y) = (end.0 - start.0, end.1 - start.1);
         let control =
@@ -241,7 +242,7 @@ impl Picture {
         let Self { areas, arrows, highlights, .. } = self;
         format!(
             "<svg class=\"grid\" viewBox=\"-20 -20 510 510\" role=\"img\" aria-label=\"{label}\">\
-             {areas}<use href=\"#lines\"/>{arrows}{shapes}{}{highlights}</svg>",
+             {areas}<use href=\"#lines\"/>{arrows}{shapes}{highlights}{}</svg>",
             texts.finish()
         )
     }

@@ -299,10 +299,12 @@ fn each_technique_of_the_players_is_found_and_proved_and_a_changed_step_is_refus
 
 #[test]
 fn any_technique_can_be_asked_for_while_easier_ones_are_left() {
-    let mut positions = stuck_positions(&rare()[15..]);
-    positions =
-        positions.into_iter().step_by(40).chain(generate(8).take(2).map(Position::from)).collect();
+    let stuck = stuck_positions(&rare()[15..]).into_iter().step_by(40);
+    let positions: Vec<_> = generate(8).take(2).map(Position::from).chain(stuck).collect();
     let has_instance = |&&technique: &&Technique| {
+        // Trials find hundreds of long steps on any grid.
+        let is_trial = matches!(technique, DynamicChains | DynamicChainsPlus | NestedChains);
+        let positions = if is_trial { &positions[positions.len() - 1..] } else { &positions[..] };
         positions.iter().filter(|it| !instances(it, technique).is_empty()).count() > 0
     };
     let found: Vec<_> = Technique::ALL.iter().filter(has_instance).collect();

@@ -137,6 +137,18 @@ fn rare_puzzles_have_explainer_s_ratings_under_any_symmetry() {
     }
 }
 
+/// Each is rated otherwise if one rule is not quite Explainer's.
+#[test]
+fn large_graves_whole_cycles_and_passing_rectangles_are_rated_as_explainer_does() {
+    let cases = [
+        ("........1.....2345..6..7.8...3..859...8.61....5.2......4.......5....67..6..31....", 60),
+        ("........1.....2.3...4..5.62.....671...6.7....37.82..9..4.....5.6..1.8..48..54....", 68),
+        ("...........1..2.34.5.367..8.......6...2..5..93..89....1........526....1.93851.6..", 71),
+    ];
+    let explanations = checked(&cases.map(|(text, _)| text.parse().unwrap()));
+    assert!(explanations.iter().map(|it| it.se).eq(cases.map(|(_, se)| Some(se))));
+}
+
 #[test]
 fn a_limit_ends_the_steps_and_hides_the_rating_but_not_the_level() {
     let measures = [Measure::Se, Measure::Technique, Measure::Level];

@@ -76,7 +76,9 @@ pub fn finned(grid: &Grid, step: &Step, size: usize) -> Vec<Candidate> {
 }
 
 pub fn almost_locked(grid: &Grid, step: &Step) -> Vec<Candidate> {
-    let sets = [step.cells.clone(), cells_of(&step.helpers)];
+    let mut second = cells_of(&step.helpers);
+    second.retain(|cell| !step.cells.contains(cell));
+    let sets = [step.cells.clone(), second];
     for cells in &sets {
         assert!(all_units().any(|unit| cells.iter().all(|&cell| is_in(unit, cell))));
         let is_held =
