@@ -106,6 +106,9 @@ class Bench:
     def waits(self) -> None:
         typical, hardest = self.grown("typical", 50_000), self.grown("hardest", 60)
         self.against_baseline("dedup by solution", f"dedup {typical} --by solution")
+        rated = self.options.corpora / "typical.txt"
+        commands = {name: f"{it} rate {rated} --by se -j1" for name, it in self.builds().items()}
+        self.race("rate typical", commands, agree=False)
         self.against_baseline("rate hardest", f"rate {hardest} --by se --se-limit 12")
 
     def peers(self) -> None:

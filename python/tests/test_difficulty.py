@@ -22,22 +22,23 @@ def by_the_command(*arguments):
 
 
 def test_levels_and_techniques_are_the_command_s():
-    rated = lanedoku.rate(PUZZLES, "se,level,technique")
-    rows = by_the_command("rate", "--by", "se,level,technique")
-    for measure in ("se", "level", "technique"):
+    rated = lanedoku.rate(PUZZLES, "se,ep,ed,level,technique")
+    rows = by_the_command("rate", "--by", "se,ep,ed,level,technique")
+    for measure in ("se", "ep", "ed", "level", "technique"):
         assert rated[measure].tolist() == [row[measure] for row in rows]
 
 
 def test_a_rating_above_the_limit_is_unknown():
-    rated = lanedoku.rate([ESCARGOT, "." * 81], ["se", "level", "technique"])
+    rated = lanedoku.rate([ESCARGOT, "." * 81], ["se", "level", "technique"], se_limit=9.5)
     assert np.isnan(rated["se"]).all()
     assert rated["level"].tolist() == ["extreme", None]
     assert rated["technique"].tolist() == [None, None]
-    assert lanedoku.rate(ESCARGOT, "se,technique", se_limit=12) == {
+    assert lanedoku.rate(ESCARGOT, "se,technique") == {
         "status": Status.SOLVED,
         "se": 10.6,
         "technique": "nested-chains",
     }
+    assert lanedoku.explain(ESCARGOT, se_limit=9.5)["status"] == Status.UNFINISHED
     with pytest.raises(ValueError, match="se_limit"):
         lanedoku.rate(ESCARGOT, se_limit=9.55)
 
@@ -67,7 +68,7 @@ def test_a_puzzle_without_one_solution_has_no_steps_and_no_trace():
 
 def test_a_trace_fills_the_cells_as_the_steps_do():
     puzzles = [*TEXTS, ESCARGOT]
-    traced, explained = lanedoku.trace(puzzles), lanedoku.explain(puzzles, se_limit=12)
+    traced, explained = lanedoku.trace(puzzles), lanedoku.explain(puzzles)
     for cells, techniques, explanation in zip(*traced, explained, strict=True):
         expected, since = [], []
         for step in explanation["steps"]:

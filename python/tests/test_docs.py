@@ -8,7 +8,7 @@ import lanedoku
 from support import REPOSITORY, python
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/hints.md"])
 def test_examples_print_what_their_comments_say(page, tmp_path):
     code = "\n".join(re.findall(r"```python\n(.*?)```", (REPOSITORY / page).read_text(), re.S))
     expected = re.findall(r"^print\(.*\)  # (.*)$", code, re.M)

@@ -109,7 +109,8 @@ struct Game<'a> {
 }
 
 impl Game<'_> {
-    /// Returns whether to take a step of this grade. If not, the round is over all the same.
+    /// Raises the rating to this grade if it must, and returns whether to take the step. It is not
+    /// taken if a search that was put off finds an easier one, or if it is above the limit.
     fn pay(&mut self, grade: Grade) -> bool {
         if grade.rating > self.hardest.rating {
             if self.use_what_was_put_off() {

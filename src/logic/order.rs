@@ -72,7 +72,7 @@ impl Stage {
             Self::Pattern(technique, _) | Self::Rare(technique, _) => technique.base_rating(),
             Self::SimpleChains => XCycle.base_rating(),
             Self::ForcingChains => CellForcingChains.base_rating(),
-            // A chain with another inside is never among the shortest.
+            // A chain with another inside is long enough to add at least 0.1.
             Self::Trials(power) => power.base_rating() + u8::from(power >= Power::CHAINS),
         }
     }

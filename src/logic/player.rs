@@ -47,16 +47,9 @@ const PLAIN: [Technique; 21] = [
     FinnedSwordfish,
 ];
 
-const ADVANCED: [Technique; 7] = [
-    NakedQuad,
-    HiddenQuad,
-    BivalueUniversalGrave,
-    RemotePair,
-    Jellyfish,
-    UniqueLoop,
-    XyChain,
-    AlsXz,
-];
+/// The harder patterns. ALS-XZ follows them.
+const ADVANCED: [Technique; 7] =
+    [NakedQuad, HiddenQuad, BivalueUniversalGrave, RemotePair, Jellyfish, UniqueLoop, XyChain];
 
 /// Finds steps in one game. Its boards must all allow the solution.
 pub struct Player {

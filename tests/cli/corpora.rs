@@ -100,7 +100,7 @@ fn forms_and_ratings_match_their_labels_under_any_symmetry() {
     let puzzles = hardest.iter().map(|it| it[0].clone() + "\n").collect();
     let hardest = rated(puzzles, hardest.iter().map(|it| &it[1]).collect());
     for (pairs, range, floors) in [
-        (&typical, 45..=119, [98.0, 98.0, 99.8]),
+        (&typical, 45..=119, [99.2, 99.8, 99.8]),
         (&hardest, 89..=103, [70.0, 92.0, 98.0]),
         (&hardest, 106..=119, [30.0, 80.0, 97.0]),
     ] {

@@ -153,7 +153,7 @@ impl Dynamic {
             places.extend(board.members(group).map(|member| self.place_of(member.on())));
             self.compare(board, Cases::Members(group), &places, found);
         }
-        // In a cell of two, these cases are its members.
+        // In a cell of two candidates, "on or off" is the same as the cell's own cases above.
         for candidate in open.iter().filter(|it| count(board.digits(it.cell())) > 2) {
             let places = [candidate.on(), candidate.off()].map(|it| self.place_of(it));
             self.compare(board, Cases::Either(candidate.on()), &places, found);

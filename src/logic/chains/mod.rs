@@ -44,7 +44,8 @@ impl Links {
     }
 }
 
-/// Each of these that a step's nodes, less two, exceed adds 0.1 to its rating.
+/// Explainer's thresholds of length: 4, 6, 8, 12, 16 and so on. A step's length is its nodes less
+/// two, and each threshold that it exceeds adds 0.1 to the rating.
 const LENGTHS: [usize; 24] = {
     let (mut lengths, mut index) = ([0; _], 0);
     while index < lengths.len() {

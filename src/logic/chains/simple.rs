@@ -116,7 +116,7 @@ impl<'a> ChainSearch<'a> {
     ) -> Vec<(Chain, CandidateSet)> {
         let mut search = Self::new(board, paths, paid);
         let mut sweep = Sweep::new(board, solution);
-        // Once mixed chains are paid for, they do nearly all that the others do.
+        // Once the rating covers mixed chains they go first, as they find nearly all the removals.
         let is_paid = paid >= MixedCycle.base_rating();
         for kind in
             if is_paid { [MIXED, ONE_DIGIT, IN_CELLS] } else { [ONE_DIGIT, IN_CELLS, MIXED] }
@@ -138,7 +138,7 @@ impl<'a> ChainSearch<'a> {
         }
         sweep.restart(links);
         let mut closed = Vec::new();
-        // Anything shorter is locked candidates.
+        // A chain of two nodes is locked candidates, so the search starts at four.
         for nodes in (4..).step_by(2) {
             if graded(kind.cycle, nodes).rating > self.highest || !sweep.lengthen(&mut closed) {
                 return;

@@ -10,7 +10,7 @@ pub fn refutation(step: &Step) -> String {
     let last = chain[chain.len() - 1].literal;
     let ending = match chain.iter().position(|node| node.literal == !last) {
         Some(0) => "That contradicts what we supposed".into(),
-        // No line has said this yet, so it comes with its cause.
+        // No line has mentioned the denial yet, so it comes with its cause.
         Some(denial) if last.is_on() => format!("But {}", causes(chain, &[denial], chain.len())),
         _ => format!("But we have also found that {}", statement(!last)),
     };
@@ -82,7 +82,7 @@ fn lines(chain: &[Node]) -> String {
                 }
             }
             _ if index + 1 == chain.len() => format!("Then {}.", causes(chain, &[index], latest)),
-            // The line that uses it says that it is off.
+            // A node that is off gets no line: the line that uses it mentions it.
             _ => continue,
         };
         text += "\n  ";

@@ -191,7 +191,7 @@ impl<'a> Run<'a> {
     ) -> Result<(), Contradiction> {
         let cause = Cause::Inner(self.trial.inner.len() as u16);
         self.trial.inner.push(InnerStep::new(inner, self.done));
-        // The step itself rests on the assumption at least.
+        // Its parents are worked out only if a proof needs them. The assumption counts as one.
         removals.into_iter().try_for_each(|removed| self.turn_off(removed, cause, 1, 2))
     }
 

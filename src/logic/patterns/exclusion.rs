@@ -104,7 +104,8 @@ pub fn triplet(board: &Board, accept: Accept<'_>) -> Option<Step> {
     None
 }
 
-/// The open cells after `cell` that see at least two of `seen`. With one, a wing would do.
+/// The open cells after `cell` that see at least two of `seen`. With a single victim, the pattern
+/// is a wing, which has been tried.
 #[inline(always)]
 fn later_partners(cell: usize, open: CellSet, seen: CellSet) -> CellSet {
     let (mut once, mut twice) = (0, 0);
