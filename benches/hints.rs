@@ -8,7 +8,7 @@ use lanedoku::{Generator, Hint, Level, PencilMarks, Position, Puzzle};
 const GAMES: usize = 500;
 
 /// A hint's time is the least of this many, so that an interruption does not pass for a slow hint.
-const RUNS: usize = 3;
+const RUNS: usize = 9;
 
 fn time_of(position: &Position) -> Duration {
     let once = |_| {

@@ -76,9 +76,12 @@ fn is_in_a_line(cells: CellSet) -> bool {
     units_holding(cells).any(|unit| LINES.contains(&unit))
 }
 
-/// Adds a link both ways round.
+/// Adds a link both ways round, unless a part sees nothing outside the unit and so is of no use.
 fn add(places: CellSet, unit: Unit, parts: [CellSet; 2], splits: &mut Vec<Split>) {
     let seeing = parts.map(|part| seeing_all(part) & places & !CELLS_OF_UNIT[unit]);
+    if seeing.contains(&0) {
+        return;
+    }
     for (near, far) in [(0, 1), (1, 0)] {
         let (seeing_inner, seeing_outer) = (seeing[near], seeing[far]);
         splits.push(Split {

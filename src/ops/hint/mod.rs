@@ -120,8 +120,14 @@ impl Coach {
             steps.push((step, found_on));
             positions.push(earlier);
         }
-        let advice = |(at, step): (usize, _)| Advice { step, earlier: positions[at].take() };
-        needed(start, steps).into_iter().map(advice).map(Advice::public).collect()
+        let mut board = start.clone();
+        let public = |(at, step): (usize, step::Step)| {
+            // An earlier position must not lack a candidate that only a dropped step has removed.
+            let earlier = positions[at].take().map(|it| Box::new(it.also_marked_as(&board)));
+            step.apply_to(&mut board);
+            Advice { step, earlier }.public()
+        };
+        needed(start, steps).into_iter().map(public).collect()
     }
 
     fn all_of_the_next(&mut self, board: &Board) -> Vec<Step> {

@@ -4,7 +4,7 @@ use super::outcome::{Hint, Mistake, MistakeKind};
 use crate::logic::board::{Board, Group};
 use crate::logic::bulk::PencilGrid;
 use crate::ops::explain::Step;
-use crate::puzzle::{CELLS, PencilMarks, Position};
+use crate::puzzle::{PencilMarks, Position};
 
 fn index(row: u8, column: u8) -> usize {
     usize::from(row - 1) * 9 + usize::from(column - 1)
@@ -56,7 +56,13 @@ impl Position {
 
     /// The same with exactly these candidates as its marks.
     pub(crate) fn marked_as(self, board: &Board) -> Self {
-        self.with_marks(PencilMarks(std::array::from_fn::<_, CELLS, _>(|cell| board.digits(cell))))
+        self.with_marks(PencilMarks(std::array::from_fn(|cell| board.digits(cell))))
+    }
+
+    /// The same with these candidates added to its own.
+    pub(crate) fn also_marked_as(self, board: &Board) -> Self {
+        let own = self.candidates();
+        self.with_marks(PencilMarks(std::array::from_fn(|it| own.digits(it) | board.digits(it))))
     }
 
     /// The position on which each step is to be shown. `are_choices` says that the steps do not

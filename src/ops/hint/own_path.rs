@@ -6,7 +6,7 @@
 use crate::logic::board::Board;
 use crate::logic::step::Step;
 use crate::logic::{Level, basic};
-use crate::ops::rate::later_steps;
+use crate::ops::rate::{hardest_step, later_steps};
 use crate::puzzle::{Digits, Position, Puzzle};
 use crate::solver::Backend;
 
@@ -48,9 +48,10 @@ impl OwnPath {
 
     fn work_out(&self) -> Vec<Step> {
         let limit = *Level::Hard.ratings().end();
-        let (later, true) = later_steps(self.backend, (&self.puzzle, &self.solution), limit) else {
+        if hardest_step(self.backend, &self.puzzle, limit).is_none() {
             return Vec::new();
-        };
+        }
+        let (later, _) = later_steps(self.backend, (&self.puzzle, &self.solution), limit);
         let mut steps = Vec::new();
         basic::play(&mut Position::from(self.puzzle).candidates(), |next| steps.push(next.step()));
         steps.extend(later);

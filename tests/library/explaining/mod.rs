@@ -80,11 +80,19 @@ fn every_step_of_every_technique_is_true() {
     assert_eq!(Vec::from_iter(unused), hints::PLAYERS);
 
     let named: HashSet<_> = steps.iter().filter_map(|step| step.pattern).collect();
-    use Technique::{Skyscraper, TurbotFish, TwoStringKite, WWing, XyChain};
-    assert!(
-        named.is_superset(&[Skyscraper, TwoStringKite, TurbotFish, WWing, XyChain].into()),
-        "{named:?}"
-    );
+    use Technique::{Skyscraper, TurbotFish, TwoStringKite, WWing};
+    assert!(named.is_superset(&[Skyscraper, TwoStringKite, TurbotFish, WWing].into()), "{named:?}");
+}
+
+#[test]
+fn a_chain_through_cells_of_two_is_named_an_xy_chain() {
+    let puzzles: Vec<_> = generate(19).take(2000).collect();
+    let has_one =
+        |it: &Explanation| it.steps.iter().any(|step| step.pattern == Some(Technique::XyChain));
+    let explanations = puzzles.iter().zip(explain(&puzzles));
+    let found: Vec<_> =
+        explanations.filter(|(_, it)| it.as_ref().is_ok_and(has_one)).map(|(it, _)| *it).collect();
+    assert!(!checked(&found).is_empty());
 }
 
 #[test]
