@@ -15,8 +15,8 @@ use crate::puzzle::names::by_name;
 use crate::puzzle::{Digits, Outcome, Puzzle};
 use crate::solver::{Backend, Found, Goal, Kernel, Simd, solve_each};
 pub use depth::{Resistance, resistance};
-pub use hardest::later_steps;
-use hardest::{hardest_step, opening};
+use hardest::opening;
+pub use hardest::{hardest_step, later_steps};
 
 /// A limit that no rating passes.
 pub const NO_LIMIT: u8 = HIGHEST_RATING;
