@@ -8,7 +8,7 @@ import pytest
 import lanedoku
 from support import REPOSITORY
 
-GAME = (REPOSITORY / "data" / "game.txt").read_text()
+GAME = (REPOSITORY / "tests" / "positions" / "marks-boxed.txt").read_text()
 PUZZLES = lanedoku.generate(5, seed=27, level="diabolical")
 
 

@@ -155,17 +155,16 @@ impl Game<'_> {
     }
 
     fn use_simple_chains(&mut self) -> bool {
-        // Which chain comes first decides whether a rectangle can be used, so they go one by one.
-        let is_one_by_one = unique_loops::has_near_rectangle(&self.board);
-        let paid = if is_one_by_one { 0 } else { self.hardest.rating };
-        let mut found = ChainSearch::run(&self.board, &self.solution, &mut self.paths, paid);
-        let grades = found.iter().map(|(chain, _)| chain.grade);
-        let Some(easiest) = grades.min_by_key(|grade| grade.rank()) else { return false };
-        if is_one_by_one {
-            found.retain(|(chain, _)| chain.grade == easiest);
-            found.truncate(1);
+        let mut found =
+            ChainSearch::run(&self.board, &self.solution, &mut self.paths, self.hardest.rating);
+        let Some(&(first, removed)) = found.iter().min_by_key(|(chain, _)| chain.grade.rank())
+        else {
+            return false;
+        };
+        if found.len() > 1 && self.order_matters() {
+            found = vec![(first, removed)];
         }
-        if self.pay(easiest) {
+        if self.pay(first.grade) {
             let removals = found.iter().fold(CandidateSet::NONE, |all, (_, own)| all | *own);
             if self.steps.is_none() {
                 self.remove(removals.iter());
@@ -176,6 +175,14 @@ impl Game<'_> {
             }
         }
         true
+    }
+
+    /// One chain may make a rectangle useful, and the next spoil it. Going one by one is slow, and
+    /// the rectangle seldom spares more than a simple chain, so this holds only while the rating is
+    /// that of a simple chain.
+    fn order_matters(&self) -> bool {
+        self.hardest.rating < Technique::Nishio.base_rating()
+            && unique_loops::has_near_rectangle(&self.board)
     }
 
     /// Takes the simple chains that are still needed to remove `removals`, easiest first. A chain
