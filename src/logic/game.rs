@@ -9,7 +9,7 @@ use super::chains::Prover;
 use super::chains::dynamic::Dynamic;
 use super::chains::forcing::{Forcing, Regions};
 use super::chains::paths::Paths;
-use super::chains::simple::ChainSearch;
+use super::chains::simple::{Chain, ChainSearch};
 use super::order::{self, Stage};
 use super::patterns::unique_loops;
 use super::step::{Grade, Step, removals};
@@ -155,34 +155,48 @@ impl Game<'_> {
     }
 
     fn use_simple_chains(&mut self) -> bool {
+        let start = self.board.clone();
         let mut found =
-            ChainSearch::run(&self.board, &self.solution, &mut self.paths, self.hardest.rating);
-        let Some(&(first, removed)) = found.iter().min_by_key(|(chain, _)| chain.grade.rank())
-        else {
-            return false;
-        };
-        if found.len() > 1 && self.order_matters() {
-            found = vec![(first, removed)];
+            ChainSearch::run(&start, &self.solution, &mut self.paths, self.hardest.rating);
+        let grades = found.iter().map(|(chain, _)| chain.grade);
+        let Some(easiest) = grades.min_by_key(|grade| grade.rank()) else { return false };
+        if !self.pay(easiest) {
+            return true;
         }
-        if self.pay(first.grade) {
-            let removals = found.iter().fold(CandidateSet::NONE, |all, (_, own)| all | *own);
-            if self.steps.is_none() {
-                self.remove(removals.iter());
-            } else {
-                let steps = found.iter().map(|(chain, _)| chain.step(&self.board, &mut self.paths));
-                let steps = steps.collect();
-                self.take_each(steps, removals);
+        if found.len() == 1 || !self.order_matters() {
+            self.take_chains(&start, &found);
+            return true;
+        }
+        found.sort_by_key(|(chain, _)| chain.grade.rank());
+        for one @ (_, removals) in &found {
+            if removals.iter().any(|it| self.board.has(it)) {
+                self.take_chains(&start, std::slice::from_ref(one));
+                if unique_loops::find(&self.board, &mut Some).is_some() {
+                    break;
+                }
             }
         }
         true
     }
 
-    /// One chain may make a rectangle useful, and the next spoil it. Going one by one is slow, and
-    /// the rectangle seldom spares more than a simple chain, so this holds only while the rating is
-    /// that of a simple chain.
+    /// One chain may make a rectangle useful, and the next spoil it. Looking after each chain is
+    /// slow, and a rectangle seldom spares more than a simple chain, so it stops once the rating is
+    /// beyond those.
     fn order_matters(&self) -> bool {
         self.hardest.rating < Technique::Nishio.base_rating()
             && unique_loops::has_near_rectangle(&self.board)
+    }
+
+    /// Takes chains that were found on `start`, each with what it removes.
+    fn take_chains(&mut self, start: &Board, chains: &[(Chain, CandidateSet)]) {
+        let removals = chains.iter().fold(CandidateSet::NONE, |all, (_, own)| all | *own);
+        if self.steps.is_none() {
+            self.remove(removals.iter());
+        } else {
+            let steps =
+                chains.iter().map(|(chain, _)| chain.step(start, &mut self.paths)).collect();
+            self.take_each(steps, removals);
+        }
     }
 
     /// Takes the simple chains that are still needed to remove `removals`, easiest first. A chain
