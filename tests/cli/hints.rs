@@ -68,15 +68,25 @@ fn a_grid_without_candidates_is_its_line() {
 fn knowing_the_givens_spares_a_chain() {
     let text = input("half-played-harder.txt");
     let [puzzle, board] = text.lines().collect::<Vec<_>>()[..] else { panic!() };
-    let hardest = |text: &str| {
-        steps("", text).iter().map(|it| it["se"].as_f64().unwrap()).fold(0.0, f64::max)
+    // Plays on by hints, and gives the highest rating among them.
+    let hardest = |givens: &str| {
+        let (mut board, mut hardest) = (board.as_bytes().to_vec(), 0.0_f64);
+        while board.contains(&b'.') {
+            let position = json!({ "puzzle": givens, "board": str::from_utf8(&board).unwrap() });
+            let steps = steps("", &position.to_string());
+            hardest = steps.iter().map(|step| step["se"].as_f64().unwrap()).fold(hardest, f64::max);
+            let placed = &steps[steps.len() - 1]["place"][0];
+            let [row, column, digit] = [0, 1, 2].map(|at| placed[at].as_u64().unwrap() as u8);
+            board[usize::from(row * 9 + column - 10)] = b'0' + digit;
+        }
+        hardest
     };
     let object = json!({ "puzzle": puzzle, "board": board }).to_string();
     let mark =
         |(given, digit)| if given == digit { format!("{digit}") } else { format!("+{digit}") };
     let pasted: String = puzzle.chars().zip(board.chars()).map(mark).collect();
     assert_eq!(steps("", &pasted), steps("", &object));
-    assert!(hardest(&object) < 5.0);
+    assert!(hardest(puzzle) < 5.0 && hardest(board) >= 5.0);
 }
 
 #[test]
@@ -162,7 +172,7 @@ fn a_technique_goes_by_any_of_its_names() {
     assert!(!all.is_empty() && all.iter().all(|step| step["technique"] == "w-wing"));
     assert_eq!(steps("--technique 'W Wing'", &marks), all[..1]);
     assert_eq!(steps("--technique turbot", &marks)[0]["technique"], "turbot-fish");
-    assert!(steps("--technique JELLYFISH", &marks).is_empty());
+    assert!(steps("--technique HIDDEN_QUAD", &marks).is_empty());
     assert_eq!(steps("--all", &marks)[0], steps("", &marks)[0]);
     Sandbox::new().run("hint --technique z-wing").refuses("'skyscraper'");
 }
