@@ -28,6 +28,12 @@
 //! | `hint` | [`hint`], [`Hinter`], [`Position`] |
 //! | `augment`, `minimize` | [`augment`], [`augment_pairs`], [`symmetries`], [`minimize`] |
 //!
+//! | name here | in the command and the manual |
+//! |---|---|
+//! | [`Pattern`] | `--symmetry`: a symmetry of the cells that have clues |
+//! | [`Symmetry`] | A way to disguise a puzzle, as `augment` does |
+//! | [`Generator::haul`] | The number of puzzles from one climb |
+//!
 //! | feature | adds |
 //! |---|---|
 //! | `serde` | `Serialize` and `Deserialize` for grids, outcomes, ratings and judgements |
@@ -90,7 +96,7 @@ pub use api::solving::{
 pub use api::verifying::{Answer, Verifier};
 pub use logic::{Level, Technique};
 pub use ops::explain::{Explanation, Node, Step, Unit};
-pub use ops::generate::{Kind, Pattern};
+pub use ops::generate::{ClueSymmetry as Pattern, Kind};
 pub use ops::hint::{Hint, Mistake, MistakeKind};
 pub use ops::parallel::on_this_thread;
 pub use ops::rate::{Measure, Rating};

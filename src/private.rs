@@ -5,6 +5,7 @@
 pub use crate::cli::main;
 #[cfg(feature = "files")]
 pub use crate::input::invariants::{check_any_bytes, read_without_notes};
+pub use crate::ops::workload::Workload;
 pub use crate::puzzle::check::keeps_clues;
 pub mod dedup {
     //! Finding repeats in two steps, of which the first suits any thread.

@@ -9,10 +9,10 @@ use pyo3::prelude::*;
 
 use crate::piece::{Also, Piece};
 use crate::rows::{Batch, Rows};
-use crate::schedule::{Effort, Threads, in_pieces};
+use crate::schedule::{Threads, Workload, in_pieces};
 use crate::sink::Grids;
 
-const EFFORT: Effort = Effort { piece: 1024, few: 4096, is_brief: true };
+const EFFORT: Workload = Workload { piece: 1024, few: 4096, is_brief: true };
 
 /// The copies of some puzzles, and of their solutions if those were given.
 type Copies = Vec<Vec<Option<Puzzle>>>;

@@ -9,7 +9,7 @@ use crate::names::named;
 use crate::operations::apply;
 use crate::piece::{Also, Piece};
 use crate::rows::Batch;
-use crate::schedule::{Effort, Threads, with_gil};
+use crate::schedule::{Threads, Workload, with_gil};
 use crate::sink::{Status, put};
 
 /// The names of the levels and of the techniques, in the order of their codes.
@@ -34,15 +34,11 @@ pub fn rate(
         measures.push(named("by", name)?);
         columns.push(figures.as_slice_mut()?);
     }
-    // The hardest puzzles take milliseconds each, and far longer above a rating of 9.5.
-    let effort = match se_limit {
-        ..=95 => Effort { piece: 256, few: 8, is_brief: false },
-        _ => Effort::unbounded(128),
-    };
+    let workload = Workload::of_rating(se_limit);
     let (status, asked) = (status.as_slice_mut()?, measures.clone());
     let work =
         move |piece: &Piece| Explainer::default().se_limit(se_limit).rate(&piece.grids, &asked);
-    apply(py, (&batch, Also::Nothing), (effort, threads), work, |start, piece, ratings| {
+    apply(py, (&batch, Also::Nothing), (workload, threads), work, |start, piece, ratings| {
         let ratings = piece.by_row(ratings);
         put(status, start, ratings.clone().map(|rating| Status::of_result(rating) as u8));
         for (column, &measure) in columns.iter_mut().zip(&measures) {
@@ -71,7 +67,7 @@ pub fn explain(
     apply(
         py,
         (&batch, Also::Nothing),
-        (Effort::unbounded(8), threads),
+        (Workload::EXPLAINING, threads),
         work,
         |_, piece, results| {
             piece.by_row(results).try_for_each(|result| {
@@ -98,7 +94,7 @@ pub fn trace(
     apply(
         py,
         (&batch, Also::Nothing),
-        (Effort::unbounded(256), threads),
+        (Workload::SEARCHING, threads),
         work,
         |start, piece, traces| {
             for (row, trace) in (start..).zip(piece.by_row(traces)) {

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use crate::operations::apply;
 use crate::piece::{Also, Piece};
 use crate::rows::Batch;
-use crate::schedule::{Effort, Threads};
+use crate::schedule::{Threads, Workload};
 use crate::sink::put;
 
 /// Adds a batch to the finder, and marks its repeats in `out`. A batch with no `out` is references.
@@ -15,7 +15,7 @@ pub fn sift(
     py: Python<'_>,
     finder: &mut Finder,
     batch: &Batch<'_>,
-    division: (Effort, Threads),
+    division: (Workload, Threads),
     mut out: Option<&mut [bool]>,
 ) -> PyResult<()> {
     let (comparison, are_references) = (finder.comparison(), out.is_none());
@@ -42,9 +42,10 @@ pub fn duplicates(
 ) -> PyResult<()> {
     let mut finder = Finder::new(Comparison::new(by_solution, exact, against.is_some()));
     // Each piece comes back with its keys, so they are kept small.
-    let effort = if exact { Effort { piece: 4096, ..Effort::LIGHT } } else { Effort::MODERATE };
+    let workload =
+        if exact { Workload { piece: 4096, ..Workload::LIGHT } } else { Workload::MODERATE };
     if let Some(against) = &against {
-        sift(py, &mut finder, against, (effort, threads), None)?;
+        sift(py, &mut finder, against, (workload, threads), None)?;
     }
-    sift(py, &mut finder, &batch, (effort, threads), Some(out.as_slice_mut()?))
+    sift(py, &mut finder, &batch, (workload, threads), Some(out.as_slice_mut()?))
 }

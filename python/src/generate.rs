@@ -13,7 +13,7 @@ use crate::duplicates::sift;
 use crate::names::named;
 use crate::piece::{Also, Piece};
 use crate::rows::{Batch, Rows};
-use crate::schedule::{Effort, Threads, aside, in_pieces, with_gil};
+use crate::schedule::{Threads, Workload, aside, in_pieces, with_gil};
 use crate::sink::Grids;
 
 /// With fewer clues than this, a puzzle may take very many tries.
@@ -69,13 +69,13 @@ impl Options {
         Ok(if self.climb { generator.climb() } else { generator })
     }
 
-    fn effort(&self) -> Effort {
+    fn workload(&self) -> Workload {
         let has_enough_clues = self.clues.is_none_or(|(fewest, _)| fewest >= Some(EASY_CLUES));
         let is_rated = !self.ratings.is_empty() || self.level.is_some() || self.technique.is_some();
         match (!is_rated && has_enough_clues, &self.symmetry) {
-            (true, None) => Effort::MODERATE,
-            (true, Some(_)) => Effort::unbounded(512),
-            (false, _) => Effort::unbounded(128),
+            (true, None) => Workload::MODERATE,
+            (true, Some(_)) => Workload::unbounded(512),
+            (false, _) => Workload::unbounded(128),
         }
     }
 }
@@ -94,7 +94,7 @@ fn derive(
         let range = start..rows.length.min(start + JUDGED_TOGETHER);
         let read = |range| Piece::read(rows, range, Also::Nothing);
         let work = move |piece: Piece| generator.derived_from(&piece.grids);
-        in_pieces(py, range, (Effort::unbounded(256), threads), read, work, |_, more| {
+        in_pieces(py, range, (Workload::unbounded(256), threads), read, work, |_, more| {
             derived.append(more.map_err(refusal)?);
             Ok(())
         })?;
@@ -114,7 +114,7 @@ fn make_new(
     py: Python<'_>,
     making: Making,
     (count, step): (usize, usize),
-    division: (Effort, Threads),
+    division: (Workload, Threads),
     put: Put<'_>,
 ) -> PyResult<()> {
     let making = Arc::new(making);
@@ -149,7 +149,7 @@ pub fn generate(
     let (stop, (source, against)) = (Arc::new(AtomicBool::new(false)), given);
     let mut generator = options.generator()?.until(Arc::clone(&stop));
     if let Some(against) = &against {
-        sift(py, generator.references(), against, (Effort::MODERATE, threads), None)?;
+        sift(py, generator.references(), against, (Workload::MODERATE, threads), None)?;
     }
     let mut sink = out.sink(b'.')?;
     let put: Put<'_> = &mut |start, puzzles| sink.put(start, puzzles.into_iter().map(Some));
@@ -162,16 +162,16 @@ pub fn generate(
                 let read = |rows: Range<usize>| Ok(rows.start as u64..rows.end as u64);
                 let make = move |numbers| derived.make(seed, numbers);
                 let write = |start, made: Result<_, _>| put(start, made.map_err(refusal)?);
-                return in_pieces(py, 0..count, (Effort::MODERATE, threads), read, make, write);
+                return in_pieces(py, 0..count, (Workload::MODERATE, threads), read, make, write);
             };
             making
         }
     };
-    let (step, effort) = match generator.haul() {
-        Some(haul) => (haul as usize, Effort::unbounded(1)),
-        None => (1, options.effort()),
+    let (step, workload) = match generator.haul() {
+        Some(size) => (size as usize, Workload::unbounded(1)),
+        None => (1, options.workload()),
     };
-    let ending = make_new(py, making, (count, step), (effort, threads), put);
+    let ending = make_new(py, making, (count, step), (workload, threads), put);
     // After Ctrl-C, a climb could go on for hours.
     stop.store(true, Ordering::Relaxed);
     ending

@@ -7,14 +7,14 @@ use pyo3::prelude::*;
 use crate::names::named;
 use crate::piece::{Also, Piece};
 use crate::rows::Batch;
-use crate::schedule::{Effort, Threads, in_pieces};
+use crate::schedule::{Threads, Workload, in_pieces};
 use crate::sink::{Grids, Status, put};
 
 /// Has `work` give a value for each sound row of each piece, and `write` take them from a row on.
 pub fn apply<T: Send + 'static>(
     py: Python<'_>,
     (batch, also): (&Batch<'_>, Also),
-    division: (Effort, Threads),
+    division: (Workload, Threads),
     work: impl Fn(&Piece) -> Vec<T> + Send + Sync + 'static,
     mut write: impl FnMut(usize, &Piece, &[T]) -> PyResult<()> + Send,
 ) -> PyResult<()> {
@@ -36,7 +36,7 @@ pub fn solve(
     mut out: Grids<'_>,
 ) -> PyResult<()> {
     let mode = named("solution", solution)?;
-    let effort = if mode == SolveMode::Smallest { Effort::MODERATE } else { Effort::LIGHT };
+    let workload = if mode == SolveMode::Smallest { Workload::MODERATE } else { Workload::LIGHT };
     let (status, mut sink) = (status.as_slice_mut()?, out.sink(b'.')?);
     let work = move |piece: &Piece| {
         if piece.has_marks() {
@@ -45,7 +45,7 @@ pub fn solve(
             lanedoku::solve_batch_with(&piece.grids, mode)
         }
     };
-    apply(py, (&batch, Also::PencilMarks), (effort, threads), work, |start, piece, outcomes| {
+    apply(py, (&batch, Also::PencilMarks), (workload, threads), work, |start, piece, outcomes| {
         let outcomes = piece.by_row(outcomes);
         put(status, start, outcomes.clone().map(|outcome| Status::of(outcome) as u8));
         sink.put(start, outcomes.map(|outcome| outcome?.solution().map(Puzzle::from)))
@@ -60,10 +60,10 @@ pub fn count(
     threads: Threads,
     mut out: PyReadwriteArray1<'_, i64>,
 ) -> PyResult<()> {
-    let effort = match limit {
-        ..=10 => Effort::LIGHT,
-        11..=2000 => Effort { is_brief: false, ..Effort::MODERATE },
-        _ => Effort::unbounded(256),
+    let workload = match limit {
+        ..=10 => Workload::LIGHT,
+        11..=2000 => Workload { is_brief: false, ..Workload::MODERATE },
+        _ => Workload::SEARCHING,
     };
     let out = out.as_slice_mut()?;
     let work = move |piece: &Piece| {
@@ -73,7 +73,7 @@ pub fn count(
             lanedoku::count_batch(&piece.grids, limit)
         }
     };
-    apply(py, (&batch, Also::PencilMarks), (effort, threads), work, |start, piece, counts| {
+    apply(py, (&batch, Also::PencilMarks), (workload, threads), work, |start, piece, counts| {
         put(out, start, piece.by_row(counts).map(|count| count.map_or(-1, |&it| it as i64)));
         Ok(())
     })
@@ -88,9 +88,13 @@ pub fn canon(
 ) -> PyResult<()> {
     let mut sink = out.sink(b'.')?;
     let work = |piece: &Piece| lanedoku::canon(&piece.grids);
-    apply(py, (&batch, Also::Nothing), (Effort::MODERATE, threads), work, |start, piece, forms| {
-        sink.put(start, piece.by_row(forms).map(|form| form.copied()))
-    })
+    apply(
+        py,
+        (&batch, Also::Nothing),
+        (Workload::MODERATE, threads),
+        work,
+        |start, piece, forms| sink.put(start, piece.by_row(forms).map(|form| form.copied())),
+    )
 }
 
 #[pyfunction]
@@ -106,7 +110,7 @@ pub fn minimize(
     apply(
         py,
         (&batch, Also::Nothing),
-        (Effort::MODERATE, threads),
+        (Workload::MODERATE, threads),
         work,
         |start, piece, results| sink.put(start, piece.by_row(results).map(|result| result?.ok())),
     )

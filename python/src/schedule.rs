@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::thread;
 use std::time::{Duration, Instant};
 
+pub use lanedoku::__private::Workload;
 use lanedoku::__private::schedule::{self, Collected, Collector, Outlet};
 use lanedoku::on_this_thread;
 use pyo3::exceptions::{PyOSError, PyRuntimeError};
@@ -19,29 +20,6 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 /// `None` is one for each core.
 pub type Threads = Option<NonZeroUsize>;
 
-/// How some work is best divided.
-#[derive(Clone, Copy)]
-pub struct Effort {
-    /// The most rows in a piece.
-    pub piece: usize,
-    /// Up to this many rows are not worth a thread, and cannot keep Ctrl-C waiting.
-    pub few: usize,
-    /// Whether a whole piece cannot keep Ctrl-C waiting either.
-    pub is_brief: bool,
-}
-
-impl Effort {
-    /// Under a microsecond for an ordinary row.
-    pub const LIGHT: Self = Self { piece: 8192, few: 1024, is_brief: true };
-    /// Some microseconds for an ordinary row.
-    pub const MODERATE: Self = Self { piece: 512, few: 64, is_brief: true };
-
-    /// For work of which even one row may take seconds.
-    pub const fn unbounded(piece: usize) -> Self {
-        Self { piece, few: 0, is_brief: false }
-    }
-}
-
 /// Takes the GIL. It fails in a daemon thread that has outlived the interpreter.
 pub fn with_gil<T>(then: impl FnOnce(Python<'_>) -> PyResult<T>) -> PyResult<T> {
     Python::try_attach(then).unwrap_or_else(|| Err(PyRuntimeError::new_err("Python is exiting")))
@@ -51,20 +29,20 @@ pub fn with_gil<T>(then: impl FnOnce(Python<'_>) -> PyResult<T>) -> PyResult<T> 
 pub fn in_pieces<Piece: Send + 'static, Done: Send + 'static>(
     py: Python<'_>,
     rows: Range<usize>,
-    (effort, threads): (Effort, Threads),
+    (workload, threads): (Workload, Threads),
     mut read: impl FnMut(Range<usize>) -> PyResult<Piece> + Send,
     work: impl Fn(Piece) -> Done + Send + Sync + 'static,
     mut write: impl FnMut(usize, Done) -> PyResult<()> + Send,
 ) -> PyResult<()> {
     let run = move || {
-        let is_few = rows.len() <= effort.few;
+        let is_few = rows.len() <= workload.few;
         let cores = || thread::available_parallelism().ok();
         let threads = if is_few { 1 } else { threads.or_else(cores).map_or(1, usize::from) };
-        let length = rows.len().div_ceil(threads).max(effort.few).clamp(1, effort.piece);
+        let length = rows.len().div_ceil(threads).max(workload.few).clamp(1, workload.piece);
         let mut pieces =
             rows.clone().step_by(length).map(|start| start..rows.end.min(start + length));
         let mut watch = Watch(Instant::now());
-        if is_few || (threads == 1 && effort.is_brief) {
+        if is_few || (threads == 1 && workload.is_brief) {
             return pieces.try_for_each(|piece| {
                 write(piece.start, work(read(piece)?))?;
                 watch.look()

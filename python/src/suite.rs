@@ -5,7 +5,7 @@ use std::ops::Range;
 use lanedoku::__private::making::SUITE_BLOCK;
 use pyo3::prelude::*;
 
-use crate::schedule::{Effort, Threads, in_pieces};
+use crate::schedule::{Threads, Workload, in_pieces};
 use crate::sink::Grids;
 
 /// Runs of this many cases share their slowest work, so none is cut in two.
@@ -25,7 +25,7 @@ pub fn suite(
         Ok((blocks.start * BLOCK) as u64..count.min(blocks.end * BLOCK) as u64)
     };
     let make = move |numbers| lanedoku::suite(seed, numbers);
-    let division = (Effort::unbounded(1), threads);
+    let division = (Workload::unbounded(1), threads);
     in_pieces(py, 0..count.div_ceil(BLOCK), division, read, make, |block, cases| {
         tests.extend(cases.iter().map(|case| case.tests));
         sink.put(block * BLOCK, cases.iter().map(|case| Some(case.puzzle)))

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 
 use crate::piece::{Also, Piece};
 use crate::rows::{Batch, Row, Rows};
-use crate::schedule::{Effort, Threads, in_pieces};
+use crate::schedule::{Threads, Workload, in_pieces};
 use crate::sink::put;
 
 fn read_answers(
@@ -97,6 +97,6 @@ pub fn verify(
             each().map(|it| it.blanks_right.map_or(0, |_| u64::from(it.blanks))).sum::<u64>();
         Ok(())
     };
-    in_pieces(py, 0..rows.length, (Effort::LIGHT, threads), read, work, write)?;
+    in_pieces(py, 0..rows.length, (Workload::LIGHT, threads), read, work, write)?;
     Ok((reasons.iter().map(|it| it.map_or("right", Reason::name)).collect(), counted_blanks))
 }

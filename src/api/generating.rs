@@ -5,11 +5,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::data_sets::add_references;
+use crate::Pattern;
 use crate::logic::{Level, Technique};
 use crate::ops::climb::Starts;
 use crate::ops::dedup::Finder;
 use crate::ops::difficulty::Bounds;
-use crate::ops::generate::{Kind, Pattern, minimal};
+use crate::ops::generate::{Kind, minimal};
 use crate::ops::making::Making;
 use crate::ops::parallel::{aligned, for_ranges, in_pieces, joined, map_each};
 use crate::ops::rate::Measure;
@@ -86,11 +87,11 @@ fn bounds(range: &impl RangeBounds<u64>) -> Bounds {
     Bounds { low, high }
 }
 
-/// Cuts `numbers` into a part for each `haul`, or else into parts that suit the threads.
-fn parts(numbers: Range<u64>, haul: Option<u64>) -> Vec<Range<u64>> {
+/// Cuts `numbers` into a part for each climb, or else into parts that suit the threads.
+fn parts(numbers: Range<u64>, climb_size: Option<u64>) -> Vec<Range<u64>> {
     let number = |index: usize| numbers.start + index as u64;
-    match haul {
-        Some(haul) => aligned(numbers, haul).collect(),
+    match climb_size {
+        Some(size) => aligned(numbers, size).collect(),
         None => for_ranges(numbers.clone().count(), |run| number(run.start)..number(run.end)),
     }
 }
@@ -126,9 +127,9 @@ impl Generator {
         self
     }
 
-    /// Gives the clues a pattern.
+    /// Gives the clues a symmetry, as `--symmetry` does.
     pub fn pattern(mut self, pattern: Pattern) -> Self {
-        self.series.design.pattern = Some(pattern);
+        self.series.design.symmetry = Some(pattern);
         self
     }
 
@@ -219,7 +220,7 @@ impl Generator {
     /// ```
     #[must_use]
     pub fn haul(&self) -> Option<u64> {
-        self.series.haul()
+        self.series.climb_size()
     }
 
     /// The puzzles with these numbers in a seed's series. No two of the series are equivalent, nor
@@ -260,7 +261,7 @@ impl Generator {
         numbers: Range<u64>,
     ) -> Result<Vec<Puzzle>, GenerateError> {
         let first = if self.series.remembers() && !numbers.is_empty() { 0 } else { numbers.start };
-        let parts = parts(first..numbers.end, self.haul());
+        let parts = parts(first..numbers.end, self.series.climb_size());
         let mut puzzles = make_parts(making, parts).map_err(GenerateError)?;
         puzzles.drain(..(numbers.start - first) as usize);
         Ok(puzzles)

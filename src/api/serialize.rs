@@ -4,7 +4,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::logic::{Level, Technique};
-use crate::ops::generate::{Kind, Pattern};
+use crate::ops::generate::{ClueSymmetry, Kind};
 use crate::ops::rate::Measure;
 use crate::ops::solve::SolveMode;
 use crate::puzzle::check::obeys_rules;
@@ -26,7 +26,7 @@ macro_rules! as_text {
         }
     )*};
 }
-as_text!(Puzzle, PencilMarks, Kind, Pattern, Measure, SolveMode, Level, Technique);
+as_text!(Puzzle, PencilMarks, Kind, ClueSymmetry, Measure, SolveMode, Level, Technique);
 
 impl Serialize for Solution {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

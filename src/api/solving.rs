@@ -3,7 +3,7 @@
 use crate::ops::parallel::{self, in_pieces};
 use crate::ops::solutions::Solutions;
 use crate::ops::solve::SolveMode;
-use crate::ops::{Column, Operation, Puzzles};
+use crate::ops::{Column, Puzzles};
 use crate::puzzle::claim::Status;
 use crate::puzzle::{Outcome, PencilMarks, Puzzle, Solution};
 use crate::solver::{Backend, Found, Goal, Marks, solve_each, solve_marks_each};
@@ -115,9 +115,7 @@ pub fn solutions(puzzles: &[Puzzle], limit: u64) -> Vec<Option<Vec<Solution>>> {
 
 fn list(puzzles: Puzzles<'_>, limit: u64) -> Vec<Option<Vec<Solution>>> {
     let mut lists = Vec::new();
-    while lists.len() < puzzles.count() {
-        let rest = puzzles.slice(lists.len()..puzzles.count());
-        let results = Solutions { limit }.apply(Backend::fastest(), rest);
+    for results in (Solutions { limit }).parts(Backend::fastest(), puzzles) {
         let [Column::Grids(grids)] = &results.columns[..] else { unreachable!("it lists grids") };
         let solutions_of = |at| grids[results.rows_of(at)].iter().map(|grid| Solution(grid.0));
         lists.extend(results.status.iter().enumerate().map(|(at, status)| match status {

@@ -3,8 +3,9 @@
 use anyhow::{Result, ensure};
 
 use super::console::Console;
-use super::options::{ROW_FORMATS, Splitting, format_among, seed_or_drawn, sources};
-use super::setup::{Needs, Setup};
+use super::options::{ROW_FORMATS, Splitting, format_among};
+use super::policy::{seed_or_drawn, sources};
+use super::setup::{RunSpec, Setup};
 use super::summary::Wording;
 use crate::input::{Choice, ReadOptions, Role, USUAL_CHUNK};
 use crate::output::{Claims, Format, Router, RowOptions, RowWriter};
@@ -77,9 +78,9 @@ impl Arguments {
         ];
         described.extend(answer_column.as_ref().map(|it| ("answer-column", it.to_string())));
         options.request.answer_column = answer_column;
-        let needs = Needs { options: described, format, rows: Some(&rows), ..Needs::default() };
+        let spec = RunSpec { options: described, format, rows: Some(&rows), ..RunSpec::default() };
         let (mut session, inputs) =
-            setup.start(WORDING.command, sources, options, needs, console)?;
+            setup.start(WORDING.command, sources, options, spec, console)?;
 
         let mut writer = RowWriter::new(inputs.starts_at_the_start());
         let (job, mut tally) =

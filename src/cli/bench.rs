@@ -8,9 +8,8 @@ use anyhow::{Result, ensure};
 
 use super::console::Console;
 use super::load;
-use super::options::{
-    self, ENGINE_NAMES, Reading, Writing, check_chart_name, thread_count, which_solution,
-};
+use super::options::{self, ENGINE_NAMES, Reading, Writing, thread_count, which_solution};
+use super::policy::{check_chart_name, sources};
 use crate::bench::{Contest, Contestant, Peer, Report, VERSION, chart, table};
 use crate::input::Source;
 use crate::ops::solve::SolveMode;
@@ -88,7 +87,7 @@ impl Arguments {
     pub fn run(self, console: &mut Console, launcher: Option<Vec<OsString>>) -> Result<()> {
         let contest = self.contest(launcher)?;
         check_chart_name(self.plot.as_deref())?;
-        let sources = options::sources(self.files)?;
+        let sources = sources(self.files)?;
         let inputs: Vec<_> = sources.iter().chain(&self.baseline).cloned().collect();
         refuse_overlap(
             &inputs,

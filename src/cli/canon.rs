@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::console::Console;
 use super::each;
 use super::options::{GRID_FORMATS, format_among};
-use super::setup::Needs;
+use super::setup::RunSpec;
 use super::summary::Wording;
 use crate::ops::canon::Canon;
 use crate::output::Format;
@@ -29,7 +29,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let format = self.each.format(self.format, GRID_FORMATS)?;
-        let needs = Needs { format, ..Needs::default() };
-        self.each.run(Canon, Wording::plain("canon"), needs, console)
+        let spec = RunSpec { format, ..RunSpec::default() };
+        self.each.run(Canon, Wording::plain("canon"), spec, console)
     }
 }

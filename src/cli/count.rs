@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::console::Console;
 use super::each;
 use super::options::{TABLE_FORMATS, format_among};
-use super::setup::Needs;
+use super::setup::RunSpec;
 use super::summary::Wording;
 use crate::ops::solve::Count;
 use crate::output::Format;
@@ -46,12 +46,12 @@ impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let limit = self.limit.unwrap_or(DEFAULT_LIMIT);
         let format = self.each.format(self.format, TABLE_FORMATS)?;
-        let needs = Needs {
+        let spec = RunSpec {
             limit: Some(limit),
             with_guesses: self.guessing.guesses,
             format,
-            ..Needs::default()
+            ..RunSpec::default()
         };
-        self.each.run(Count { limit, marks_excess: self.limit.is_none() }, WORDING, needs, console)
+        self.each.run(Count { limit, marks_excess: self.limit.is_none() }, WORDING, spec, console)
     }
 }

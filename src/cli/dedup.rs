@@ -6,12 +6,13 @@ use anyhow::{Result, bail};
 
 use super::against::Against;
 use super::console::{Console, pace};
-use super::options::{ROW_FORMATS, format_among, sources};
-use super::setup::{Needs, Setup};
+use super::options::{ROW_FORMATS, format_among};
+use super::policy::sources;
+use super::setup::{RunSpec, Setup};
 use crate::input::{Role, Source};
 use crate::ops::dedup::Comparison;
 use crate::output::{Format, Router, RowWriter};
-use crate::run::deduping::{Counts, Deduplicator, Keyed, Keying, Sifted, Wishes};
+use crate::run::deduping::{Counts, DedupOptions, Deduplicator, Keyed, Keying, Sifted};
 use crate::text::plural;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -84,7 +85,7 @@ impl Arguments {
         let rows = setup.writing.rows(format, ROW_FORMATS)?;
         let mut deduplicator = Deduplicator::new(
             comparison,
-            Wishes {
+            DedupOptions {
                 names: sources.iter().map(Source::to_string).collect(),
                 references,
                 keeps_repeats: (!check).then_some(keep == Keep::Repeats),
@@ -107,8 +108,8 @@ impl Arguments {
         let pairs_are_output = check && pairs.as_ref().is_some_and(|name| name == "-");
         let other_output = pairs.as_deref().filter(|_| !pairs_are_output);
         let (format, rows) = (rows.format, (!check).then_some(&rows));
-        let needs = Needs { options, format, rows, other_output, ..Needs::default() };
-        let (mut session, inputs) = setup.start("dedup", sources, reading, needs, console)?;
+        let spec = RunSpec { options, format, rows, other_output, ..RunSpec::default() };
+        let (mut session, inputs) = setup.start("dedup", sources, reading, spec, console)?;
         let inputs = inputs.with_references(references);
 
         if let Some(pairs) = &mut session.other_output {

@@ -4,8 +4,9 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::console::Console;
-use super::options::{COLUMN_FORMATS, RARELY_NEEDED, Splitting, sources};
-use super::setup::{Needs, Setup};
+use super::options::{COLUMN_FORMATS, RARELY_NEEDED, Splitting};
+use super::policy::sources;
+use super::setup::{RunSpec, Setup};
 use super::summary::Wording;
 use crate::input::{ReadOptions, USUAL_CHUNK};
 use crate::ops::{Operation, Schema};
@@ -38,26 +39,26 @@ impl Arguments {
         Ok(self.setup.writing.format(given, possible)?.or(possible.first().copied()))
     }
 
-    /// Any other output that `needs` names gets a chart of the results' spread.
+    /// Any other output that `spec` names gets a chart of the results' spread.
     pub fn run(
         self,
         operation: impl Operation + 'static,
         wording: Wording,
-        needs: Needs<'_>,
+        spec: RunSpec<'_>,
         console: &mut Console,
     ) -> Result<()> {
         let Self { splitting: Splitting { files, shard, line_buffered }, setup } = self;
-        let (schema, format) = (operation.schema(), needs.format.unwrap_or(Format::Line));
+        let (schema, format) = (operation.schema(), spec.format.unwrap_or(Format::Line));
         ensure!(
-            format.has_named_columns() || !needs.with_guesses,
+            format.has_named_columns() || !spec.with_guesses,
             "--guesses needs a format with named columns, such as csv"
         );
-        let mut tally = Tally { reached_limit: needs.limit.map(|_| 0), ..Tally::default() };
+        let mut tally = Tally { reached_limit: spec.limit.map(|_| 0), ..Tally::default() };
         let (can_fail, largest_chunk) = (schema.can_fail, Some(largest_chunk(&schema, format)));
-        let renderer = Renderer { format, schema, with_guesses: needs.with_guesses };
+        let renderer = Renderer { format, schema, with_guesses: spec.with_guesses };
         let rows = match format {
             Format::Append => Some(RowOptions {
-                added: renderer.schema.names.clone(),
+                added: renderer.schema.columns.clone(),
                 is_partial: shard.is_some() || line_buffered,
                 ..setup.writing.rows(None, COLUMN_FORMATS)?
             }),
@@ -65,13 +66,13 @@ impl Arguments {
         };
         let options =
             ReadOptions { shard, is_live: line_buffered, largest_chunk, ..setup.reading.options() };
-        let names = &renderer.names();
-        let needs = Needs { names, rows: rows.as_ref(), ..needs };
+        let columns = &renderer.columns();
+        let spec = RunSpec { columns, rows: rows.as_ref(), ..spec };
         let (mut session, inputs) =
-            setup.start(wording.command, sources(files)?, options, needs, console)?;
+            setup.start(wording.command, sources(files)?, options, spec, console)?;
 
         // The heading goes with the input's first byte, so that empty input gives empty output.
-        let mut heading = Some(format.heading(names)).filter(|_| inputs.starts_at_the_start());
+        let mut heading = Some(format.heading(columns)).filter(|_| inputs.starts_at_the_start());
         let mut writer = RowWriter::new(inputs.starts_at_the_start());
         let has_bytes = inputs.files().any(|(_, length)| length > Some(0));
         let job = Operating {
@@ -112,11 +113,9 @@ impl Arguments {
 
 /// The sliced engine is faster on larger chunks, but each chunk's output must stay small.
 fn largest_chunk(schema: &Schema, format: Format) -> u64 {
-    match (schema.most_together, format) {
-        (Some(puzzles), _) => puzzles * (CELLS as u64 + 1),
-        (_, Format::Line | Format::Npy) => USUAL_CHUNK * 2,
-        _ => USUAL_CHUNK,
-    }
+    let is_terse = matches!(format, Format::Line | Format::Npy);
+    let piece = (schema.workload.piece * (CELLS + 1)) as u64;
+    piece.min(if is_terse { USUAL_CHUNK * 2 } else { USUAL_CHUNK })
 }
 
 pub fn note_unrated(count: u64, console: &mut Console) {

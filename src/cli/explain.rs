@@ -6,7 +6,7 @@ use super::console::Console;
 use super::each;
 use super::options::format_among;
 use super::rate::SeLimit;
-use super::setup::Needs;
+use super::setup::RunSpec;
 use super::summary::{Wording, by_solutions};
 use crate::ops::explain::Explain;
 use crate::output::Format::{self, Html, Json, Jsonl, Text};
@@ -47,13 +47,8 @@ impl Arguments {
         let mut options = Vec::from_iter(self.limit.option());
         options.extend(self.steps.map(|steps| ("steps", steps.to_string())));
         let format = self.each.format(self.format, FORMATS)?;
-        let needs = Needs { options, format, ..Needs::default() };
+        let spec = RunSpec { options, format, ..RunSpec::default() };
         let most_steps = self.steps.map_or(usize::MAX, |steps| steps as usize);
-        self.each.run(
-            Explain { se_limit: self.limit.tenths(), most_steps },
-            WORDING,
-            needs,
-            console,
-        )
+        self.each.run(Explain { se_limit: self.limit.tenths(), most_steps }, WORDING, spec, console)
     }
 }

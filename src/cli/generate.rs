@@ -7,13 +7,14 @@ use anyhow::{Result, ensure};
 use super::console::Console;
 use super::each::note_unrated;
 use super::load;
-use super::options::{Computing, Reading, Writing, among, format_among, seed_or_drawn, sources};
+use super::options::{Computing, Reading, Writing, among, format_among};
+use super::policy::{seed_or_drawn, sources};
 use super::rate::{SeLimit, measure};
 use crate::input::Source;
 use crate::logic::{Level, Technique};
 use crate::ops::climb::Starts;
 use crate::ops::difficulty::{Bounds, Difficulty};
-use crate::ops::generate::{Design, Kind, Pattern};
+use crate::ops::generate::{ClueSymmetry, Design, Kind};
 use crate::ops::making::Making;
 use crate::ops::parallel::aligned;
 use crate::ops::rate::{Measure, Rate};
@@ -78,9 +79,9 @@ pub struct Arguments {
     #[arg(long, value_name = "KIND,...", value_delimiter = ',', default_value = "unique", value_parser = among(&Kind::ALL, Kind::name))]
     kind: Vec<Kind>,
 
-    /// Give the clues this pattern
-    #[arg(long, value_name = "NAME", value_parser = among(&Pattern::ALL, Pattern::name))]
-    symmetry: Option<Pattern>,
+    /// Give the clues this symmetry
+    #[arg(long, value_name = "NAME", value_parser = among(&ClueSymmetry::ALL, ClueSymmetry::name))]
+    symmetry: Option<ClueSymmetry>,
 
     /// Make random symmetries of this file's puzzles, taking each in turn; --clues adds clues
     #[arg(long, value_name = "FILE", conflicts_with_all = ["kind", "symmetry"])]
@@ -141,7 +142,7 @@ impl Arguments {
             [(Measure::Se, self.se), (Measure::Depth, self.depth), (Measure::Search, self.search)];
         let ranges = measures.into_iter().filter_map(|(measure, bounds)| Some((measure, bounds?)));
         let mut series = Series {
-            design: Design { kinds: self.kind.clone(), clues: None, pattern: self.symmetry },
+            design: Design { kinds: self.kind.clone(), clues: None, symmetry: self.symmetry },
             difficulty: Difficulty { ranges: ranges.collect() },
             must_climb: self.climb,
             ..Series::default()
@@ -185,13 +186,13 @@ impl Arguments {
             Some(source) => (Some(self.originals(source, &series, workers, console)?), None),
         };
         let reuse = originals.as_ref().filter(|_| !self.writing.quiet).map(Originals::reuse);
-        let names = if self.suite { SUITE_COLUMNS.into() } else { columns(format, &rate) };
+        let columns = if self.suite { SUITE_COLUMNS.into() } else { columns(format, &rate) };
         let mut output =
-            Output::for_results(&self.writing.output, format, &names, workers.threads)?;
+            Output::for_results(&self.writing.output, format, &columns, workers.threads)?;
         let seed = seed_or_drawn(self.seed, console);
         console.begin(self.writing.quiet, Some(&self.writing.output), Some(self.count));
         let meter = console.search_meter();
-        let (mut heading, mut made, mut unrated) = (format.heading(&names), 0, 0);
+        let (mut heading, mut made, mut unrated) = (format.heading(&columns), 0, 0);
         let mut write = |written: Written| {
             made += written.puzzles;
             unrated += written.unrated;
@@ -203,12 +204,12 @@ impl Arguments {
             let parts = aligned(0..self.count, suite::BLOCK).map(Ok);
             workers.run(MakingSuite { seed, format }, parts, write)?;
         } else {
-            let haul = series.haul().filter(|_| originals.is_none());
+            let climb_size = series.climb_size().filter(|_| originals.is_none());
             // A climb's finds may have taken hours.
-            if haul.is_some() {
+            if climb_size.is_some() {
                 interrupt::defer()?;
             }
-            let parts = runs(self.count, workers.threads, haul).map(move |numbers| {
+            let parts = runs(self.count, workers.threads, climb_size).map(move |numbers| {
                 let window = originals.as_mut().map(|it| it.window(&numbers)).transpose()?;
                 Ok((numbers, window))
             });

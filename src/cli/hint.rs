@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, ensure};
 
 use super::console::Console;
-use super::options::{Computing, Writing, format_among, sources};
+use super::options::{Computing, Writing, format_among};
+use super::policy::sources;
 use crate::input::Source;
 use crate::logic::Technique;
 use crate::ops::hint::HintRequest;
@@ -70,7 +71,8 @@ impl Arguments {
             source.check().with_context(|| source.to_string())?;
         }
         refuse_overlap(&sources, [&*writing.output])?;
-        let mut output = Output::for_results(&writing.output, format, &[], workers.threads)?;
+        let mut output = Output::with_threads(&writing.output, workers.threads)?;
+        output.begin(format, &[])?;
         output.write(&format.heading(&[]))?;
         console.begin(writing.quiet, Some(&writing.output), None);
 

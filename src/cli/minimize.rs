@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::console::Console;
 use super::each;
 use super::options::{GRID_FORMATS, format_among};
-use super::setup::Needs;
+use super::setup::RunSpec;
 use super::summary::{Wording, by_solutions};
 use crate::ops::minimize::Minimize;
 use crate::output::Format;
@@ -35,7 +35,7 @@ impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let options = Vec::from_iter(self.seed.map(|seed| ("seed", seed.to_string())));
         let format = self.each.format(self.format, GRID_FORMATS)?;
-        let needs = Needs { options, format, ..Needs::default() };
-        self.each.run(Minimize { seed: self.seed }, WORDING, needs, console)
+        let spec = RunSpec { options, format, ..RunSpec::default() };
+        self.each.run(Minimize { seed: self.seed }, WORDING, spec, console)
     }
 }

@@ -6,6 +6,7 @@ mod console;
 mod each;
 mod load;
 mod options;
+mod policy;
 mod scorecard;
 mod setup;
 mod summary;
@@ -35,7 +36,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::output::{interrupt, is_closed_pipe};
 use console::Console;
-use options::NoInput;
+use policy::NoInput;
 
 /// The commands by job, as the help lists them.
 const GROUPS: [(&str, &[&str]); 5] = [

@@ -1,40 +1,21 @@
-//! Options that several commands share.
+//! The options that several commands share, and how their values are parsed.
 
-use std::hash::{BuildHasher, RandomState};
-use std::io::IsTerminal;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 
-use super::console::Console;
 use crate::input::{Choice, LAYOUTS, ReadOptions, Request, Shard, Source};
 use crate::ops::solve::SolveMode;
 use crate::output::Format::{self, Append, Csv, Grid, Json, Jsonl, Line, List, Npy, Parquet, Tsv};
-use crate::output::{RowOptions, naming};
 use crate::puzzle::names;
 use crate::run::Workers;
 use crate::solver::Backend;
 
 /// The heading in `--help` for the options that few users need.
 pub const RARELY_NEEDED: &str = "Rarely needed";
-
-/// Standard input is a terminal and no file was named, so help is shown instead.
-#[derive(Debug, thiserror::Error)]
-#[error("no input")]
-pub struct NoInput;
-
-/// The named inputs, or else standard input.
-pub fn sources(named: Vec<Source>) -> Result<Vec<Source>> {
-    match named.iter().filter(|&source| *source == Source::StandardInput).count() {
-        2.. => bail!("standard input can be read only once"),
-        _ if !named.is_empty() => Ok(named),
-        _ if std::io::stdin().is_terminal() => Err(NoInput.into()),
-        _ => Ok(vec![Source::StandardInput]),
-    }
-}
 
 #[derive(Args)]
 pub struct Writing {
@@ -45,33 +26,6 @@ pub struct Writing {
     /// Show no progress and no summary; errors still show
     #[arg(short, long)]
     pub quiet: bool,
-}
-
-impl Writing {
-    /// The format that was given, or else the one that the output's name asks for.
-    pub fn format(&self, given: Option<Format>, possible: &[Format]) -> Result<Option<Format>> {
-        let named = naming::format_of(&self.output)?.filter(|_| given.is_none());
-        if let Some(format) = named.filter(|format| !possible.contains(format)) {
-            let names = Vec::from_iter(possible.iter().map(|format| format.name()));
-            bail!(
-                "the output's name asks for {}, but these results can only be written as {}",
-                format.name(),
-                names.join(", ")
-            );
-        }
-        Ok(given.or(named))
-    }
-
-    /// The same, for an input's own rows.
-    pub fn rows(&self, given: Option<Format>, possible: &[Format]) -> Result<RowOptions> {
-        let is_terminal = self.output == Path::new("-") && std::io::stdout().is_terminal();
-        Ok(RowOptions {
-            format: self.format(given, possible)?,
-            is_by_name: given.is_none(),
-            needs_text: is_terminal || naming::ending(&self.output) == "txt",
-            ..RowOptions::default()
-        })
-    }
 }
 
 #[derive(Args)]
@@ -178,23 +132,3 @@ pub const GRID_FORMATS: &[Format] =
 pub const ROW_FORMATS: &[Format] = &[Csv, Tsv, Jsonl, Json, Parquet, Line, Grid, List, Npy];
 /// Those with named columns.
 pub const COLUMN_FORMATS: &[Format] = &[Csv, Tsv, Jsonl, Json, Parquet];
-
-/// The user's seed, or else a random one, which is shown.
-pub fn seed_or_drawn(seed: Option<u64>, console: &Console) -> u64 {
-    seed.unwrap_or_else(|| {
-        // Short enough to survive a spreadsheet or JavaScript.
-        let seed = RandomState::new().hash_one(()) >> 16;
-        console.say(format_args!("seed {seed}"));
-        seed
-    })
-}
-
-/// People do ask for `chart.png`, and no viewer would open SVG under that name.
-pub fn check_chart_name(name: Option<&Path>) -> Result<()> {
-    let is_other = |ending| ["png", "jpg", "pdf"].iter().any(|other| ending == *other);
-    ensure!(
-        !name.and_then(Path::extension).is_some_and(is_other),
-        "--plot draws only SVG; give it a name that ends in .svg"
-    );
-    Ok(())
-}

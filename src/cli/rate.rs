@@ -5,8 +5,9 @@ use clap::builder::TypedValueParser;
 
 use super::console::Console;
 use super::each;
-use super::options::{TABLE_FORMATS, among, check_chart_name, format_among};
-use super::setup::Needs;
+use super::options::{TABLE_FORMATS, among, format_among};
+use super::policy::check_chart_name;
+use super::setup::RunSpec;
 use super::summary::{Wording, by_solutions};
 use crate::ops::difficulty::Bounds;
 use crate::ops::rate::{Measure, NO_LIMIT, Rate};
@@ -52,8 +53,8 @@ impl Arguments {
         let other_output = self.plot.as_deref();
         check_chart_name(other_output)?;
         let format = self.each.format(self.format, TABLE_FORMATS)?;
-        let needs = Needs { options, format, other_output, ..Needs::default() };
-        self.each.run(rate, WORDING, needs, console)
+        let spec = RunSpec { options, format, other_output, ..RunSpec::default() };
+        self.each.run(rate, WORDING, spec, console)
     }
 }
 

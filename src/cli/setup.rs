@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::console::Console;
 use super::options::{Computing, Reading, Writing};
 use crate::input::{Inputs, ReadOptions, Shard, Source};
+use crate::ops::Heading;
 use crate::ops::solve::SolveMode;
 use crate::output::{Format, Output, RowOptions, commit, refuse_overlap};
 use crate::run::Workers;
@@ -33,15 +34,14 @@ pub struct Setup {
 
 /// What a command asks of its set-up.
 #[derive(Default)]
-pub struct Needs<'a> {
+pub struct RunSpec<'a> {
     pub solution: Option<SolveMode>,
     pub limit: Option<u64>,
     pub with_guesses: bool,
     /// The command's other options that shape its results, for its statistics.
     pub options: Vec<(&'static str, String)>,
     pub format: Option<Format>,
-    /// The names of the results' columns.
-    pub names: &'a [&'static str],
+    pub columns: &'a [Heading],
     /// For an input's own rows, which decide the output's columns instead.
     pub rows: Option<&'a RowOptions>,
     /// An input that is not read as puzzles, and a further file to write.
@@ -67,19 +67,19 @@ impl Setup {
         command: &str,
         sources: Vec<Source>,
         mut options: ReadOptions,
-        needs: Needs<'_>,
+        spec: RunSpec<'_>,
         console: &mut Console,
     ) -> Result<(Session, Inputs)> {
-        let Needs { names, other_input, other_output, .. } = needs;
-        let format = needs.format.unwrap_or(Format::Line);
+        let RunSpec { columns, other_input, other_output, .. } = spec;
+        let format = spec.format.unwrap_or(Format::Line);
         let workers = self.computing.workers()?;
-        let written = needs.rows.map_or(format, |rows| rows.format.unwrap_or(Format::Line));
+        let written = spec.rows.map_or(format, |rows| rows.format.unwrap_or(Format::Line));
         ensure!(
             !(options.is_live && written.is_read_whole()),
             "--line-buffered cannot write {}, which can only be read once it is whole",
             written.name()
         );
-        options.request.keeps_rows = needs.rows.is_some_and(RowOptions::keeps_fields);
+        options.request.keeps_rows = spec.rows.is_some_and(RowOptions::keeps_fields);
         let all_inputs: Vec<_> = sources.iter().chain(other_input).cloned().collect();
         refuse_overlap(
             &all_inputs,
@@ -87,19 +87,19 @@ impl Setup {
         )?;
 
         let mut described: BTreeMap<_, _> =
-            needs.options.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+            spec.options.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
         described.insert("format".into(), format.name().into());
         described.extend(
             options.request.column.as_ref().map(|column| ("column".into(), column.to_string())),
         );
         described.extend(options.request.layout.clone().map(|layout| ("layout".into(), layout)));
-        described.extend(needs.with_guesses.then(|| ("guesses".into(), "true".into())));
+        described.extend(spec.with_guesses.then(|| ("guesses".into(), "true".into())));
         let shard = options.shard;
         let inputs = Inputs::new(sources, options, workers.threads)?;
         let run = Run {
             command: command.into(),
-            solution: needs.solution.map(|mode| mode.name().into()),
-            limit: needs.limit,
+            solution: spec.solution.map(|mode| mode.name().into()),
+            limit: spec.limit,
             options: Some(described),
             inputs: inputs
                 .files()
@@ -107,8 +107,8 @@ impl Setup {
                 .collect(),
         };
         let mut output = Output::with_threads(&self.writing.output, workers.threads)?;
-        if !needs.rows.is_some_and(RowOptions::keeps_fields) {
-            output.begin(format, names)?;
+        if !spec.rows.is_some_and(RowOptions::keeps_fields) {
+            output.begin(format, columns)?;
         }
         let session = Session {
             workers,

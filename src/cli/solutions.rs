@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::console::Console;
 use super::each;
 use super::options::{GRID_FORMATS, format_among};
-use super::setup::Needs;
+use super::setup::RunSpec;
 use super::summary::Wording;
 use crate::ops::solutions::Solutions;
 use crate::output::Format;
@@ -43,7 +43,7 @@ fn outcomes(tally: &Tally, limit: u64) -> String {
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let format = self.each.format(self.format, GRID_FORMATS)?;
-        let needs = Needs { limit: Some(self.limit), format, ..Needs::default() };
-        self.each.run(Solutions { limit: self.limit }, WORDING, needs, console)
+        let spec = RunSpec { limit: Some(self.limit), format, ..RunSpec::default() };
+        self.each.run(Solutions { limit: self.limit }, WORDING, spec, console)
     }
 }

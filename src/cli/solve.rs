@@ -6,7 +6,7 @@ use super::console::Console;
 use super::each;
 use super::options::{TABLE_FORMATS, format_among, which_solution};
 use super::rate::{SeLimit, measure};
-use super::setup::Needs;
+use super::setup::RunSpec;
 use super::summary::{Wording, by_solutions};
 use crate::ops::rate::{Measure, SolveAndRate};
 use crate::ops::solve::SolveMode;
@@ -57,14 +57,14 @@ pub const WORDING: Wording = Wording {
 impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let format = self.each.format(self.format, FORMATS)?;
-        let needs = Needs {
+        let spec = RunSpec {
             solution: Some(self.solution),
             with_guesses: self.guessing.guesses,
             format,
-            ..Needs::default()
+            ..RunSpec::default()
         };
         if self.rate.is_empty() {
-            return self.each.run(self.solution, WORDING, needs, console);
+            return self.each.run(self.solution, WORDING, spec, console);
         }
         ensure!(
             self.solution == SolveMode::Unique,
@@ -75,6 +75,6 @@ impl Arguments {
             "--rate needs a format with columns, such as line, append or csv"
         );
         let (rate, options) = self.limit.rate("rate", self.rate)?;
-        self.each.run(SolveAndRate(rate), WORDING, Needs { options, ..needs }, console)
+        self.each.run(SolveAndRate(rate), WORDING, RunSpec { options, ..spec }, console)
     }
 }

@@ -3,7 +3,8 @@
 use anyhow::Result;
 
 use super::console::Console;
-use super::options::{Writing, sources};
+use super::options::Writing;
+use super::policy::sources;
 use super::summary::Wording;
 use super::{count, explain, load, minimize, rate, solutions, solve};
 use crate::input::Source;

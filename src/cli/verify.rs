@@ -5,9 +5,10 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 
 use super::console::{Console, pace};
-use super::options::{RARELY_NEEDED, format_among, sources};
+use super::options::{RARELY_NEEDED, format_among};
+use super::policy::sources;
 use super::scorecard::{Counts, offset_notes, summary};
-use super::setup::{Needs, Session, Setup};
+use super::setup::{RunSpec, Session, Setup};
 use crate::input::{AnswerFile, Choice, Origin, ReadOptions, Role, Source};
 use crate::ops::verify::Rules;
 use crate::output::Format::{self, Csv, Json, Jsonl, Line, Parquet, Tsv};
@@ -83,16 +84,16 @@ impl Arguments {
         let mut sources = sources(self.puzzles.iter().chain(&self.solutions).cloned().collect())?;
         let answer_source = sources.split_off(1).pop();
         let puzzle_source = sources[0].to_string();
-        let needs = Needs {
-            names: &COLUMNS,
+        let spec = RunSpec {
+            columns: &COLUMNS,
             rows: rows.as_ref(),
             options: vec![("unique", self.unique.to_string()), ("strict", self.strict.to_string())],
             format,
             other_input: answer_source.as_ref(),
-            ..Needs::default()
+            ..RunSpec::default()
         };
         let (mut session, puzzles) =
-            setup.start("verify", sources, self.for_puzzles(), needs, console)?;
+            setup.start("verify", sources, self.for_puzzles(), spec, console)?;
         let answers = answer_source
             .as_ref()
             .map(|it| AnswerFile::open(it, self.for_answers()))

@@ -64,11 +64,19 @@ impl Difficulty {
         }
     }
 
+    /// The techniques that it leaves for the hardest step, or none if it does not ask for any.
+    pub fn techniques(&self) -> impl Iterator<Item = Technique> + use<> {
+        let codes = self.bounds(Measure::Technique);
+        let is_asked =
+            move |it: &Technique| codes != Bounds::default() && codes.contains(*it as u64);
+        Technique::ALL.iter().copied().filter(is_asked)
+    }
+
     /// The ratings that it leaves, also by asking for a technique.
     pub fn ratings(&self) -> Bounds {
-        let (own, techniques) = (self.bounds(Measure::Se), self.bounds(Measure::Technique));
-        let low = technique_with(techniques.low).map(|it| it.base_rating().into());
-        let high = technique_with(techniques.high).map(|it| highest_rating(it).into());
+        let own = self.bounds(Measure::Se);
+        let low = self.techniques().map(|it| it.base_rating().into()).min();
+        let high = self.techniques().map(|it| highest_rating(it).into()).max();
         Bounds { low: own.low.max(low), high: own.high.into_iter().chain(high).min() }
     }
 
@@ -94,16 +102,12 @@ impl Difficulty {
         let needed = |&(measure, Bounds { low, high }): &(Measure, Bounds)| match measure {
             _ if measure.is_rating() => high.unwrap_or(low.unwrap_or(0).saturating_sub(1)),
             Measure::Technique => {
-                technique_with(high).map_or(HIGHEST_RATING, highest_rating).into()
+                self.techniques().map(highest_rating).max().unwrap_or(HIGHEST_RATING).into()
             }
             _ => 0,
         };
         self.ranges.iter().map(needed).max().unwrap_or(0).min(HIGHEST_RATING.into()) as u8
     }
-}
-
-fn technique_with(code: Option<u64>) -> Option<Technique> {
-    Technique::ALL.get(usize::try_from(code?).ok()?).copied()
 }
 
 /// No step of this technique or an easier one rates higher.

@@ -71,8 +71,8 @@ impl Making {
         Self { series, seed, backend, starts, watch, claims: Claims::default() }
     }
 
-    /// The likely puzzles with these numbers. If the series climbs, they must start a haul and lie
-    /// within it.
+    /// The likely puzzles with these numbers. If the series climbs, they must start at a multiple
+    /// of its climb size, and be no more than that.
     ///
     /// # Errors
     ///
@@ -111,7 +111,7 @@ impl Making {
             if proposal.is_cut_short {
                 return Err(OutOfReach::Stopped.into());
             }
-            if self.series.haul().is_some() {
+            if self.series.climb_size().is_some() {
                 // The numbers of a climb share its finds, so they are made together.
                 proposal = self.propose_under(&watch, proposal.numbers)?;
             } else {
@@ -129,7 +129,7 @@ impl Making {
         let mut proposal =
             Proposal { numbers: numbers.clone(), puzzles, claims: Vec::new(), is_cut_short: false };
         let (mut climbed, mut drawn) = (BTreeMap::<_, (Aim, Vec<u64>)>::new(), Vec::new());
-        let climbs = self.series.haul().is_some();
+        let climbs = self.series.climb_size().is_some();
         for number in numbers {
             let recipe = self.series.design.recipe(number);
             let may_climb = climbs && recipe.kind == Kind::Unique;
@@ -215,7 +215,7 @@ impl Making {
         let puzzles = draw(backend, seed, wanted, (!difficulty.is_any()).then_some(&keep as _))?;
 
         let mut is_new = references.admit(backend, &puzzles);
-        let climbs = self.series.haul().is_some();
+        let climbs = self.series.climb_size().is_some();
         let may_repeat = |at: &usize| climbs || design.recipe(numbers[*at]).may_repeat();
         let watched = Vec::from_iter((0..numbers.len()).filter(|at| is_new[*at] && may_repeat(at)));
         let comparison = if climbs { Comparison::BY_SOLUTION } else { Comparison::BY_PUZZLE };
@@ -293,7 +293,7 @@ mod tests {
     fn the_order_of_the_threads_changes_no_puzzle() {
         let backend = Backend::fastest();
         let clues = |fewest, most| Some(Clues { fewest: Some(fewest), most: Some(most) });
-        let scarce = Design { kinds: vec![Kind::Multiple], clues: clues(2, 5), pattern: None };
+        let scarce = Design { kinds: vec![Kind::Multiple], clues: clues(2, 5), symmetry: None };
         let drawn = Series { design: scarce, ..Series::default() };
         let design = Design { clues: clues(23, 25), ..Design::default() };
         let climbed = Series { design, must_climb: true, ..Series::default() };

@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use super::generate::Thinning;
 use super::rate::each_proper;
-use super::{Column, Operation, Puzzles, Results, Schema};
+use super::{Column, ColumnType, Operation, Parts, Results, Schema};
 use crate::puzzle::random::SplitMix;
 use crate::puzzle::{CELLS, Outcome, Puzzle, Solution};
 use crate::solver::{Backend, Found, Goal, Next, Query, Tasks, complete};
@@ -15,13 +15,13 @@ pub struct Minimize {
 
 impl Operation for Minimize {
     fn schema(&self) -> Schema {
-        Schema { names: vec!["minimal"], can_fail: true, ..Schema::default() }
+        Schema { columns: vec![("minimal", ColumnType::Text)], can_fail: true, ..Schema::default() }
     }
 
-    fn apply(&self, backend: Backend, puzzles: Puzzles<'_>) -> Results {
-        let results = minimize(backend, puzzles.grids(), self.seed);
+    fn apply<'a>(&'a self, backend: Backend, puzzles: &'a [Puzzle]) -> Parts<'a> {
+        let results = minimize(backend, puzzles, self.seed);
         let grids = results.iter().map(|result| result.unwrap_or(Puzzle::BLANK)).collect();
-        Results::of_proper(&results, vec![Column::Grids(grids)])
+        Results::of_proper(&results, vec![Column::Grids(grids)]).in_one_part()
     }
 }
 

@@ -19,5 +19,6 @@ pub mod solutions;
 pub mod solve;
 pub mod suite;
 pub mod verify;
+pub mod workload;
 
-pub use operation::{Column, Operation, Puzzles, Results, Schema};
+pub use operation::{Column, ColumnType, Heading, Operation, Parts, Puzzles, Results, Schema};

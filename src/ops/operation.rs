@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::explain::Step;
+use super::workload::Workload;
 use crate::puzzle::claim::Status;
 use crate::puzzle::{Digits, Outcome, Puzzle};
 use crate::solver::{self, Backend, Found, Goal, Marks};
@@ -26,16 +27,6 @@ impl<'a> Puzzles<'a> {
         match self {
             Self::Grids(grids) => Self::Grids(&grids[range]),
             Self::Marks(marks) => Self::Marks(&marks[range]),
-        }
-    }
-
-    /// For an operation whose schema takes no pencil marks.
-    pub fn grids(self) -> &'a [Puzzle] {
-        match self {
-            Self::Grids(grids) => grids,
-            Self::Marks(_) => {
-                unreachable!("pencil marks are refused before an operation sees them")
-            }
         }
     }
 
@@ -68,28 +59,39 @@ pub enum Column {
     Steps(Vec<Vec<Step>>),
 }
 
-/// What an operation takes and gives.
+/// What a column holds, which decides how each format stores it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ColumnType {
+    /// A grid or a word.
+    Text,
+    Integer,
+    Tenths,
+    Steps,
+}
+
+/// A column's name and type.
+pub type Heading = (&'static str, ColumnType);
+
+/// What an operation gives.
 #[derive(Clone, Default)]
 pub struct Schema {
-    pub names: Vec<&'static str>,
+    pub columns: Vec<Heading>,
     /// Whether a sound puzzle may have no result, for the reason that its status gives.
     pub can_fail: bool,
     /// Whether a puzzle may have many rows.
     pub is_listing: bool,
-    pub takes_marks: bool,
     /// Whether the spread of each column's values is of interest.
     pub has_spread: bool,
     /// Whether a puzzle's output can be very long.
     pub has_long_rows: bool,
-    /// For slow work, how many puzzles a thread should take at a time at most.
-    pub most_together: Option<u64>,
+    pub workload: Workload,
 }
 
 #[derive(Default)]
 pub struct Results {
     /// One for each puzzle.
     pub status: Vec<Status>,
-    /// In the order of the schema's names.
+    /// In the order of the schema's columns.
     pub columns: Vec<Column>,
     /// One for each puzzle, if they were counted.
     pub guesses: Vec<u64>,
@@ -102,6 +104,10 @@ pub struct Results {
 }
 
 impl Results {
+    pub fn in_one_part(self) -> Parts<'static> {
+        Box::new(std::iter::once(self))
+    }
+
     pub fn rows_of(&self, puzzle: usize) -> Range<usize> {
         match self.ends.get(puzzle) {
             Some(&end) => self.ends[..puzzle].last().copied().unwrap_or(0)..end,
@@ -120,9 +126,16 @@ impl Results {
     }
 }
 
+/// The results of all the puzzles, in consecutive parts that each take little memory.
+pub type Parts<'a> = Box<dyn Iterator<Item = Results> + 'a>;
+
 pub trait Operation: Send + Sync {
     fn schema(&self) -> Schema;
 
-    /// The results of all the puzzles or, if those would take much memory, of at least the first.
-    fn apply(&self, backend: Backend, puzzles: Puzzles<'_>) -> Results;
+    fn apply<'a>(&'a self, backend: Backend, puzzles: &'a [Puzzle]) -> Parts<'a>;
+
+    /// `None` unless the operation takes pencil marks.
+    fn apply_to_marks<'a>(&'a self, _: Backend, _: &'a [Marks]) -> Option<Parts<'a>> {
+        None
+    }
 }

@@ -5,12 +5,13 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::workload::Workload;
 use crate::puzzle::Puzzle;
 use crate::solver::{Backend, Found, Goal, least_sliced_batch, solve_each};
 
-/// A shorter piece is not worth handing to a thread, and a longer one leaves the cache.
+/// A shorter piece is not worth handing to a thread.
 const SHORTEST_PIECE: usize = 16;
-const LONGEST_PIECE: usize = 8192;
+const LONGEST_PIECE: usize = Workload::LIGHT.piece;
 
 /// Several pieces for each thread even out the load.
 const PIECES_A_THREAD: usize = 4;

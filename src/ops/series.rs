@@ -54,12 +54,12 @@ impl Series {
 
     /// Seeds rest on every letter of it.
     fn options_in_words(&self) -> String {
-        let Design { kinds, clues, pattern } = &self.design;
+        let Design { kinds, clues, symmetry } = &self.design;
         let mut words = String::new();
         if *kinds != [Kind::Unique] {
             words.extend(kinds.iter().flat_map(|kind| [kind.name(), ";"]));
         }
-        words.extend(pattern.iter().flat_map(|pattern| [pattern.name(), ";"]));
+        words.extend(symmetry.iter().flat_map(|symmetry| [symmetry.name(), ";"]));
         words += if self.must_climb { "climb;" } else { "" };
         let mut add_range = |name: &str, ends: [Option<u64>; 2]| {
             let [low, high] = ends.map(|end| end.map(|end| end.to_string()).unwrap_or_default());
@@ -95,11 +95,11 @@ impl Series {
             !self.difficulty.is_any() && !is_unique,
             "only puzzles with one solution have a difficulty; leave out the other kinds",
         )?;
-        let is_plain = is_unique && self.design.pattern.is_none();
-        refuse(self.must_climb && !is_plain, "a climb takes no kind or pattern")?;
+        let is_plain = is_unique && self.design.symmetry.is_none();
+        refuse(self.must_climb && !is_plain, "a climb takes no kind or symmetry")?;
         refuse(
             has_originals && !is_plain,
-            "puzzles that come from others take no kind or pattern",
+            "puzzles that come from others take no kind or symmetry",
         )?;
         if has_originals && !self.must_climb { self.check_derived() } else { self.check_new() }
     }
@@ -128,7 +128,8 @@ impl Series {
             let recipe = self.design.recipe(*number);
             recipe.kind == Kind::Unique && recipe.clues == Some(FEWEST_CLUES)
         };
-        let has_any = self.haul().is_some() && self.design.fewest_clues() == Some(FEWEST_CLUES);
+        let has_any =
+            self.climb_size().is_some() && self.design.fewest_clues() == Some(FEWEST_CLUES);
         refuse(
             has_any && (0..count).filter(sparsest).nth(SPARSEST_SOLUTIONS).is_some(),
             "there are too few distinct puzzles of 17 clues: the known ones have 46,301 solutions",
@@ -137,7 +138,7 @@ impl Series {
 
     /// Whether a new puzzle may depend on those before it, since it must differ from them.
     pub fn remembers(&self) -> bool {
-        self.haul().is_some() || self.design.recipes().any(|recipe| recipe.may_repeat())
+        self.climb_size().is_some() || self.design.recipes().any(|recipe| recipe.may_repeat())
     }
 
     fn check_derived(&self) -> Result<(), Unmet> {
@@ -155,14 +156,14 @@ impl Series {
     /// The aim for a puzzle with one solution and so many clues, if it is to be climbed to.
     pub fn aim(&self, clues: Option<usize>) -> Option<Aim> {
         let aim = Aim { clues, difficulty: self.difficulty.clone() };
-        let can_climb = self.design.pattern.is_none() && self.design.kinds.contains(&Kind::Unique);
+        let can_climb = self.design.symmetry.is_none() && self.design.kinds.contains(&Kind::Unique);
         (can_climb && (self.must_climb || aim.is_beyond_sampling())).then_some(aim)
     }
 
-    /// If the series climbs, how many consecutive numbers make a *haul*. Those in a haul that have
-    /// the same aim come from one climb.
-    pub fn haul(&self) -> Option<u64> {
-        Some(self.aim(self.design.fewest_clues())?.haul())
+    /// If the series climbs, how many consecutive numbers are made together. Those among them that
+    /// have the same aim come from one climb.
+    pub fn climb_size(&self) -> Option<u64> {
+        Some(self.aim(self.design.fewest_clues())?.climb_size())
     }
 
     /// Those of the puzzles that others may be derived from.

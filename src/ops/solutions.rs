@@ -1,9 +1,10 @@
 //! Lists every solution.
 
-use super::{Column, Operation, Puzzles, Results, Schema};
+use super::workload::Workload;
+use super::{Column, ColumnType, Operation, Parts, Puzzles, Results, Schema};
 use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Status;
-use crate::solver::{Backend, Found, Goal};
+use crate::solver::{Backend, Found, Goal, Marks};
 
 /// Puzzles that are counted together.
 const GROUP: usize = 256;
@@ -24,18 +25,35 @@ impl Solutions {
 impl Operation for Solutions {
     fn schema(&self) -> Schema {
         Schema {
-            names: vec!["solution"],
+            columns: vec![("solution", ColumnType::Text)],
             can_fail: true,
             is_listing: true,
-            takes_marks: true,
             has_long_rows: true,
-            most_together: Some(200),
+            workload: Workload::SEARCHING,
             ..Schema::default()
         }
     }
 
+    fn apply<'a>(&'a self, backend: Backend, puzzles: &'a [Puzzle]) -> Parts<'a> {
+        self.parts(backend, Puzzles::Grids(puzzles))
+    }
+
+    fn apply_to_marks<'a>(&'a self, backend: Backend, marks: &'a [Marks]) -> Option<Parts<'a>> {
+        Some(self.parts(backend, Puzzles::Marks(marks)))
+    }
+}
+
+impl Solutions {
+    pub fn parts<'a>(&'a self, backend: Backend, mut puzzles: Puzzles<'a>) -> Parts<'a> {
+        Box::new(std::iter::from_fn(move || {
+            let part = (puzzles.count() > 0).then(|| self.first_part(backend, puzzles))?;
+            puzzles = puzzles.slice(part.status.len()..puzzles.count());
+            Some(part)
+        }))
+    }
+
     /// Counting first tells how many puzzles fit, and spares listing those that have too many.
-    fn apply(&self, backend: Backend, puzzles: Puzzles<'_>) -> Results {
+    fn first_part(&self, backend: Backend, puzzles: Puzzles<'_>) -> Results {
         let fitting = (ENOUGH_ROWS / self.limit.max(1)).clamp(32, GROUP as u64) as usize;
         let puzzles = puzzles.slice(0..puzzles.count().min(fitting));
         let mut counted = vec![Found::NOTHING; puzzles.count()];

@@ -1,10 +1,10 @@
 //! Solving and counting.
 
-use super::{Column, Operation, Puzzles, Results, Schema};
+use super::{Column, ColumnType, Operation, Parts, Puzzles, Results, Schema};
 use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Status;
 use crate::puzzle::names::by_name;
-use crate::solver::{Backend, Found, Goal};
+use crate::solver::{Backend, Found, Goal, Marks};
 
 /// Which solution to give.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -67,10 +67,24 @@ fn search(
 
 impl Operation for SolveMode {
     fn schema(&self) -> Schema {
-        Schema { names: vec!["solution"], can_fail: true, takes_marks: true, ..Schema::default() }
+        Schema {
+            columns: vec![("solution", ColumnType::Text)],
+            can_fail: true,
+            ..Schema::default()
+        }
     }
 
-    fn apply(&self, backend: Backend, puzzles: Puzzles<'_>) -> Results {
+    fn apply<'a>(&'a self, backend: Backend, puzzles: &'a [Puzzle]) -> Parts<'a> {
+        self.results(backend, Puzzles::Grids(puzzles)).in_one_part()
+    }
+
+    fn apply_to_marks<'a>(&'a self, backend: Backend, marks: &'a [Marks]) -> Option<Parts<'a>> {
+        Some(self.results(backend, Puzzles::Marks(marks)).in_one_part())
+    }
+}
+
+impl SolveMode {
+    pub(super) fn results(self, backend: Backend, puzzles: Puzzles<'_>) -> Results {
         let (count, mut solutions) = (puzzles.count(), Vec::with_capacity(puzzles.count()));
         let results = search(
             backend,
@@ -103,10 +117,20 @@ pub struct Count {
 
 impl Operation for Count {
     fn schema(&self) -> Schema {
-        Schema { names: vec!["count"], takes_marks: true, ..Schema::default() }
+        Schema { columns: vec![("count", ColumnType::Integer)], ..Schema::default() }
     }
 
-    fn apply(&self, backend: Backend, puzzles: Puzzles<'_>) -> Results {
+    fn apply<'a>(&'a self, backend: Backend, puzzles: &'a [Puzzle]) -> Parts<'a> {
+        self.results(backend, Puzzles::Grids(puzzles)).in_one_part()
+    }
+
+    fn apply_to_marks<'a>(&'a self, backend: Backend, marks: &'a [Marks]) -> Option<Parts<'a>> {
+        Some(self.results(backend, Puzzles::Marks(marks)).in_one_part())
+    }
+}
+
+impl Count {
+    fn results(&self, backend: Backend, puzzles: Puzzles<'_>) -> Results {
         let mut counts = vec![0; puzzles.count()];
         let goal = Goal::Count(self.limit + u64::from(self.marks_excess));
         let mut results =

@@ -13,6 +13,7 @@ use super::replacement::Replacement;
 use super::sink::Sink;
 use super::target::Target;
 use super::{Format, npy};
+use crate::ops::Heading;
 use crate::text::printable_path;
 
 /// Dropping it without [`commit`] leaves the old file as it was.
@@ -32,20 +33,20 @@ impl Output {
         Self::with_threads(name, 1)
     }
 
-    /// For results in a format. `names` are their columns, if it has any.
+    /// For results in a format. Only Parquet needs to know their columns.
     pub fn for_results(
         name: &Path,
         format: Format,
-        names: &[&str],
+        columns: &[Heading],
         threads: usize,
     ) -> Result<Self> {
         let mut output = Self::with_threads(name, threads)?;
-        output.begin(format, names)?;
+        output.begin(format, columns)?;
         Ok(output)
     }
 
     /// Starts a format before its first row, unless that has been done.
-    pub fn begin(&mut self, format: Format, names: &[&str]) -> Result<()> {
+    pub fn begin(&mut self, format: Format, columns: &[Heading]) -> Result<()> {
         if self.container.is_some() {
             return Ok(());
         }
@@ -60,7 +61,7 @@ impl Output {
                 Some(Container::SpooledArray(rows))
             }
             Format::Json => Some(Container::List { has_member: false }),
-            Format::Parquet => return self.begin_table(TableSchema::of_results(names)),
+            Format::Parquet => return self.begin_table(TableSchema::of_results(columns)),
             _ => None,
         };
         Ok(())

@@ -4,12 +4,17 @@ use super::lesson::write_lesson;
 use super::page;
 use super::value::{Value, write_box, write_fields, write_list};
 use crate::logic::Level;
-use crate::ops::explain::STEPS;
-use crate::ops::{Column, Results, Schema};
+use crate::ops::{Column, ColumnType, Heading, Results, Schema};
 use crate::packed::push_row;
 use crate::puzzle::check::clash;
 use crate::puzzle::claim::Status;
 use crate::puzzle::{CELLS, Position, Puzzle};
+
+/// The columns that go with an operation's own.
+const LINE: Heading = ("line", ColumnType::Integer);
+const PUZZLE: Heading = ("puzzle", ColumnType::Text);
+pub(super) const STATUS: Heading = ("status", ColumnType::Text);
+const GUESSES: Heading = ("guesses", ColumnType::Integer);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -70,10 +75,14 @@ impl Format {
     }
 
     /// What comes before the first row.
-    pub fn heading(self, names: &[&str]) -> Vec<u8> {
+    pub fn heading(self, columns: &[Heading]) -> Vec<u8> {
         let mut heading = Vec::new();
         if let Some(separator) = self.separator() {
-            write_fields(&mut heading, separator, names.iter().map(|name| Value::Word(name)));
+            write_fields(
+                &mut heading,
+                separator,
+                columns.iter().map(|(name, _)| Value::Word(name)),
+            );
         } else if self == Self::Html {
             heading.extend_from_slice(page::HEAD.as_bytes());
         }
@@ -157,9 +166,9 @@ impl Renderer {
     }
 
     /// The columns of a table.
-    pub fn names(&self) -> Vec<&'static str> {
+    pub fn columns(&self) -> Vec<Heading> {
         let fields = self.fields(ResultRow { line: 0, puzzle: Value::Null, result: Err("") });
-        fields.map(|(name, _)| name).collect()
+        fields.map(|(heading, _)| heading).collect()
     }
 
     /// The status, if it stands in place of a result.
@@ -178,7 +187,7 @@ impl Renderer {
         match self.failure(row) {
             Some(failure) => failure.name(),
             // An explanation lacks its rating only if the limit has cut its steps short.
-            None if self.schema.names.last() == Some(&STEPS)
+            None if matches!(self.schema.columns[..], [_, (_, ColumnType::Steps)])
                 && matches!(self.value(row, 0), Value::Null) =>
             {
                 "unfinished"
@@ -189,48 +198,48 @@ impl Renderer {
 
     #[inline]
     fn value<'a>(&self, row: ResultRow<'a>, column: usize) -> Value<'a> {
-        let (Ok((results, _, at)), None) = (row.result, self.failure(row)) else {
-            let is_list = self.schema.names[column] == STEPS;
-            return if is_list { Value::Steps(&[]) } else { Value::Null };
-        };
-        match &results.columns[column] {
-            Column::Grids(grids) => Value::Grid(&grids[at]),
-            Column::Numbers(numbers) => Value::Number(numbers[at]),
-            Column::Tenths(tenths) => tenths[at].map_or(Value::Null, Value::Tenths),
-            Column::Words(words) => words[at].map_or(Value::Null, Value::Word),
-            Column::Steps(steps) => Value::Steps(&steps[at]),
+        match (row.result, self.failure(row)) {
+            (Ok((results, _, at)), None) => Value::in_column(&results.columns[column], at),
+            _ => Value::missing(self.schema.columns[column].1),
         }
     }
 
     /// The result's values, with any failure in place of the first.
     #[inline]
     fn values_or_failure<'a>(&self, row: ResultRow<'a>) -> impl Iterator<Item = Value<'a>> {
-        (0..self.schema.names.len()).map(move |column| match self.failure(row) {
+        (0..self.schema.columns.len()).map(move |column| match self.failure(row) {
             Some(status) if column == 0 => Value::Word(status.name()),
             _ => self.value(row, column),
         })
     }
 
     /// The fields of a format with named columns.
-    fn fields<'a>(&self, row: ResultRow<'a>) -> impl Iterator<Item = (&'static str, Value<'a>)> {
-        let Schema { names, can_fail, is_listing, .. } = &self.schema;
+    fn fields<'a>(&self, row: ResultRow<'a>) -> impl Iterator<Item = (Heading, Value<'a>)> {
+        let Schema { columns, can_fail, is_listing, .. } = &self.schema;
         let line =
-            (self.format.is_json() || *is_listing).then_some(("line", Value::Number(row.line)));
-        let status = can_fail.then(|| ("status", Value::Word(self.status(row))));
+            (self.format.is_json() || *is_listing).then_some((LINE, Value::Number(row.line)));
+        let status = can_fail.then(|| (STATUS, Value::Word(self.status(row))));
         // In a table a grid stays next to its puzzle.
         let is_last = !self.format.is_json() && !self.schema.has_spread;
         // With no status, a failure shows in the first value, unless that has a type.
         let is_bare = *can_fail || self.format == Format::Parquet;
         let values = self.values_or_failure(row).enumerate();
-        let values =
-            values.map(move |(at, it)| (names[at], if is_bare { self.value(row, at) } else { it }));
+        let values = values
+            .map(move |(at, it)| (columns[at], if is_bare { self.value(row, at) } else { it }));
         let guesses =
             row.result.map_or(0, |(results, at, _)| results.guesses.get(at).copied().unwrap_or(0));
-        (line.into_iter().chain([("puzzle", row.puzzle)]))
+        (line.into_iter().chain([(PUZZLE, row.puzzle)]))
             .chain(status.filter(|_| !is_last))
             .chain(values)
             .chain(status.filter(|_| is_last))
-            .chain(self.with_guesses.then_some(("guesses", Value::Number(guesses))))
+            .chain(self.with_guesses.then_some((GUESSES, Value::Number(guesses))))
+    }
+
+    fn named_fields<'a>(
+        &self,
+        row: ResultRow<'a>,
+    ) -> impl Iterator<Item = (&'static str, Value<'a>)> {
+        self.fields(row).map(|((name, _), value)| (name, value))
     }
 
     pub fn write(&self, out: &mut Vec<u8>, row: ResultRow<'_>) {
@@ -248,19 +257,19 @@ impl Renderer {
                 );
             }
             Format::Csv | Format::Tsv | Format::Parquet => {
-                self.format.write_row(out, self.fields(row))
+                self.format.write_row(out, self.named_fields(row))
             }
             Format::Jsonl | Format::Json => {
                 let is_unsolvable = self.failure(row) == Some(Status::Unsolvable);
                 let clash = row.puzzle.grid().filter(|_| is_unsolvable).and_then(clash);
                 let error =
                     row.result.err().or(clash.as_deref()).map(|it| ("error", Value::Word(it)));
-                let is_guesses = |(name, _): &(&str, Value<'_>)| *name == "guesses";
+                let is_guesses = |(name, _): &(&str, Value<'_>)| *name == GUESSES.0;
                 let guesses =
-                    self.with_guesses.then(|| self.fields(row).find(is_guesses)).flatten();
+                    self.with_guesses.then(|| self.named_fields(row).find(is_guesses)).flatten();
                 self.format.write_row(
                     out,
-                    self.fields(row).filter(|it| !is_guesses(it)).chain(error).chain(guesses),
+                    self.named_fields(row).filter(|it| !is_guesses(it)).chain(error).chain(guesses),
                 );
             }
             Format::Case => {
@@ -343,7 +352,7 @@ impl Renderer {
         values: &'v mut Vec<Value<'a>>,
     ) -> Result<&'v [Value<'a>], Status> {
         values.clear();
-        values.extend((0..self.schema.names.len()).map(|column| self.value(row, column)));
+        values.extend((0..self.schema.columns.len()).map(|column| self.value(row, column)));
         self.failure(row).map_or(Ok(values), Err)
     }
 }

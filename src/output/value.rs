@@ -1,6 +1,7 @@
 //! Typed values, and how each format spells them.
 
 use crate::ops::explain::Step;
+use crate::ops::{Column, ColumnType};
 use crate::packed::{Levels, push_slot};
 use crate::puzzle::{PencilMarks, Puzzle};
 use crate::solver::Marks;
@@ -25,6 +26,26 @@ impl<'a> From<Option<&'a Puzzle>> for Value<'a> {
 }
 
 impl<'a> Value<'a> {
+    #[inline]
+    pub fn in_column(column: &'a Column, row: usize) -> Self {
+        match column {
+            Column::Grids(grids) => Self::Grid(&grids[row]),
+            Column::Numbers(numbers) => Self::Number(numbers[row]),
+            Column::Tenths(tenths) => tenths[row].map_or(Self::Null, Self::Tenths),
+            Column::Words(words) => words[row].map_or(Self::Null, Self::Word),
+            Column::Steps(steps) => Self::Steps(&steps[row]),
+        }
+    }
+
+    /// What a row without a result has: null, or an empty list.
+    #[inline]
+    pub fn missing(kind: ColumnType) -> Self {
+        match kind {
+            ColumnType::Text | ColumnType::Integer | ColumnType::Tenths => Self::Null,
+            ColumnType::Steps => Self::Steps(&[]),
+        }
+    }
+
     pub fn grid(self) -> Option<&'a Puzzle> {
         if let Self::Grid(grid) = self { Some(grid) } else { None }
     }

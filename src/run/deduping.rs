@@ -61,7 +61,7 @@ impl Counts {
 }
 
 /// What to do with the records.
-pub struct Wishes {
+pub struct DedupOptions {
     /// Each input's name.
     pub names: Vec<String>,
     /// How many inputs, the first ones, are only compared against.
@@ -81,7 +81,7 @@ pub struct Sifted {
 }
 
 pub struct Deduplicator {
-    wishes: Wishes,
+    options: DedupOptions,
     finder: Finder,
     /// For each input, whether a puzzle has been read from it.
     has_puzzles: Vec<bool>,
@@ -89,19 +89,19 @@ pub struct Deduplicator {
 }
 
 impl Deduplicator {
-    pub fn new(comparison: Comparison, wishes: Wishes) -> Self {
-        let has_puzzles = vec![false; wishes.names.len()];
-        Self { wishes, finder: Finder::new(comparison), has_puzzles, counts: Counts::default() }
+    pub fn new(comparison: Comparison, options: DedupOptions) -> Self {
+        let has_puzzles = vec![false; options.names.len()];
+        Self { options, finder: Finder::new(comparison), has_puzzles, counts: Counts::default() }
     }
 
     /// The name of the first input or reference that has given no puzzle.
     pub fn first_empty(&self) -> Option<&str> {
-        Some(&self.wishes.names[self.has_puzzles.iter().position(|has_any| !has_any)?])
+        Some(&self.options.names[self.has_puzzles.iter().position(|has_any| !has_any)?])
     }
 
     /// Takes the next batch.
     pub fn sift(&mut self, report: &Report, batch: &Batch, keys: &[Key]) -> Result<Sifted> {
-        let Wishes { names, references, keeps_repeats, router, lists_pairs } = &self.wishes;
+        let DedupOptions { names, references, keeps_repeats, router, lists_pairs } = &self.options;
         let input = report.origin.index;
         let sound = batch.entries.iter().filter(|entry| entry.content == Content::Sound);
         let places = sound.map(|entry| (input as u64) << LINE_BITS | batch.line_of(entry));

@@ -13,7 +13,7 @@ use crate::ops::parallel::aligned;
 use crate::ops::rate::{Rate, SolveAndRate};
 use crate::ops::series::{Series, Unmet};
 use crate::ops::solve::SolveMode;
-use crate::ops::{Operation, Puzzles};
+use crate::ops::{Heading, Operation};
 use crate::output::value::Value;
 use crate::output::{Format, Renderer, ResultRow};
 use crate::puzzle::Puzzle;
@@ -31,13 +31,13 @@ pub struct Generating {
 /// Puzzles' numbers, and their originals if they are derived.
 pub type Order = (Range<u64>, Option<Window>);
 
-/// Cuts `0..count` into runs that keep every thread busy, or else into hauls of this length.
+/// Cuts `0..count` into runs that keep every thread busy, or else into runs of one climb each.
 pub fn runs(
     count: u64,
     threads: usize,
-    haul: Option<u64>,
+    climb_size: Option<u64>,
 ) -> impl Iterator<Item = Range<u64>> + Send {
-    aligned(0..count, haul.unwrap_or((count / (threads as u64 * 4)).clamp(1, 1024)))
+    aligned(0..count, climb_size.unwrap_or((count / (threads as u64 * 4)).clamp(1, 1024)))
 }
 
 /// Some puzzles as they are written.
@@ -64,8 +64,8 @@ fn operation(format: Format, rate: &Option<Rate>) -> Option<(Box<dyn Operation>,
     Some((operation, renderer))
 }
 
-pub fn columns(format: Format, rate: &Option<Rate>) -> Vec<&'static str> {
-    operation(format, rate).map(|(_, renderer)| renderer.names()).unwrap_or_default()
+pub fn columns(format: Format, rate: &Option<Rate>) -> Vec<Heading> {
+    operation(format, rate).map(|(_, renderer)| renderer.columns()).unwrap_or_default()
 }
 
 impl Generating {
@@ -81,17 +81,19 @@ impl Generating {
             puzzles.iter().for_each(|puzzle| self.format.write_grid(out, Ok(puzzle)));
             return written;
         };
-        let results = operation.apply(backend, Puzzles::Grids(puzzles));
-        for ((at, puzzle), number) in puzzles.iter().enumerate().zip(numbers) {
-            let puzzle = Value::Grid(puzzle);
-            if self.format == Format::Line {
-                puzzle.write_plain(out);
-                out.push(b'\t');
+        let mut numbered = puzzles.iter().zip(numbers);
+        for results in operation.apply(backend, puzzles) {
+            for (at, (puzzle, number)) in (0..results.status.len()).zip(&mut numbered) {
+                let (puzzle, result) = (Value::Grid(puzzle), Ok((&results, at, at)));
+                if self.format == Format::Line {
+                    puzzle.write_plain(out);
+                    out.push(b'\t');
+                }
+                renderer.write(out, ResultRow { line: number + 1, puzzle, result });
             }
-            renderer
-                .write(out, ResultRow { line: number + 1, puzzle, result: Ok((&results, at, at)) });
+            written.unrated += results.unrated;
         }
-        Written { unrated: results.unrated, ..written }
+        written
     }
 
     /// The final text of the next part, which is made again if it repeats an earlier one. If its

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::pipeline::{ENOUGH_OUTPUT, Job, Worker};
-use super::report::{Report, refuse_marks};
+use super::report::{Report, marks_refused};
 use super::tally::{Effort, Tally};
 use crate::input::{Chunk, Origin};
 use crate::ops::{Operation, Puzzles, Results};
@@ -35,18 +35,22 @@ impl Job for Operating {
     type Done = Done;
 
     fn run(&self, chunk: Chunk, worker: &Worker<'_, Done>) -> Result<()> {
-        let (progress, schema) = (chunk.progress, &self.renderer.schema);
+        let progress = chunk.progress;
         let (origin, batch) = worker.clocks.reading.time(|| chunk.parse())?;
-        if !schema.takes_marks || self.renderer.format == Format::Case {
-            refuse_marks(&origin)?;
-        }
-        let puzzles = if origin.plan.has_marks {
-            Puzzles::Marks(&batch.marks)
-        } else {
-            Puzzles::Grids(&batch.puzzles)
-        };
+        let (operation, backend, clocks) = (&self.operation, worker.backend, worker.clocks);
+        let (mut puzzles, mut parts) = clocks.solving.time(|| {
+            if !origin.plan.has_marks {
+                return Ok((
+                    Puzzles::Grids(&batch.puzzles),
+                    operation.apply(backend, &batch.puzzles),
+                ));
+            }
+            let parts = operation.apply_to_marks(backend, &batch.marks);
+            let parts = parts.filter(|_| self.renderer.format != Format::Case);
+            anyhow::Ok((Puzzles::Marks(&batch.marks), parts.ok_or_else(|| marks_refused(&origin))?))
+        })?;
         let report = Report::new(&origin, &batch, progress);
-        let mut sheet = Sheet {
+        let mut output = ChunkOutput {
             job: self,
             worker,
             lines_before: if self.renderer.shows_lines() { origin.lines_before()? } else { 0 },
@@ -59,32 +63,33 @@ impl Job for Operating {
             batch: &batch,
             report,
         };
-        let (mut entries, mut first) = (&batch.entries[..], 0);
+        let mut entries = &batch.entries[..];
         while !entries.is_empty() {
-            let rest = puzzles.slice(first..puzzles.count());
-            let results = worker.clocks.solving.time(|| self.operation.apply(worker.backend, rest));
-            let covered = match results.status.len() {
-                count if count == rest.count() => entries.len(),
-                count => (1..)
-                    .zip(entries)
-                    .filter(|(_, it)| it.content == Content::Sound)
-                    .take(count)
-                    .last()
-                    .map_or(0, |it| it.0),
-            };
-            worker.clocks.writing.time(|| sheet.add(&entries[..covered], rest, &results))?;
-            (entries, first) = (&entries[covered..], first + results.status.len());
+            // Entries without any puzzle need no part.
+            let results = clocks.solving.time(|| parts.next()).unwrap_or_default();
+            let (count, covered) = (results.status.len(), entries_of(&results, entries, puzzles));
+            clocks.writing.time(|| output.add(&entries[..covered], puzzles, &results))?;
+            (entries, puzzles) = (&entries[covered..], puzzles.slice(count..puzzles.count()));
         }
         worker.emit(Done {
-            bytes: sheet.bytes,
-            rows: sheet.rows,
-            end: Some((sheet.report, sheet.tally, sheet.effort)),
+            bytes: output.bytes,
+            rows: output.rows,
+            end: Some((output.report, output.tally, output.effort)),
         })
     }
 }
 
+/// How many of the entries that are left go with the next part of their puzzles' results.
+fn entries_of(part: &Results, entries: &[Entry], puzzles: Puzzles<'_>) -> usize {
+    if part.status.len() == puzzles.count() {
+        return entries.len();
+    }
+    let mut sound = entries.iter().enumerate().filter(|(_, it)| it.content == Content::Sound);
+    sound.nth(part.status.len()).map_or(entries.len(), |(next, _)| next)
+}
+
 /// A chunk's output and counts, as they grow.
-struct Sheet<'a> {
+struct ChunkOutput<'a> {
     job: &'a Operating,
     worker: &'a Worker<'a, Done>,
     origin: &'a Origin,
@@ -99,7 +104,7 @@ struct Sheet<'a> {
     effort: Effort,
 }
 
-impl Sheet<'_> {
+impl ChunkOutput<'_> {
     /// Adds entries whose sound records have these puzzles and results.
     fn add(&mut self, entries: &[Entry], puzzles: Puzzles<'_>, results: &Results) -> Result<()> {
         let (renderer, batch) = (&self.job.renderer, self.batch);

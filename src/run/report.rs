@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow};
 
 use crate::input::{Asides, Origin};
 use crate::record::Batch;
@@ -61,10 +61,12 @@ impl Report {
 }
 
 pub fn refuse_marks(origin: &Origin) -> Result<()> {
-    ensure!(
-        !origin.plan.has_marks,
+    if origin.plan.has_marks { Err(marks_refused(origin)) } else { Ok(()) }
+}
+
+pub fn marks_refused(origin: &Origin) -> anyhow::Error {
+    anyhow!(
         "{}: it holds 729-character pencil-mark puzzles (Sukaku), which only solve, count and solutions take, in any format but case",
         origin.source
-    );
-    Ok(())
+    )
 }

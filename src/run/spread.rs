@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::logic::{Level, Technique};
 use crate::ops::rate::Measure;
-use crate::ops::{Column, Results, Schema};
+use crate::ops::{Column, ColumnType, Results, Schema};
 use crate::output::svg::Chart;
 use crate::puzzle::claim::Status;
 
@@ -28,7 +28,7 @@ impl Spread {
     }
 
     pub fn count(&mut self, schema: &Schema, results: &Results) {
-        for (name, column) in schema.names.iter().zip(&results.columns) {
+        for ((name, kind), column) in schema.columns.iter().zip(&results.columns) {
             let rated =
                 (0..results.status.len()).filter(|&row| results.status[row] == Status::Solved);
             let counts = match column {
@@ -36,7 +36,7 @@ impl Spread {
                     counted(rated.map(|row| Some(numbers[row])), |it| it.to_string())
                 }
                 Column::Tenths(tenths) => {
-                    counted(rated.map(|row| tenths[row]), |it| show(name, it.into()))
+                    counted(rated.map(|row| tenths[row]), |it| show(*kind, it.into()))
                 }
                 Column::Words(words) => counted(rated.map(|row| words[row]), String::from),
                 Column::Grids(_) | Column::Steps(_) => continue,
@@ -57,10 +57,11 @@ impl Spread {
 
     /// Each measure's name, and a few labelled counts.
     fn histograms(&self) -> impl Iterator<Item = (&'static str, Vec<(String, u64)>)> {
-        let names = Measure::ALL.map(|measure| measure.name());
-        names
+        Measure::ALL
             .into_iter()
-            .filter_map(|name| Some((name, bins(name, self.0.get(name)?))))
+            .filter_map(|measure| {
+                Some((measure.name(), bins(measure, self.0.get(measure.name())?)))
+            })
             .filter(|it| !it.1.is_empty())
     }
 
@@ -113,41 +114,41 @@ fn counted<T: Ord>(
     counts.into_iter().map(shown).collect()
 }
 
-fn is_rating(name: &str) -> bool {
-    name.parse().is_ok_and(Measure::is_rating)
+fn show(kind: ColumnType, value: u64) -> String {
+    if kind == ColumnType::Tenths {
+        format!("{}.{}", value / 10, value % 10)
+    } else {
+        value.to_string()
+    }
 }
 
-fn show(name: &str, value: u64) -> String {
-    if is_rating(name) { format!("{}.{}", value / 10, value % 10) } else { value.to_string() }
-}
-
-fn bins(name: &str, counts: &BTreeMap<String, u64>) -> Vec<(String, u64)> {
+fn bins(measure: Measure, counts: &BTreeMap<String, u64>) -> Vec<(String, u64)> {
     let named = |word: &str| Some((word.to_owned(), *counts.get(word)?));
-    let mut bins: Vec<_> = match name {
-        "level" => Level::ALL.iter().filter_map(|level| named(level.name())).collect(),
-        "technique" => Technique::ALL.iter().filter_map(|it| named(it.name())).collect(),
-        _ => ranges(name, counts),
+    let mut bins: Vec<_> = match measure {
+        Measure::Level => Level::ALL.iter().filter_map(|level| named(level.name())).collect(),
+        Measure::Technique => Technique::ALL.iter().filter_map(|it| named(it.name())).collect(),
+        _ => ranges(measure, counts),
     };
     bins.extend(counts.get(UNKNOWN).map(|&count| ("unrated".into(), count)));
     bins
 }
 
 /// Ratings go by their group of rules, search sizes by powers of two, and others in eight steps.
-fn ranges(name: &str, counts: &BTreeMap<String, u64>) -> Vec<(String, u64)> {
+fn ranges(measure: Measure, counts: &BTreeMap<String, u64>) -> Vec<(String, u64)> {
     let parsed = counts
         .iter()
         .filter_map(|(value, &count)| Some((value.replace('.', "").parse().ok()?, count)));
     let values: BTreeMap<u64, u64> = parsed.collect();
     let (lowest, highest) =
         (values.keys().next().copied().unwrap_or(0), values.keys().last().copied().unwrap_or(0));
-    let bin_of = |value: u64| match name {
-        _ if is_rating(name) => SE_GROUPS.partition_point(|&last| last < value) as u64,
-        "search" => (u64::BITS - value.leading_zeros()).into(),
+    let bin_of = |value: u64| match measure {
+        _ if measure.is_rating() => SE_GROUPS.partition_point(|&last| last < value) as u64,
+        Measure::Search => (u64::BITS - value.leading_zeros()).into(),
         _ => (value - lowest) / ((highest - lowest) / 8 + 1),
     };
     let values: Vec<_> = values.into_iter().collect();
     let bin = |bin: &[(u64, u64)]| {
-        let (first, last) = (show(name, bin[0].0), show(name, bin[bin.len() - 1].0));
+        let [first, last] = [0, bin.len() - 1].map(|at| show(measure.column_type(), bin[at].0));
         let count = bin.iter().fold(0, |sum: u64, (_, count)| sum.saturating_add(*count));
         (if bin.len() == 1 { first } else { format!("{first}-{last}") }, count)
     };

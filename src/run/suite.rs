@@ -6,6 +6,8 @@ use anyhow::Result;
 
 use super::generating::Written;
 use super::pipeline::{Job, Worker};
+use crate::ops::ColumnType::Text;
+use crate::ops::Heading;
 use crate::ops::parallel::solve_all;
 use crate::ops::suite::{TestCase, suite};
 use crate::output::Format;
@@ -14,7 +16,8 @@ use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Status;
 use crate::solver::{Found, Goal};
 
-pub const SUITE_COLUMNS: [&str; 4] = ["puzzle", "solution", "status", "tests"];
+pub const SUITE_COLUMNS: [Heading; 4] =
+    [("puzzle", Text), ("solution", Text), ("status", Text), ("tests", Text)];
 
 pub struct MakingSuite {
     pub seed: u64,
@@ -29,7 +32,8 @@ impl MakingSuite {
         match self.format {
             Format::Csv | Format::Tsv | Format::Parquet => {
                 let values = [puzzle, answer, Value::Word(status), Value::Word(tests)];
-                self.format.write_row(out, SUITE_COLUMNS.into_iter().zip(values));
+                self.format
+                    .write_row(out, SUITE_COLUMNS.map(|(name, _)| name).into_iter().zip(values));
             }
             Format::Jsonl | Format::Json => self.format.write_row(
                 out,

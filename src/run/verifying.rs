@@ -8,6 +8,8 @@ use super::pipeline::{Job, Worker};
 use super::report::{Report, refuse_marks};
 use super::scoring::Score;
 use crate::input::{AnswerFile, Chunk, Inputs, Origin};
+use crate::ops::ColumnType::{Integer, Text};
+use crate::ops::Heading;
 use crate::ops::verify::{Difference, Judgement, Reason, Rules};
 use crate::output::value::{Value, write_fields};
 use crate::output::{Format, OriginalRows, Router};
@@ -15,8 +17,15 @@ use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Claim;
 use crate::record::{Batch, Content, FurtherClaim};
 
-pub const COLUMNS: [&str; 7] =
-    ["line", "puzzle", "answer", "verdict", "blanks", "blanks_right", "blanks_wrong"];
+pub const COLUMNS: [Heading; 7] = [
+    ("line", Integer),
+    ("puzzle", Text),
+    ("answer", Text),
+    ("verdict", Text),
+    ("blanks", Integer),
+    ("blanks_right", Integer),
+    ("blanks_wrong", Integer),
+];
 
 pub enum Part {
     /// Records that hold their own answers.
@@ -116,7 +125,7 @@ impl Verifying {
         match self.format {
             _ if self.keeps_right.is_some() => {}
             Some(format) if format.has_named_columns() => {
-                format.write_row(out, COLUMNS.into_iter().zip(fields()))
+                format.write_row(out, COLUMNS.map(|(name, _)| name).into_iter().zip(fields()))
             }
             _ if judgement.reason.is_some() => {
                 write_fields(out, b'\t', [Value::Number(line), verdict])

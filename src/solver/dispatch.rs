@@ -91,7 +91,7 @@ pub(super) fn try_sliced(
     answer: &mut impl FnMut(usize, &Found),
 ) -> Option<Vec<usize>> {
     let Goal::Count(limit @ ..=2) = goal else { return None };
-    // Its stage takes the bytes of a word to start with the lowest.
+    // The sliced engine loads several cells as one word, which works only in little-endian order.
     if puzzles.len() < least_sliced_batch(backend) || cfg!(target_endian = "big") {
         return None;
     }

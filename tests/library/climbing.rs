@@ -143,7 +143,7 @@ fn aims_out_of_reach_are_refused() {
         (any().rated(Measure::Se, 101..).technique(Technique::Nishio).climb(), "do not overlap"),
         (any().clues(19..=19).pattern(Pattern::Mirror), "22 to 81"),
         (any().clues(21..=21).rated(Measure::Clues, 25..), "leaves out some"),
-        (any().pattern(Pattern::Mirror).climb(), "no kind or pattern"),
+        (any().pattern(Pattern::Mirror).climb(), "no kind or symmetry"),
         (any().clues(70..=70).rated(Measure::Depth, 3..).climb(), "a trial climb found no"),
     ] {
         let refusal = generator.make(1, 0..1).unwrap_err().to_string();

@@ -13,7 +13,7 @@ mod solution;
 #[cfg(test)]
 mod tests;
 
-use super::{Column, Operation, Puzzles, Results, Schema};
+use super::{Column, ColumnType, Operation, Parts, Results, Schema};
 use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Status;
 use crate::solver::Backend;
@@ -35,11 +35,12 @@ pub struct Canon;
 
 impl Operation for Canon {
     fn schema(&self) -> Schema {
-        Schema { names: vec!["canon"], ..Schema::default() }
+        Schema { columns: vec![("canon", ColumnType::Text)], ..Schema::default() }
     }
 
-    fn apply(&self, _: Backend, puzzles: Puzzles<'_>) -> Results {
-        let columns = vec![Column::Grids(canon_each(puzzles.grids()))];
-        Results { status: vec![Status::Solved; puzzles.count()], columns, ..Results::default() }
+    fn apply<'a>(&'a self, _: Backend, puzzles: &'a [Puzzle]) -> Parts<'a> {
+        let columns = vec![Column::Grids(canon_each(puzzles))];
+        Results { status: vec![Status::Solved; puzzles.len()], columns, ..Results::default() }
+            .in_one_part()
     }
 }

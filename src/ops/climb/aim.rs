@@ -1,7 +1,7 @@
 //! What a climb looks for.
 
 use super::effort;
-use crate::logic::Technique::{DynamicChainsPlus, NestedChains};
+use crate::logic::Technique::{self, DynamicChainsPlus, NestedChains};
 use crate::ops::difficulty::Difficulty;
 use crate::ops::generate::{FEWEST_CLUES, FEWEST_SAMPLED_CLUES};
 use crate::ops::rate::{Measure, resistance};
@@ -23,11 +23,8 @@ pub enum Rarity {
 }
 
 /// For a measure, the lowest values that are [`Rarity::Climbed`], `Record` and `Unknown`.
-const THRESHOLDS: [(Measure, [u64; 3]); 3] = [
-    (Measure::Depth, [2, 3, 4]),
-    (Measure::Se, [92, 101, 120]),
-    (Measure::Technique, [DynamicChainsPlus as u64, NestedChains as u64, u64::MAX]),
-];
+const THRESHOLDS: [(Measure, [u64; 3]); 2] =
+    [(Measure::Depth, [2, 3, 4]), (Measure::Se, [92, 101, 120])];
 
 impl Rarity {
     pub fn of(difficulty: &Difficulty) -> Self {
@@ -35,7 +32,17 @@ impl Rarity {
             thresholds.partition_point(|&threshold| threshold <= difficulty.lowest(measure))
         };
         let most = THRESHOLDS.map(passed).into_iter().max().unwrap_or(0);
-        [Self::Sampled, Self::Climbed, Self::Record, Self::Unknown][most]
+        let by_measures = [Self::Sampled, Self::Climbed, Self::Record, Self::Unknown][most];
+        by_measures.max(Self::of_techniques(difficulty))
+    }
+
+    /// That of the commonest technique which the difficulty allows.
+    fn of_techniques(difficulty: &Difficulty) -> Self {
+        match difficulty.techniques().map(Technique::base_rating).min() {
+            Some(rating) if rating >= NestedChains.base_rating() => Self::Record,
+            Some(rating) if rating >= DynamicChainsPlus.base_rating() => Self::Climbed,
+            _ => Self::Sampled,
+        }
     }
 }
 
@@ -57,13 +64,17 @@ impl Aim {
     }
 
     /// The most puzzles that one climb gives. The rarer they are, the fewer relatives each has.
-    pub fn haul(&self) -> u64 {
+    pub fn climb_size(&self) -> u64 {
         if self.clues == Some(FEWEST_CLUES) || self.rarity() >= Rarity::Record { 1 } else { 50 }
     }
 
     /// The same, with any lower bound that is a [`Rarity::Record`] eased to just below those.
     pub(super) fn short_of_records(&self) -> Self {
         let mut aim = self.clone();
+        if Rarity::of_techniques(&aim.difficulty) == Rarity::Record {
+            aim.difficulty.ranges.retain(|&(measure, _)| measure != Measure::Technique);
+            aim.difficulty.add_technique(DynamicChainsPlus);
+        }
         for (measure, bounds) in &mut aim.difficulty.ranges {
             if let Some((_, [_, record, _])) = THRESHOLDS.iter().find(|it| it.0 == *measure)
                 && bounds.low >= Some(*record)

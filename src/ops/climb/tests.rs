@@ -49,6 +49,8 @@ fn moves_are_the_grids_that_leave_few_enough_candidates() {
 /// The suite and the manual count on this, and no seed could change it.
 #[test]
 fn the_usual_aims_pass_their_trials() {
+    let mut by_technique = Difficulty::default();
+    by_technique.add_technique(Technique::DynamicChainsPlus);
     for (clues, difficulty) in [
         (Some(17), Difficulty::default()),
         (None, Difficulty::at_least(Measure::Depth, 2)),
@@ -56,7 +58,7 @@ fn the_usual_aims_pass_their_trials() {
         (None, Difficulty::at_least(Measure::Depth, 3)),
         (None, Difficulty::at_least(Measure::Se, 92)),
         (None, Difficulty::at_least(Measure::Se, 119)),
-        (None, Difficulty::at_least(Measure::Technique, Technique::DynamicChainsPlus as u64)),
+        (None, by_technique),
     ] {
         let aim = Aim { clues, difficulty };
         assert_eq!(climber(Backend::fastest()).put_on_trial(&aim), Ok(()), "{aim:?}");

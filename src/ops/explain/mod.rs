@@ -4,7 +4,8 @@ mod explanation;
 mod trace;
 
 use super::rate::{NO_LIMIT, each_proper, later_steps};
-use super::{Column, Operation, Puzzles, Results, Schema};
+use super::workload::Workload;
+use super::{Column, ColumnType, Operation, Parts, Results, Schema};
 use crate::logic::board::Board;
 use crate::logic::bulk::PencilGrid;
 use crate::logic::{basic, name_pattern};
@@ -12,9 +13,6 @@ use crate::puzzle::{Digits, Outcome, Puzzle};
 use crate::solver::Backend;
 pub use explanation::{Explanation, Node, Step, Unit, row_and_column};
 pub use trace::trace;
-
-/// The name of the column of steps.
-pub const STEPS: &str = "steps";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Explain {
@@ -56,18 +54,23 @@ impl Explain {
 impl Operation for Explain {
     fn schema(&self) -> Schema {
         Schema {
-            names: vec!["se", STEPS],
+            columns: vec![("se", ColumnType::Tenths), ("steps", ColumnType::Steps)],
             can_fail: true,
             has_long_rows: true,
-            most_together: Some(16),
+            workload: Workload::EXPLAINING,
             ..Schema::default()
         }
     }
 
     /// One puzzle's steps can take megabytes.
-    fn apply(&self, backend: Backend, puzzles: Puzzles<'_>) -> Results {
-        let first = puzzles.slice(0..puzzles.count().min(1));
-        let results = self.each(backend, first.grids());
+    fn apply<'a>(&'a self, backend: Backend, puzzles: &'a [Puzzle]) -> Parts<'a> {
+        Box::new(puzzles.chunks(1).map(move |puzzle| self.results(backend, puzzle)))
+    }
+}
+
+impl Explain {
+    fn results(self, backend: Backend, puzzles: &[Puzzle]) -> Results {
+        let results = self.each(backend, puzzles);
         let unrated = results.iter().flatten().filter(|it| it.se.is_none()).count() as u64;
         let status = Results::of_proper(&results, Vec::new());
         let parts = results

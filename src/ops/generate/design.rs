@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use super::draft::{OnMiss, make_each};
 use super::reach::OutOfReach;
-use super::recipe::{Kind, Pattern, Recipe};
+use super::recipe::{ClueSymmetry, Kind, Recipe};
 use super::sieve::{Keep, Sieve};
 use crate::puzzle::random::Random;
 use crate::puzzle::{CELLS, Puzzle};
@@ -32,10 +32,10 @@ impl Clues {
         Self { fewest: Some(clues), most: Some(clues) }
     }
 
-    fn closed_for(self, kind: Kind, pattern: Option<Pattern>) -> RangeInclusive<usize> {
-        let sampled = kind.sampled_clues(pattern);
+    fn closed_for(self, kind: Kind, symmetry: Option<ClueSymmetry>) -> RangeInclusive<usize> {
+        let sampled = kind.sampled_clues(symmetry);
         let is_sampled = self.most.is_none_or(|most| most >= *sampled.start());
-        let reach = if is_sampled { sampled } else { kind.reachable_clues(pattern) };
+        let reach = if is_sampled { sampled } else { kind.reachable_clues(symmetry) };
         self.fewest.unwrap_or(*reach.start())..=self.most.unwrap_or(*reach.end())
     }
 }
@@ -47,12 +47,12 @@ pub struct Design {
     pub kinds: Vec<Kind>,
     /// Each kind goes round these counts. Without any, puzzles start from minimal ones.
     pub clues: Option<Clues>,
-    pub pattern: Option<Pattern>,
+    pub symmetry: Option<ClueSymmetry>,
 }
 
 impl Default for Design {
     fn default() -> Self {
-        Self { kinds: vec![Kind::Unique], clues: None, pattern: None }
+        Self { kinds: vec![Kind::Unique], clues: None, symmetry: None }
     }
 }
 
@@ -64,10 +64,10 @@ impl Design {
         }
         let Some(clues) = self.clues else { return Ok(()) };
         for &kind in &self.kinds {
-            let reach = kind.reachable_clues(self.pattern);
-            let (fewest, most) = clues.closed_for(kind, self.pattern).into_inner();
+            let reach = kind.reachable_clues(self.symmetry);
+            let (fewest, most) = clues.closed_for(kind, self.symmetry).into_inner();
             if let Some(clues) = [fewest, most].into_iter().find(|end| !reach.contains(end)) {
-                let recipe = Recipe { kind, clues: None, pattern: self.pattern };
+                let recipe = Recipe { kind, clues: None, symmetry: self.symmetry };
                 return Err(OutOfReach::Clues { clues, recipe, reach });
             }
             if fewest > most {
@@ -97,7 +97,7 @@ impl Design {
 
     /// The fewest clues of any puzzle with one solution, if a range is given.
     pub fn fewest_clues(&self) -> Option<usize> {
-        Some(*self.clues?.closed_for(Kind::Unique, self.pattern).start())
+        Some(*self.clues?.closed_for(Kind::Unique, self.symmetry).start())
     }
 
     /// The kinds start at evenly spaced counts, so that a short series also covers the range.
@@ -106,11 +106,11 @@ impl Design {
         let (round, turn) = (number / kinds, number % kinds);
         let kind = self.kinds[turn as usize];
         let clues = self.clues.map(|clues| {
-            let (fewest, most) = clues.closed_for(kind, self.pattern).into_inner();
+            let (fewest, most) = clues.closed_for(kind, self.symmetry).into_inner();
             let counts = (most - fewest + 1) as u64;
             fewest + ((round % counts + turn * counts / kinds) % counts) as usize
         });
-        Recipe { kind, clues, pattern: self.pattern }
+        Recipe { kind, clues, symmetry: self.symmetry }
     }
 
     /// A number's recipe once so many of its draws have been repeats. A count of clues that has run
@@ -118,7 +118,7 @@ impl Design {
     pub fn recipe_after(&self, number: u64, attempts: u64) -> Recipe {
         let mut recipe = self.recipe(number);
         if let (Some(clues @ ..SCARCE_BELOW), Some(range)) = (recipe.clues, self.clues) {
-            let most = *range.closed_for(recipe.kind, self.pattern).end();
+            let most = *range.closed_for(recipe.kind, self.symmetry).end();
             recipe.clues = Some(most.min(clues + (attempts / ATTEMPTS_AT_A_COUNT) as usize));
         }
         recipe

@@ -99,7 +99,7 @@ impl Draft {
     }
 
     /// Adds a last clue, among the digits that `wanted` picks from a blank cell's candidates and
-    /// its digit in the solution. Under a pattern the cell has a partner, which gets its right digit.
+    /// its digit in the solution. Under a symmetry the cell has a partner, which gets its right digit.
     fn with_wrong_clue(
         &mut self,
         wanted: impl Fn(Candidates, Candidates) -> Candidates,
@@ -108,7 +108,7 @@ impl Draft {
         let mut choices = Vec::with_capacity(CELLS * 9);
         for cell in (0..CELLS).filter(|&cell| board.puzzle.0[cell] == 0) {
             let partner = self.thinning.partner(cell);
-            let digits = match self.recipe.pattern {
+            let digits = match self.recipe.symmetry {
                 None => wanted(board.candidates(cell), only(solution[cell])),
                 Some(_) if partner == cell => continue,
                 Some(_) => {
@@ -128,8 +128,8 @@ impl Draft {
 /// Draws a grid and an order, and removes the clues that can go before the engine is needed.
 fn start(recipe: Recipe, random: &mut Random) -> Thinning {
     let grid = random_full(random);
-    let mut thinning = Thinning::new(&Puzzle(grid), grid, random.permutation(), recipe.pattern);
-    let added_last = if recipe.pattern.is_some() { 2 } else { 1 };
+    let mut thinning = Thinning::new(&Puzzle(grid), grid, random.permutation(), recipe.symmetry);
+    let added_last = if recipe.symmetry.is_some() { 2 } else { 1 };
     match (recipe.kind, recipe.clues) {
         (_, None) => thinning.thin_uniquely_to(None),
         (Kind::Unique, clues) => thinning.thin_uniquely_to(clues),

@@ -18,5 +18,5 @@ pub use {
     derive::{add_clues, disguise},
     design::{Clues, Design, draw, minimal},
     reach::OutOfReach,
-    recipe::{FEWEST_CLUES, FEWEST_SAMPLED_CLUES, Kind, Pattern},
+    recipe::{ClueSymmetry, FEWEST_CLUES, FEWEST_SAMPLED_CLUES, Kind},
 };

@@ -43,11 +43,11 @@ impl Kind {
     }
 
     /// The numbers of clues that can be drawn in reasonable time. Removing clues at random reaches
-    /// 20 about once in 20,000 grids, and 19 about once in two million. With a pattern it reaches
+    /// 20 about once in 20,000 grids, and 19 about once in two million. With a symmetry it reaches
     /// 22 once in 3,000 to 11,000 grids, and 21 at best once in 70,000.
-    pub(super) fn sampled_clues(self, pattern: Option<Pattern>) -> RangeInclusive<usize> {
-        let fewest = if pattern.is_some() { 22 } else { FEWEST_SAMPLED_CLUES };
-        match (self, pattern) {
+    pub(super) fn sampled_clues(self, symmetry: Option<ClueSymmetry>) -> RangeInclusive<usize> {
+        let fewest = if symmetry.is_some() { 22 } else { FEWEST_SAMPLED_CLUES };
+        match (self, symmetry) {
             (Self::Unique, _) => fewest..=81,
             (Self::Multiple, None) => 0..=77,
             (Self::Multiple, Some(_)) => 0..=73,
@@ -59,18 +59,18 @@ impl Kind {
     }
 
     /// Those, and the ones that can be climbed to.
-    pub(super) fn reachable_clues(self, pattern: Option<Pattern>) -> RangeInclusive<usize> {
-        match (self, pattern) {
+    pub(super) fn reachable_clues(self, symmetry: Option<ClueSymmetry>) -> RangeInclusive<usize> {
+        match (self, symmetry) {
             (Self::Unique, None) => FEWEST_CLUES..=CELLS,
-            _ => self.sampled_clues(pattern),
+            _ => self.sampled_clues(symmetry),
         }
     }
 }
 
-/// A symmetry of the cells that have clues.
+/// A symmetry of the cells that have clues: the command's `--symmetry`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Pattern {
+pub enum ClueSymmetry {
     /// The same after a half turn.
     Rotational,
     /// The same with left and right swapped.
@@ -79,9 +79,9 @@ pub enum Pattern {
     Diagonal,
 }
 
-by_name!(Pattern);
+by_name!(ClueSymmetry);
 
-impl Pattern {
+impl ClueSymmetry {
     #[doc(hidden)]
     pub const ALL: [Self; 3] = [Self::Rotational, Self::Mirror, Self::Diagonal];
 
@@ -110,18 +110,18 @@ pub struct Recipe {
     pub kind: Kind,
     /// Within [`Kind::reachable_clues`]. `None` starts from a minimal puzzle.
     pub clues: Option<usize>,
-    pub pattern: Option<Pattern>,
+    pub symmetry: Option<ClueSymmetry>,
 }
 
 impl Recipe {
-    pub const MINIMAL: Self = Self { kind: Kind::Unique, clues: None, pattern: None };
+    pub const MINIMAL: Self = Self { kind: Kind::Unique, clues: None, symmetry: None };
 
     /// Whether a run could draw two equivalent puzzles of it, so that they have to be compared.
     ///
     /// That takes nearly full grids, of which 5.5 billion differ, or nearly empty ones. Each other
     /// recipe has over about 10^21 distinct puzzles, or is as much slower to draw as it has fewer.
     pub fn may_repeat(self) -> bool {
-        let plentiful = match (self.pattern, self.kind) {
+        let plentiful = match (self.symmetry, self.kind) {
             (Some(_), _) => 28..=60,
             (None, Kind::Multiple | Kind::Clash) => 22..=67,
             (None, Kind::Unique | Kind::Unsolvable) => FEWEST_SAMPLED_CLUES..=67,
@@ -136,11 +136,11 @@ impl fmt::Display for Recipe {
         write!(f, "{} puzzles", self.kind.name())?;
         let clues =
             self.clues.map(|clues| format!("{clues} clue{}", if clues == 1 { "" } else { "s" }));
-        match (self.pattern.map(Pattern::name), clues) {
+        match (self.symmetry.map(ClueSymmetry::name), clues) {
             (None, None) => Ok(()),
             (None, Some(clues)) => write!(f, " with {clues}"),
-            (Some(pattern), None) => write!(f, " with {pattern} symmetry"),
-            (Some(pattern), Some(clues)) => write!(f, " with {pattern} symmetry and {clues}"),
+            (Some(symmetry), None) => write!(f, " with {symmetry} symmetry"),
+            (Some(symmetry), Some(clues)) => write!(f, " with {symmetry} symmetry and {clues}"),
         }
     }
 }

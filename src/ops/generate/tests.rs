@@ -10,11 +10,15 @@ use crate::puzzle::{cell_in, units_of};
 use crate::solver::Backend;
 use crate::{count, solve};
 
-const PATTERNS: [Option<Pattern>; 4] =
-    [None, Some(Pattern::Rotational), Some(Pattern::Mirror), Some(Pattern::Diagonal)];
+const PATTERNS: [Option<ClueSymmetry>; 4] = [
+    None,
+    Some(ClueSymmetry::Rotational),
+    Some(ClueSymmetry::Mirror),
+    Some(ClueSymmetry::Diagonal),
+];
 
-fn design(kind: Kind, clues: Option<usize>, pattern: Option<Pattern>) -> Design {
-    Design { kinds: vec![kind], clues: clues.map(Clues::exactly), pattern }
+fn design(kind: Kind, clues: Option<usize>, symmetry: Option<ClueSymmetry>) -> Design {
+    Design { kinds: vec![kind], clues: clues.map(Clues::exactly), symmetry }
 }
 
 fn make(design: &Design, numbers: Range<u64>) -> Vec<Puzzle> {
@@ -41,13 +45,13 @@ fn kind_of(puzzle: &Puzzle) -> Kind {
     }
 }
 
-fn image_of(cell: usize, pattern: Option<Pattern>) -> usize {
+fn image_of(cell: usize, symmetry: Option<ClueSymmetry>) -> usize {
     let (row, column) = (cell / 9, cell % 9);
-    let (row, column) = match pattern {
+    let (row, column) = match symmetry {
         None => (row, column),
-        Some(Pattern::Rotational) => (8 - row, 8 - column),
-        Some(Pattern::Mirror) => (row, 8 - column),
-        Some(Pattern::Diagonal) => (column, row),
+        Some(ClueSymmetry::Rotational) => (8 - row, 8 - column),
+        Some(ClueSymmetry::Mirror) => (row, 8 - column),
+        Some(ClueSymmetry::Diagonal) => (column, row),
     };
     row * 9 + column
 }
@@ -59,18 +63,18 @@ fn one_in(odds: u128) -> impl Fn(&[Puzzle]) -> Vec<bool> {
 
 #[test]
 fn each_kind_has_its_verdict_its_pattern_and_its_number_of_clues() {
-    for (kind, pattern) in Kind::ALL.into_iter().flat_map(|kind| PATTERNS.map(|p| (kind, p))) {
-        let (fewest, most) = kind.sampled_clues(pattern).into_inner();
+    for (kind, symmetry) in Kind::ALL.into_iter().flat_map(|kind| PATTERNS.map(|p| (kind, p))) {
+        let (fewest, most) = kind.sampled_clues(symmetry).into_inner();
         // The lowest counts of a proper puzzle take too long for a quick test.
         let fewest = if fewest >= 17 { fewest + 4 } else { fewest };
         for wanted in [None, Some(fewest), Some(fewest + 1), Some(30), Some(most - 1), Some(most)] {
-            let puzzles = make(&design(kind, wanted, pattern), 0..4);
+            let puzzles = make(&design(kind, wanted, symmetry), 0..4);
             assert_eq!(puzzles.len(), 4);
             for puzzle in puzzles {
                 assert_eq!(kind_of(&puzzle), kind, "{puzzle}");
                 assert!(wanted.is_none_or(|wanted| clues(&puzzle).count() == wanted), "{puzzle}");
                 assert!(
-                    clues(&puzzle).all(|cell| puzzle.0[image_of(cell, pattern)] != 0),
+                    clues(&puzzle).all(|cell| puzzle.0[image_of(cell, symmetry)] != 0),
                     "{puzzle}"
                 );
             }
@@ -80,11 +84,11 @@ fn each_kind_has_its_verdict_its_pattern_and_its_number_of_clues() {
 
 #[test]
 fn a_minimal_puzzle_needs_every_clue_or_pair() {
-    for pattern in PATTERNS {
-        for puzzle in make(&design(Kind::Unique, None, pattern), 0..15) {
+    for symmetry in PATTERNS {
+        for puzzle in make(&design(Kind::Unique, None, symmetry), 0..15) {
             for cell in clues(&puzzle) {
                 let mut thinner = puzzle;
-                (thinner.0[cell], thinner.0[image_of(cell, pattern)]) = (0, 0);
+                (thinner.0[cell], thinner.0[image_of(cell, symmetry)]) = (0, 0);
                 assert_eq!(count(&thinner, 2), 2, "{puzzle} without cell {cell}");
             }
         }
@@ -93,8 +97,8 @@ fn a_minimal_puzzle_needs_every_clue_or_pair() {
 
 #[test]
 fn a_puzzle_depends_on_neither_its_engine_nor_its_batch() {
-    for pattern in [None, Some(Pattern::Mirror)] {
-        let design = Design { kinds: Kind::ALL.into(), clues: Some(Clues::exactly(32)), pattern };
+    for symmetry in [None, Some(ClueSymmetry::Mirror)] {
+        let design = Design { kinds: Kind::ALL.into(), clues: Some(Clues::exactly(32)), symmetry };
         let all = make(&design, 0..40);
         for backend in Backend::available() {
             assert_eq!(design.make(backend, 42, 30..40, None), Ok(all[30..].into()), "{backend:?}");
@@ -108,7 +112,7 @@ fn a_puzzle_depends_on_neither_its_engine_nor_its_batch() {
 fn kinds_take_turns_and_each_goes_round_the_counts() {
     let kinds = [Kind::Unique, Kind::Clash];
     let range = Clues { fewest: Some(40), most: Some(43) };
-    let puzzles = make(&Design { kinds: kinds.into(), clues: Some(range), pattern: None }, 0..8);
+    let puzzles = make(&Design { kinds: kinds.into(), clues: Some(range), symmetry: None }, 0..8);
     for (number, clues) in (0..).zip([40, 42, 41, 43, 42, 40, 43, 41]) {
         let alone = design(kinds[number as usize % 2], Some(clues), None);
         assert_eq!(make(&alone, number..number + 1), [puzzles[number as usize]]);
@@ -119,7 +123,7 @@ fn kinds_take_turns_and_each_goes_round_the_counts() {
 fn open_ends_stop_where_each_kind_does() {
     let counts = |kind, fewest, most| {
         let design =
-            Design { kinds: vec![kind], clues: Some(Clues { fewest, most }), pattern: None };
+            Design { kinds: vec![kind], clues: Some(Clues { fewest, most }), symmetry: None };
         make(&design, 0..4).iter().map(Puzzle::clues).collect::<Vec<_>>()
     };
     assert_eq!(counts(Kind::Unique, Some(79), None), [79, 80, 81, 79]);
@@ -131,7 +135,7 @@ fn open_ends_stop_where_each_kind_does() {
 fn plans_out_of_reach_are_refused() {
     let refusal = |kinds: &[Kind], fewest, most| {
         let design =
-            Design { kinds: kinds.into(), clues: Some(Clues { fewest, most }), pattern: None };
+            Design { kinds: kinds.into(), clues: Some(Clues { fewest, most }), symmetry: None };
         design.make(Backend::fastest(), 1, 0..1, None).expect_err("out of reach").to_string()
     };
     assert!(refusal(&[Kind::Unique], Some(16), Some(30)).contains("17 to 81"));

@@ -4,7 +4,7 @@
 //! engine.
 
 use super::board::Board;
-use super::recipe::Pattern;
+use super::recipe::ClueSymmetry;
 use super::swaps::Swaps;
 use crate::puzzle::{CELLS, Digits, Puzzle};
 use crate::solver::{ALL_DIGITS, Found, Query, only};
@@ -15,7 +15,7 @@ pub struct Thinning {
     swaps: Swaps,
     clues: usize,
     /// With one, a cell and its partner go together, at the turn of the lower.
-    pattern: Option<Pattern>,
+    symmetry: Option<ClueSymmetry>,
     /// The cells in the order of their removal, and how many have had their turn.
     order: [u8; CELLS],
     tried: usize,
@@ -29,7 +29,7 @@ impl Thinning {
         puzzle: &Puzzle,
         solution: Digits,
         order: [u8; CELLS],
-        pattern: Option<Pattern>,
+        symmetry: Option<ClueSymmetry>,
     ) -> Self {
         let (board, clues) = (Board::new(puzzle), puzzle.clues());
         let swaps = Swaps::of(&solution);
@@ -38,7 +38,7 @@ impl Thinning {
             solution,
             swaps,
             clues,
-            pattern,
+            symmetry,
             order,
             tried: 0,
             target: None,
@@ -61,7 +61,7 @@ impl Thinning {
     /// The cell that goes with this one, which may be itself.
     #[inline]
     pub(super) fn partner(&self, cell: usize) -> usize {
-        self.pattern.map_or(cell, |pattern| pattern.partner(cell))
+        self.symmetry.map_or(cell, |symmetry| symmetry.partner(cell))
     }
 
     pub(super) fn is_on_target(&self) -> bool {
@@ -133,7 +133,7 @@ impl Thinning {
         while self.clues > self.target.unwrap_or(0) {
             let cell = usize::from(*self.order.get(self.tried)?);
             self.tried += 1;
-            if self.has_clue(cell) && (self.pattern.is_none() || self.pattern_allows(cell)) {
+            if self.has_clue(cell) && (self.symmetry.is_none() || self.symmetry_allows(cell)) {
                 return Some(cell);
             }
         }
@@ -142,7 +142,7 @@ impl Thinning {
 
     /// Whether it is the turn of this cell and its partner, and the target is in reach without them.
     #[inline(never)]
-    fn pattern_allows(&self, cell: usize) -> bool {
+    fn symmetry_allows(&self, cell: usize) -> bool {
         let surplus = self.target.map(|target| self.clues - target);
         if self.partner(cell) != cell {
             return cell < self.partner(cell) && surplus != Some(1);

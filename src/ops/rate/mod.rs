@@ -8,7 +8,8 @@ mod tests;
 
 use super::canon::canon;
 use super::solve::SolveMode;
-use super::{Column, Operation, Puzzles, Results, Schema};
+use super::workload::Workload;
+use super::{Column, ColumnType, Operation, Parts, Puzzles, Results, Schema};
 use crate::logic::bulk::{PencilGrid, Singles};
 use crate::logic::{HIGHEST_RATING, Level, Technique};
 use crate::puzzle::names::by_name;
@@ -74,7 +75,15 @@ impl Measure {
 
     /// Whether it is on Explainer's scale, and so in tenths.
     pub(crate) fn is_rating(self) -> bool {
-        matches!(self, Self::Se | Self::Ep | Self::Ed)
+        self.column_type() == ColumnType::Tenths
+    }
+
+    pub(crate) fn column_type(self) -> ColumnType {
+        match self {
+            Self::Clues | Self::Depth | Self::Search => ColumnType::Integer,
+            Self::Se | Self::Ep | Self::Ed => ColumnType::Tenths,
+            Self::Level | Self::Technique => ColumnType::Text,
+        }
     }
 }
 
@@ -196,21 +205,27 @@ impl Operation for Rate {
         let is_slow =
             self.needed_limit().is_some() || self.measures.iter().any(|it| it.is_rating());
         Schema {
-            names: self.measures.iter().map(|measure| measure.name()).collect(),
+            columns: self.measures.iter().map(|it| (it.name(), it.column_type())).collect(),
             can_fail: true,
             has_spread: true,
-            most_together: is_slow.then_some(512),
+            workload: if is_slow { Workload::of_rating(self.se_limit) } else { Workload::LIGHT },
             ..Schema::default()
         }
     }
 
-    fn apply(&self, backend: Backend, puzzles: Puzzles<'_>) -> Results {
-        let results = self.each(backend, puzzles.grids());
+    fn apply<'a>(&'a self, backend: Backend, puzzles: &'a [Puzzle]) -> Parts<'a> {
+        self.results(backend, puzzles).in_one_part()
+    }
+}
+
+impl Rate {
+    fn results(&self, backend: Backend, puzzles: &[Puzzle]) -> Results {
+        let results = self.each(backend, puzzles);
         let is_unrated = |(result, puzzle): &(&Result<Rating, _>, &Puzzle)| {
             let lacks = |rating: Rating| self.measures.iter().any(|&it| rating.get(it).is_none());
             result.is_ok_and(lacks) && !puzzle.is_full()
         };
-        let unrated = results.iter().zip(puzzles.grids()).filter(is_unrated);
+        let unrated = results.iter().zip(puzzles).filter(is_unrated);
         Results {
             unrated: unrated.count() as u64,
             ..Results::of_proper(&results, self.columns(&results))
@@ -224,15 +239,17 @@ pub struct SolveAndRate(pub Rate);
 impl Operation for SolveAndRate {
     fn schema(&self) -> Schema {
         let rating = self.0.schema();
-        let names = [SolveMode::Unique.schema().names, rating.names.clone()].concat();
-        Schema { names, has_spread: false, ..rating }
+        let columns = [SolveMode::Unique.schema().columns, rating.columns.clone()].concat();
+        Schema { columns, has_spread: false, ..rating }
     }
 
-    fn apply(&self, backend: Backend, puzzles: Puzzles<'_>) -> Results {
-        let (mut results, rated) =
-            (SolveMode::Unique.apply(backend, puzzles), self.0.apply(backend, puzzles));
+    fn apply<'a>(&'a self, backend: Backend, puzzles: &'a [Puzzle]) -> Parts<'a> {
+        let (mut results, rated) = (
+            SolveMode::Unique.results(backend, Puzzles::Grids(puzzles)),
+            self.0.results(backend, puzzles),
+        );
         results.columns.extend(rated.columns);
-        Results { unrated: rated.unrated, ..results }
+        Results { unrated: rated.unrated, ..results }.in_one_part()
     }
 }
 

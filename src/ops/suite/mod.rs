@@ -116,7 +116,7 @@ impl Turn {
         clues: Option<usize>,
         is_wanted: impl Fn(&Puzzle) -> bool,
     ) -> Puzzle {
-        let design = Design { kinds: vec![kind], clues: clues.map(Clues::exactly), pattern: None };
+        let design = Design { kinds: vec![kind], clues: clues.map(Clues::exactly), symmetry: None };
         let mut random = self.random();
         loop {
             let puzzles = design.make(self.backend, random.seed(), 0..1, None);

@@ -11,6 +11,7 @@ use parquet::schema::types::{SchemaDescriptor, Type, TypePtr};
 use super::arrow;
 use super::metadata::Metadata;
 use super::shape::{self, Shape};
+use crate::ops::{ColumnType, Heading};
 use crate::packed;
 use crate::text::quoted;
 
@@ -27,13 +28,12 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// A result's name has one type in every command.
-    pub fn of_result(name: &str) -> Self {
-        match name {
-            "line" | "count" | "guesses" | "clues" | "depth" | "search" | "blanks"
-            | "blanks_right" | "blanks_wrong" => Self::Integer,
-            "se" | "ep" | "ed" => Self::Float,
-            _ => Self::Text,
+    /// The type of a result's values.
+    pub fn of_result(kind: ColumnType) -> Self {
+        match kind {
+            ColumnType::Text | ColumnType::Steps => Self::Text,
+            ColumnType::Integer => Self::Integer,
+            ColumnType::Tenths => Self::Float,
         }
     }
 
@@ -70,8 +70,10 @@ impl TableSchema {
         Self { fields, ..Self::default() }
     }
 
-    pub fn of_results(names: &[&str]) -> Self {
-        Self::of_fields(names.iter().map(|name| Kind::of_result(name).column(name)).collect())
+    pub fn of_results(columns: &[Heading]) -> Self {
+        Self::of_fields(
+            columns.iter().map(|&(name, kind)| Kind::of_result(kind).column(name)).collect(),
+        )
     }
 
     pub fn of_input(columns: &packed::Columns) -> Result<Self> {

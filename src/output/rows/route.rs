@@ -4,7 +4,9 @@ use anyhow::{Result, bail, ensure};
 
 use super::field::{cannot_carry, free_name};
 use crate::input::{Dialect, Framing, Plan};
+use crate::ops::{ColumnType, Heading};
 use crate::output::Format;
+use crate::output::format::STATUS;
 use crate::output::parquet::shape::Shape;
 use crate::output::parquet::{Kind, RangeIndex, TableSchema};
 use crate::text::quoted;
@@ -21,7 +23,7 @@ pub struct RowOptions {
     /// Whether the rows are a shard's or a live pipe's, which cannot wait for all the others.
     pub is_partial: bool,
     /// The results to add to each row.
-    pub added: Vec<&'static str>,
+    pub added: Vec<Heading>,
     /// A column that bare grids get for what their records claim, even if their file has none.
     pub claims: Option<Claims>,
 }
@@ -136,17 +138,17 @@ impl Route {
         Ok(())
     }
 
-    fn add_results(&mut self, results: &[&'static str]) {
+    fn add_results(&mut self, results: &[Heading]) {
         // Elsewhere a failure is named in the first result's place.
         let is_typed = self.target == Target::Table(Format::Parquet);
         let needs_status =
-            is_typed && results.first().is_some_and(|it| Kind::of_result(it) != Kind::Text);
-        for &result in results.iter().chain(needs_status.then_some(&"status")) {
+            is_typed && results.first().is_some_and(|(_, kind)| *kind != ColumnType::Text);
+        for &(result, kind) in results.iter().chain(needs_status.then_some(&STATUS)) {
             // A data set often has a column named `solution` already.
             let wanted = if result == "solution" { "result" } else { result };
             let name =
                 free_name(wanted, |name| self.all_names().any(|it| it.eq_ignore_ascii_case(name)));
-            let kind = Kind::of_result(result);
+            let kind = Kind::of_result(kind);
             self.schema.iter_mut().for_each(|schema| schema.add(&name, kind));
             self.added.push((name, kind));
         }

@@ -35,7 +35,7 @@ fn mixed_puzzles(seed: u64, count: u64, clues: usize) -> Vec<Puzzle> {
     let kinds = [Kind::Unique, Kind::Multiple, Kind::Unsolvable, Kind::Clash];
     let make = |number: u64| {
         let kinds = vec![kinds[(seed ^ number) as usize % 4]];
-        let design = Design { kinds, clues: Some(Clues::exactly(clues)), pattern: None };
+        let design = Design { kinds, clues: Some(Clues::exactly(clues)), symmetry: None };
         design.make(Backend::Backtrack, seed, number..number + 1, None).unwrap()
     };
     (0..count).flat_map(make).collect()

@@ -57,7 +57,7 @@ fn parse(text: &str) -> Puzzle {
 }
 
 fn generated(kind: Kind, clues: Option<usize>, count: u64) -> impl Iterator<Item = Puzzle> {
-    let design = Design { kinds: vec![kind], clues: clues.map(Clues::exactly), pattern: None };
+    let design = Design { kinds: vec![kind], clues: clues.map(Clues::exactly), symmetry: None };
     design.make(Backend::fastest(), clues.unwrap_or(0) as u64, 0..count, None).unwrap().into_iter()
 }
 
