@@ -23,6 +23,7 @@
 //! | Those, on pencil marks | [`PencilMarks`] |
 //! | `verify` | [`Verifier`] |
 //! | `generate` | [`generate`], [`Generator`], [`suite`] |
+//! | `split`, `trace` | [`split`], [`trace`], [`search_trace`] |
 //! | `dedup`, `canon` | [`duplicates`], [`DuplicateFinder`], [`canon`] |
 //! | `rate`, `explain` | [`rate`], [`explain`], [`trace`], [`Explainer`] |
 //! | `hint` | [`hint`], [`Hinter`], [`Position`] |
@@ -84,7 +85,7 @@ pub mod __private;
 
 pub use api::augmenting::{Symmetry, augment, augment_pairs, symmetries};
 pub use api::board::{BoardError, solve_board};
-pub use api::data_sets::{DuplicateFinder, Sameness, canon, duplicates, minimize};
+pub use api::data_sets::{DuplicateFinder, Sameness, canon, duplicates, minimize, split};
 pub use api::explaining::{Explainer, explain, rate, trace};
 #[cfg(feature = "files")]
 pub use api::files;
@@ -93,6 +94,7 @@ pub use api::hinting::{Hinter, hint};
 pub use api::solving::{
     count, count_batch, solutions, solve, solve_batch, solve_batch_with, solve_with,
 };
+pub use api::tracing::search_trace;
 pub use api::verifying::{Answer, Verifier};
 pub use logic::{Level, Technique};
 pub use ops::explain::{Explanation, Node, Step, Unit};
@@ -101,7 +103,9 @@ pub use ops::hint::{Hint, Mistake, MistakeKind};
 pub use ops::parallel::on_this_thread;
 pub use ops::rate::{Measure, Rating};
 pub use ops::solve::SolveMode;
+pub use ops::split::ShareError;
 pub use ops::suite::TestCase;
+pub use ops::trace::{Event, NoTrace};
 pub use ops::verify::{Judgement, Reason};
 pub use puzzle::names::ParseNameError;
 pub use puzzle::{

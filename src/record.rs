@@ -180,6 +180,12 @@ impl Batch {
         records.map(|(entry, place)| (entry, place.and_then(|place| self.puzzles.get(place))))
     }
 
+    /// For each sound record, the grid that it names as its solution.
+    pub fn given_solutions(&self) -> Vec<Option<&Puzzle>> {
+        let sound = self.records().zip(&self.claims).filter(|((_, puzzle), _)| puzzle.is_some());
+        sound.map(|(_, claim)| claim.grid()).collect()
+    }
+
     /// Takes the claims of each record.
     pub fn take_answers(&mut self) -> impl Iterator<Item = Answers> + use<> {
         let mut further = std::mem::take(&mut self.further_claims).into_iter().peekable();

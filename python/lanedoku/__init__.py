@@ -16,6 +16,7 @@ __version__ = VERSION
 __all__ = [
     "TECHNIQUES",
     "Loaded",
+    "Searched",
     "Solved",
     "Status",
     "Suite",
@@ -34,15 +35,16 @@ __all__ = [
     "solutions",
     "solve",
     "solve_board",
+    "split",
     "suite",
     "trace",
     "verify",
 ]
 
 if TYPE_CHECKING:
-    from ._data_sets import augment, canon, duplicates, generate, load, minimize, suite
+    from ._data_sets import augment, canon, duplicates, generate, load, minimize, split, suite
     from ._difficulty import TECHNIQUES, explain, hint, rate, trace
-    from ._results import Loaded, Solved, Status, Suite, Traced, Verified
+    from ._results import Loaded, Searched, Solved, Status, Suite, Traced, Verified
     from ._solving import count, solutions, solve, solve_board, verify
 else:
     # These are imported on first use, so that the command starts without NumPy.

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -176,6 +176,27 @@ def duplicates(
     by_solution = None if by is None else by == "solution"
     _native.duplicates(batch, others, exact, by_solution, thread_count(threads), repeats)
     return batch.result(repeats)
+
+
+def split(
+    puzzles: Puzzles,
+    into: Mapping[str, float],
+    seed: int = 0,
+    *,
+    errors: Errors = "raise",
+    threads: int | None = None,
+) -> Any:
+    """Gives the name of each puzzle's part, for shares such as `{"train": 0.9, "test": 0.1}`.
+
+    No two parts share a puzzle or a solution, even in disguise. A puzzle's part depends only on
+    its solution, the shares in their order, and the seed. A damaged puzzle gets the first part.
+    """
+    if not isinstance(into, Mapping):
+        raise TypeError(f"into must map each part's name to its share, not {into!r}")
+    batch, seed = Batch("puzzles", puzzles, allows_damage(errors)), whole("seed", seed, 0, 2**64 - 1)
+    parts = np.empty(batch.length, np.int64)
+    _native.split(batch, list(into.values()), seed, thread_count(threads), parts)
+    return batch.result(np.array(list(into), object)[parts])
 
 
 def augment(

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence, Set
-from typing import Any
+from typing import Any, Literal, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._arguments import Errors, allows_damage, names, tenths, thread_count, whole
 from ._batch import Batch, Puzzles
-from ._results import Status, Traced
+from ._results import Searched, Status, Traced
 
 _levels, _techniques = _native.difficulty_names()
 
@@ -120,13 +120,49 @@ def _as_list(value: Any) -> Any:
     raise TypeError(f"a position holds strings, lists and arrays, not {type(value).__name__}")
 
 
-def trace(puzzles: Puzzles, *, errors: Errors = "raise", threads: int | None = None) -> Traced:
-    """Gives the order in which `explain` fills each puzzle's blanks, whatever its rating.
+@overload
+def trace(
+    puzzles: Puzzles,
+    order: Literal["logic"] = "logic",
+    *,
+    errors: Errors = "raise",
+    threads: int | None = None,
+) -> Traced: ...
+@overload
+def trace(
+    puzzles: Puzzles,
+    order: Literal["search"],
+    *,
+    events: int | None = None,
+    errors: Errors = "raise",
+    threads: int | None = None,
+) -> Searched: ...
+def trace(
+    puzzles: Puzzles,
+    order: str = "logic",
+    *,
+    events: int | None = None,
+    errors: Errors = "raise",
+    threads: int | None = None,
+) -> Traced | Searched:
+    """Gives the order in which each puzzle is solved.
 
-    Both arrays are (N, 81) `int8`, padded with -1. That is all that a puzzle without exactly one
-    solution gets.
+    "logic" is the order in which `explain` fills the blanks, whatever the rating. Both arrays are
+    (N, 81) `int8`, padded with -1. That is all that a puzzle without exactly one solution gets.
+
+    "search" is every single, guess and step back of a plain search, up to the first solution. A
+    search of more than `events`, by default a million, is `TOO_LONG` and is left out.
     """
+    if order not in ("logic", "search"):
+        raise ValueError(f"order must be 'logic' or 'search', not {order!r}")
     batch = Batch("puzzles", puzzles, allows_damage(errors))
+    if order == "search":
+        most = 1_000_000 if events is None else whole("events", events, 1, 100_000_000)
+        status, offsets = np.empty(batch.length, np.uint8), np.zeros(batch.length + 1, np.int64)
+        codes = _native.search_trace(batch, most, thread_count(threads), status, offsets[1:])
+        return Searched(codes, offsets, Status(status[0]) if batch.is_single else status)
+    if events is not None:
+        raise ValueError("events needs order='search'")
     cells, techniques = (np.full((batch.length, 81), -1, np.int8) for _ in range(2))
     _native.trace(batch, thread_count(threads), cells, techniques)
     return Traced(batch.result(cells), batch.result(techniques))

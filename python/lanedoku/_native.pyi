@@ -20,9 +20,11 @@ __all__ = [
     "minimize",
     "rate",
     "run_command",
+    "search_trace",
     "solutions",
     "solve",
     "solve_board",
+    "split",
     "suite",
     "trace",
     "verify",
@@ -77,12 +79,18 @@ def rate(
     out: Sequence[tuple[str, _Integers]],
 ) -> None: ...
 def run_command(arguments: Sequence[str], launcher: Sequence[str]) -> int: ...
+def search_trace(
+    batch: Batch, events: int, threads: int | None, status: _Bytes, ends: _Integers
+) -> NDArray[np.int16]: ...
 def solutions(batch: Batch, limit: int, allocate: Callable[[int], _Grids]) -> _Grids: ...
 def solve(
     batch: Batch, solution: str, threads: int | None, status: _Bytes, out: _Grids
 ) -> None: ...
 def solve_board(board: Sequence[Sequence[str]]) -> list[list[str]]: ...
 def solve_lone(puzzle: object, solution: str) -> tuple[object, int] | None: ...
+def split(
+    batch: Batch, shares: Sequence[float], seed: int, threads: int | None, out: _Integers
+) -> None: ...
 def suite(count: int, seed: int, threads: int | None, out: _Grids) -> list[str]: ...
 def trace(
     batch: Batch, threads: int | None, cells: NDArray[np.int8], techniques: NDArray[np.int8]

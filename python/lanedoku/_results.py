@@ -19,6 +19,8 @@ class Status(enum.IntEnum):
     INVALID = 3
     UNFINISHED = 4
     """Only from `explain`, whose steps `se_limit` has cut short."""
+    TOO_LONG = 5
+    """Only from `trace`, for a search with more than `events`."""
 
 
 class Solved(NamedTuple):
@@ -55,6 +57,17 @@ class Traced(NamedTuple):
     """The blanks in the order in which they are filled, each as its index from 0 to 80."""
     techniques: NDArray[np.int8]
     """For each, the hardest technique since the one before, as an index into `TECHNIQUES`."""
+
+
+class Searched(NamedTuple):
+    """The result of `trace` with `order="search"`."""
+
+    events: NDArray[np.int16]
+    """All puzzles' events. 472 places a 2 in row 4, column 7; 1472 guesses it; 2000 goes back."""
+    offsets: NDArray[np.int64]
+    """N + 1 places, so that puzzle `i` has `events[offsets[i]:offsets[i + 1]]`."""
+    status: Any
+    """Each puzzle's `Status`. One that is not `SOLVED` has no events."""
 
 
 class Loaded(NamedTuple):

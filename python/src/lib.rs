@@ -16,6 +16,7 @@ mod operations;
 
 mod augment;
 mod command;
+mod data_sets;
 mod difficulty;
 mod duplicates;
 mod generate;
@@ -32,6 +33,7 @@ mod _native {
     use crate::{
         augment::augment,
         command::run_command,
+        data_sets::{search_trace, split},
         difficulty::{difficulty_names, explain, rate, trace},
         duplicates::duplicates,
         generate::generate,

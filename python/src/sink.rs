@@ -14,6 +14,7 @@ pub enum Status {
     Multiple,
     Unsolvable,
     Invalid,
+    TooLong = 5,
 }
 
 impl Status {

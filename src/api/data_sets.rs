@@ -1,10 +1,11 @@
-//! Comparing and minimizing. Each function uses the current [rayon] pool.
+//! Comparing, splitting and minimizing. Each function uses the current [rayon] pool.
 
 use std::fmt;
 
 use crate::ops;
 use crate::ops::dedup::{Comparison, Finder};
 use crate::ops::parallel::in_pieces;
+use crate::ops::split::{ShareError, Split};
 use crate::puzzle::{Outcome, Puzzle};
 use crate::solver::Backend;
 
@@ -143,4 +144,24 @@ impl fmt::Debug for DuplicateFinder {
 #[must_use]
 pub fn minimize(puzzles: &[Puzzle], seed: Option<u64>) -> Vec<Result<Puzzle, Outcome>> {
     in_pieces(puzzles, |piece| ops::minimize::minimize(Backend::fastest(), piece, seed))
+}
+
+/// Each puzzle's part, as an index into `shares`. No two parts share a puzzle or a solution, even in
+/// disguise, and a puzzle's part does not depend on the others.
+///
+/// ```
+/// let puzzles: Vec<_> = lanedoku::generate(1).take(20).collect();
+/// let parts = lanedoku::split(&puzzles, &[0.8, 0.2], 0)?;
+/// assert_eq!(lanedoku::split(&lanedoku::augment(&puzzles, 1, 7), &[0.8, 0.2], 0)?, parts);
+/// # Ok::<(), lanedoku::ShareError>(())
+/// ```
+///
+/// # Errors
+///
+/// Unless the shares are above 0 and add up to 1.
+pub fn split(puzzles: &[Puzzle], shares: &[f64], seed: u64) -> Result<Vec<usize>, ShareError> {
+    let split = Split::new(shares, seed)?;
+    Ok(in_pieces(puzzles, |piece| {
+        split.place(Backend::fastest(), piece, &[]).iter().map(|it| it.part).collect()
+    }))
 }

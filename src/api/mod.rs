@@ -11,4 +11,5 @@ pub mod hinting;
 #[cfg(feature = "serde")]
 mod serialize;
 pub mod solving;
+pub mod tracing;
 pub mod verifying;

@@ -89,13 +89,7 @@ impl Arguments {
             if let Some(report) = report {
                 console.has_failed_record |= report.diagnosed > 0;
                 console.report(&report)?;
-                let (records, invalid) = (report.records, report.diagnosed);
-                tally.add(&Tally {
-                    records,
-                    invalid,
-                    solved: records - invalid,
-                    ..Tally::default()
-                });
+                tally.add(&Tally::of_rows(&report));
             }
             writer.write(&mut session.output, rows)
         })?;

@@ -26,7 +26,9 @@ mod minimize;
 mod rate;
 mod solutions;
 mod solve;
+mod split;
 mod stats;
+mod trace;
 mod verify;
 
 use std::ffi::OsString;
@@ -42,7 +44,7 @@ use policy::NoInput;
 const GROUPS: [(&str, &[&str]); 5] = [
     ("Solve and check", &["solve", "count", "solutions", "verify"]),
     ("Say how hard, and why", &["rate", "explain", "hint"]),
-    ("Prepare data sets", &["generate", "dedup", "canon", "augment", "minimize"]),
+    ("Prepare data sets", &["generate", "split", "trace", "dedup", "canon", "augment", "minimize"]),
     ("Measure", &["bench", "stats"]),
     ("Set up", &["completions"]),
 ];
@@ -72,6 +74,8 @@ enum Command {
     Solutions(solutions::Arguments),
     Verify(verify::Arguments),
     Generate(generate::Arguments),
+    Split(split::Arguments),
+    Trace(trace::Arguments),
     Dedup(dedup::Arguments),
     Canon(canon::Arguments),
     Rate(rate::Arguments),
@@ -92,6 +96,8 @@ impl Command {
             Self::Solutions(arguments) => arguments.run(console),
             Self::Verify(arguments) => as_check(arguments.run(console)),
             Self::Generate(arguments) => arguments.run(console),
+            Self::Split(arguments) => arguments.run(console),
+            Self::Trace(arguments) => arguments.run(console),
             Self::Dedup(arguments) if arguments.check => as_check(arguments.run(console)),
             Self::Dedup(arguments) => arguments.run(console),
             Self::Canon(arguments) => arguments.run(console),

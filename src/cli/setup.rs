@@ -44,6 +44,8 @@ pub struct RunSpec<'a> {
     pub columns: &'a [Heading],
     /// For an input's own rows, which decide the output's columns instead.
     pub rows: Option<&'a RowOptions>,
+    /// The files that the results go to, in place of the one output.
+    pub parts: &'a [PathBuf],
     /// An input that is not read as puzzles, and a further file to write.
     pub other_input: Option<&'a Source>,
     pub other_output: Option<&'a Path>,
@@ -53,6 +55,8 @@ pub struct RunSpec<'a> {
 pub struct Session {
     pub workers: Workers,
     pub output: Output,
+    /// The parts after the first, which is `output`.
+    later_parts: Vec<Output>,
     pub other_output: Option<Output>,
     pub details: Details,
     statistics_file: Option<Output>,
@@ -79,11 +83,19 @@ impl Setup {
             "--line-buffered cannot write {}, which can only be read once it is whole",
             written.name()
         );
-        options.request.keeps_rows = spec.rows.is_some_and(RowOptions::keeps_fields);
+        options.request.keeps_rows |= spec.rows.is_some_and(RowOptions::keeps_fields);
+        let paths = match spec.parts {
+            [] => std::slice::from_ref(&self.writing.output),
+            parts => parts,
+        };
         let all_inputs: Vec<_> = sources.iter().chain(other_input).cloned().collect();
         refuse_overlap(
             &all_inputs,
-            self.stats.as_deref().into_iter().chain(other_output).chain([&*self.writing.output]),
+            self.stats
+                .as_deref()
+                .into_iter()
+                .chain(other_output)
+                .chain(paths.iter().map(PathBuf::as_path)),
         )?;
 
         let mut described: BTreeMap<_, _> =
@@ -106,13 +118,17 @@ impl Setup {
                 .map(|(source, bytes)| Input { name: source.to_string(), bytes })
                 .collect(),
         };
-        let mut output = Output::with_threads(&self.writing.output, workers.threads)?;
-        if !spec.rows.is_some_and(RowOptions::keeps_fields) {
-            output.begin(format, columns)?;
-        }
+        let open = |path: &PathBuf| {
+            let mut output = Output::with_threads(path, workers.threads)?;
+            if !spec.rows.is_some_and(RowOptions::keeps_fields) {
+                output.begin(format, columns)?;
+            }
+            Ok(output)
+        };
         let session = Session {
             workers,
-            output,
+            output: open(&paths[0])?,
+            later_parts: paths[1..].iter().map(open).collect::<Result<_>>()?,
             other_output: other_output.map(Output::create).transpose()?,
             details: Details {
                 shard_lines: vec![0; shard.map_or(0, |_| run.inputs.len())],
@@ -128,6 +144,11 @@ impl Setup {
 }
 
 impl Session {
+    /// The output of each part.
+    pub fn outputs(&mut self) -> impl Iterator<Item = &mut Output> {
+        std::iter::once(&mut self.output).chain(&mut self.later_parts)
+    }
+
     /// Puts every output in its place.
     pub fn finish<Counts: Serialize>(
         mut self,
@@ -150,7 +171,8 @@ impl Session {
         };
         self.statistics_file.iter_mut().try_for_each(|file| file.write_json(&statistics))?;
         // The statistics come last, so their file shows that the results are in place.
-        commit([self.output].into_iter().chain(self.other_output).chain(self.statistics_file))?;
+        let results = [self.output].into_iter().chain(self.later_parts);
+        commit(results.chain(self.other_output).chain(self.statistics_file))?;
         Ok(statistics)
     }
 }

@@ -6,7 +6,7 @@ use super::console::Console;
 use super::options::Writing;
 use super::policy::sources;
 use super::summary::Wording;
-use super::{count, explain, load, minimize, rate, solutions, solve};
+use super::{count, explain, load, minimize, rate, solutions, solve, split, trace};
 use crate::input::Source;
 use crate::output::{Output, commit, refuse_overlap};
 use crate::run::statistics::{Statistics, VERSION};
@@ -28,13 +28,15 @@ pub struct Arguments {
 }
 
 /// The commands that have words of their own for their counts.
-const WORDINGS: [Wording; 6] = [
+const WORDINGS: &[Wording] = &[
     solve::WORDING,
     count::WORDING,
     solutions::WORDING,
     rate::WORDING,
     explain::WORDING,
     minimize::WORDING,
+    split::WORDING,
+    trace::WORDING,
 ];
 
 impl Arguments {
@@ -49,7 +51,7 @@ impl Arguments {
         output.write_json(&whole)?;
         commit([output])?;
         if !self.writing.quiet {
-            let own = WORDINGS.into_iter().find(|wording| wording.command == whole.run.command);
+            let own = WORDINGS.iter().copied().find(|wording| wording.command == whole.run.command);
             console.say(own.unwrap_or(Wording::plain("stats")).summary(&whole));
         }
         Ok(())

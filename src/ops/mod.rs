@@ -17,7 +17,9 @@ pub mod rate;
 pub mod series;
 pub mod solutions;
 pub mod solve;
+pub mod split;
 pub mod suite;
+pub mod trace;
 pub mod verify;
 pub mod workload;
 

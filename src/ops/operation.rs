@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::explain::Step;
+use super::trace::Event;
 use super::workload::Workload;
 use crate::puzzle::claim::Status;
 use crate::puzzle::{Digits, Outcome, Puzzle};
@@ -57,6 +58,9 @@ pub enum Column {
     Tenths(Vec<Option<u8>>),
     Words(Vec<Option<&'static str>>),
     Steps(Vec<Vec<Step>>),
+    NumberLists(Vec<Vec<u8>>),
+    WordLists(Vec<Vec<&'static str>>),
+    Events(Vec<Vec<Event>>),
 }
 
 /// What a column holds, which decides how each format stores it.
@@ -67,6 +71,9 @@ pub enum ColumnType {
     Integer,
     Tenths,
     Steps,
+    /// Lists, which only JSON and Parquet hold.
+    Integers,
+    Words,
 }
 
 /// A column's name and type.

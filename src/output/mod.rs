@@ -8,6 +8,7 @@ mod gzip;
 pub mod hints;
 pub mod interrupt;
 mod lesson;
+mod list;
 pub mod naming;
 mod npy;
 mod page;

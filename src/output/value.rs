@@ -1,5 +1,6 @@
 //! Typed values, and how each format spells them.
 
+use super::list::List;
 use crate::ops::explain::Step;
 use crate::ops::{Column, ColumnType};
 use crate::packed::{Levels, push_slot};
@@ -17,6 +18,8 @@ pub enum Value<'a> {
     Word(&'a str),
     /// Only for JSON.
     Steps(&'a [Step]),
+    /// Only for JSON and Parquet.
+    List(List<'a>),
 }
 
 impl<'a> From<Option<&'a Puzzle>> for Value<'a> {
@@ -34,6 +37,9 @@ impl<'a> Value<'a> {
             Column::Tenths(tenths) => tenths[row].map_or(Self::Null, Self::Tenths),
             Column::Words(words) => words[row].map_or(Self::Null, Self::Word),
             Column::Steps(steps) => Self::Steps(&steps[row]),
+            Column::NumberLists(lists) => Self::List(List::Numbers(&lists[row])),
+            Column::WordLists(lists) => Self::List(List::Words(&lists[row])),
+            Column::Events(lists) => Self::List(List::Events(&lists[row])),
         }
     }
 
@@ -43,6 +49,7 @@ impl<'a> Value<'a> {
         match kind {
             ColumnType::Text | ColumnType::Integer | ColumnType::Tenths => Self::Null,
             ColumnType::Steps => Self::Steps(&[]),
+            ColumnType::Integers | ColumnType::Words => Self::List(List::Numbers(&[])),
         }
     }
 
@@ -53,6 +60,9 @@ impl<'a> Value<'a> {
     /// As a slot of a Parquet column.
     #[inline]
     pub fn write_slot(self, out: &mut Vec<u8>) {
+        if let Self::List(list) = self {
+            return list.write_slots(out);
+        }
         let levels = Levels { repetition: 0, absence: matches!(self, Self::Null).into() };
         push_slot(out, levels, |out| self.write_plain(out));
     }
@@ -78,6 +88,7 @@ impl<'a> Value<'a> {
                 out.extend_from_slice(&[b'.', b'0' + tenths % 10]);
             }
             Self::Word(word) => out.extend_from_slice(word.as_bytes()),
+            Self::List(list) => list.write_json(out),
             Self::Steps(steps) => {
                 serde_json::to_writer(out, steps).expect("a vector takes any write")
             }
@@ -89,7 +100,9 @@ impl<'a> Value<'a> {
         match self {
             Self::Null => out.extend_from_slice(b"null"),
             Self::Word(word) => serde_json::to_writer(out, word).expect("a vector takes any write"),
-            Self::Number(_) | Self::Tenths(_) | Self::Steps(_) => self.write_plain(out),
+            Self::Number(_) | Self::Tenths(_) | Self::Steps(_) | Self::List(_) => {
+                self.write_plain(out)
+            }
             Self::Grid(_) | Self::Marks(_) => {
                 out.push(b'"');
                 self.write_plain(out);

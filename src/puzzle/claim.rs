@@ -12,6 +12,8 @@ pub enum Status {
     Invalid,
     /// More solutions than may be listed.
     TooMany,
+    /// A search with more events than may be traced.
+    TooLong,
 }
 
 impl Status {
@@ -32,6 +34,7 @@ impl Status {
             Self::Unsolvable => "unsolvable",
             Self::Invalid => "invalid",
             Self::TooMany => "too-many",
+            Self::TooLong => "too-long",
         }
     }
 

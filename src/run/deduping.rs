@@ -34,8 +34,7 @@ impl Job for Keying {
         let (origin, batch) = worker.clocks.reading.time(|| chunk.parse())?;
         refuse_marks(&origin)?;
         let keys = worker.clocks.solving.time(|| {
-            let sound = batch.records().zip(&batch.claims).filter(|((_, it), _)| it.is_some());
-            let given: Vec<_> = sound.map(|(_, claim)| claim.grid()).collect();
+            let given = batch.given_solutions();
             let are_references = origin.index < self.references;
             self.comparison.keys_with(worker.backend, &batch.puzzles, &given, are_references)
         });

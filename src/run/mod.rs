@@ -10,6 +10,7 @@ mod pipeline;
 mod positions;
 mod report;
 pub mod scoring;
+pub mod splitting;
 pub mod spread;
 pub mod statistics;
 pub mod suite;

@@ -39,7 +39,7 @@ impl Spread {
                     counted(rated.map(|row| tenths[row]), |it| show(*kind, it.into()))
                 }
                 Column::Words(words) => counted(rated.map(|row| words[row]), String::from),
-                Column::Grids(_) | Column::Steps(_) => continue,
+                _ => continue,
             };
             self.add(&Self([(name.to_string(), counts)].into()));
         }

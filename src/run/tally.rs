@@ -1,7 +1,10 @@
 //! Counts of what a run found.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
+use super::report::Report;
 use super::spread::Spread;
 use crate::ops::{Results, Schema};
 use crate::puzzle::claim::Status;
@@ -15,7 +18,7 @@ pub struct Tally {
     pub invalid: u64,
     pub guesses: u64,
     /// The records that have at least as many solutions as `count`'s limit, or more than that of
-    /// `solutions`.
+    /// `solutions`, or more events than that of `trace`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reached_limit: Option<u64>,
     /// The records whose rating is above `--se-limit`.
@@ -23,6 +26,9 @@ pub struct Tally {
     pub unrated: u64,
     #[serde(default, skip_serializing_if = "Spread::is_empty")]
     pub spread: Spread,
+    /// For `split`, the rows in each part.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub parts: BTreeMap<String, u64>,
 }
 
 fn is_zero(count: &u64) -> bool {
@@ -30,6 +36,12 @@ fn is_zero(count: &u64) -> bool {
 }
 
 impl Tally {
+    /// For a command that has done its work on every sound row.
+    pub fn of_rows(report: &Report) -> Self {
+        let (records, invalid) = (report.records, report.diagnosed);
+        Self { records, invalid, solved: records - invalid, ..Self::default() }
+    }
+
     pub fn sound(&self) -> u64 {
         self.records.saturating_sub(self.invalid)
     }
@@ -46,7 +58,7 @@ impl Tally {
         if solved < results.status.len() as u64 {
             self.multiple += count(Status::Multiple) + count(Status::TooMany);
             self.unsolvable += count(Status::Unsolvable);
-            *self.reached_limit.get_or_insert(0) += count(Status::TooMany);
+            *self.reached_limit.get_or_insert(0) += count(Status::TooMany) + count(Status::TooLong);
         }
         if schema.has_spread {
             self.spread.count(schema, results);
@@ -65,6 +77,10 @@ impl Tally {
             self.reached_limit.map(|it| it.saturating_add(other.reached_limit.unwrap_or(0)));
         self.unrated = self.unrated.saturating_add(other.unrated);
         self.spread.add(&other.spread);
+        for (name, &rows) in &other.parts {
+            let total = self.parts.entry(name.clone()).or_default();
+            *total = total.saturating_add(rows);
+        }
     }
 }
 

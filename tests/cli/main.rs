@@ -27,6 +27,8 @@ mod shards;
 #[cfg(target_os = "linux")]
 mod slurm;
 mod solve;
+mod split;
+mod trace;
 mod verify;
 #[cfg(windows)]
 mod windows;

@@ -11,6 +11,7 @@ mod released;
 mod serialize;
 mod solving;
 mod suite;
+mod tracing;
 
 use lanedoku::{Puzzle, Solution};
 

@@ -60,27 +60,31 @@ impl PencilGrid {
         !before.zip(candidates, |cells, removed| cells & removed).cells().is_empty()
     }
 
+    /// The naked and hidden singles, with the digits that are placed. `None` if the grid has failed.
+    #[inline(always)]
+    pub fn singles(&self) -> Option<Layers> {
+        let [any, several] = self.candidates.more_than();
+        let (open, mut singles) = (self.open, Layers::NONE);
+        let mut faults = (Cells::ALL - any) | (several - open);
+        for digit in 0..LAYERS {
+            let cells = self.candidates.of(digit);
+            let (in_rows, in_columns) = (cells.alone_in_rows(), cells.alone_in_columns());
+            let in_boxes = cells.alone_in_boxes();
+            let clashes = cells - open - (in_rows & in_columns & in_boxes);
+            faults = faults | clashes | cells.missed_units() & Layers::ALL.of(digit);
+            singles.set(digit, (cells - several) | in_rows | in_columns | in_boxes);
+        }
+        faults.is_empty().then_some(singles)
+    }
+
     /// Places singles until none is left.
     #[inline(always)]
     pub fn apply_singles(&mut self) -> Singles {
-        loop {
-            let [any, several] = self.candidates.more_than();
-            let (open, mut singles) = (self.open, Layers::NONE);
-            let mut faults = (Cells::ALL - any) | (several - open);
-            for digit in 0..LAYERS {
-                let cells = self.candidates.of(digit);
-                let (in_rows, in_columns) = (cells.alone_in_rows(), cells.alone_in_columns());
-                let in_boxes = cells.alone_in_boxes();
-                let clashes = cells - open - (in_rows & in_columns & in_boxes);
-                faults = faults | clashes | cells.missed_units() & Layers::ALL.of(digit);
-                singles.set(digit, (cells - several) | in_rows | in_columns | in_boxes);
-            }
-            if !faults.is_empty() {
-                return Singles::Fail;
-            }
+        while let Some(singles) = self.singles() {
             if !self.place(&singles) {
-                return if open.is_empty() { Singles::Solve } else { Singles::Stall };
+                return if self.open.is_empty() { Singles::Solve } else { Singles::Stall };
             }
         }
+        Singles::Fail
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! Two lines of a band hold the same digits, which links their cells in cycles. No symmetry changes
 //! the lengths of those cycles, so a hash of them tells the lines apart and puts them in order.
+//!
+//! Users' splits rest on this form, so it may not change.
 
 use std::array::from_fn;
 

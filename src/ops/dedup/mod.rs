@@ -132,7 +132,7 @@ impl Comparison {
 }
 
 /// For each puzzle its only solution, or else the given one if that is right, and which of the two.
-fn solutions_of(
+pub fn solutions_of(
     backend: Backend,
     puzzles: &[Puzzle],
     given: &[Option<&Puzzle>],

@@ -18,6 +18,7 @@ use crate::solver::{Backend, Found, Goal, Kernel, Simd, solve_each};
 pub use depth::{Resistance, resistance};
 use hardest::opening;
 pub use hardest::{hardest_step, later_steps};
+pub use search::first_with_fewest;
 
 /// A limit that no rating passes.
 pub const NO_LIMIT: u8 = HIGHEST_RATING;

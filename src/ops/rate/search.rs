@@ -35,7 +35,7 @@ pub fn branch_points(simd: impl Simd, puzzle: &Puzzle) -> u64 {
 
 /// Among the cells with several candidates.
 #[inline(always)]
-fn first_with_fewest(candidates: &Layers) -> usize {
+pub fn first_with_fewest(candidates: &Layers) -> usize {
     let [_, several, over_two] = candidates.more_than();
     let mut fewest = several - over_two;
     if fewest.is_empty() {

@@ -22,7 +22,7 @@ use crate::packed;
 use group::Group;
 pub use metadata::RangeIndex;
 use schema::Categories;
-pub use schema::{Kind, TableSchema};
+pub use schema::{Kind, TableSchema, list_column};
 
 /// The packed bytes of a row group. Its description stays in memory to the end, and grows with
 /// the number of columns, so the group does too.

@@ -31,8 +31,8 @@ impl Kind {
     /// The type of a result's values.
     pub fn of_result(kind: ColumnType) -> Self {
         match kind {
-            ColumnType::Text | ColumnType::Steps => Self::Text,
-            ColumnType::Integer => Self::Integer,
+            ColumnType::Text | ColumnType::Steps | ColumnType::Words => Self::Text,
+            ColumnType::Integer | ColumnType::Integers => Self::Integer,
             ColumnType::Tenths => Self::Float,
         }
     }
@@ -48,6 +48,15 @@ impl Kind {
         let builder = Type::primitive_type_builder(name, physical).with_logical_type(logical);
         Arc::new(builder.with_repetition(Repetition::OPTIONAL).build().expect("the types agree"))
     }
+}
+
+/// A column of lists, which may hold nulls.
+pub fn list_column(name: &str, element: TypePtr) -> TypePtr {
+    let entries = Type::group_type_builder("list").with_repetition(Repetition::REPEATED);
+    let entries = entries.with_fields(vec![element]).build().expect("a group takes any fields");
+    let list = Type::group_type_builder(name).with_repetition(Repetition::OPTIONAL);
+    let list = list.with_logical_type(Some(LogicalType::List)).with_fields(vec![Arc::new(entries)]);
+    Arc::new(list.build().expect("a group takes any fields"))
 }
 
 #[derive(Clone)]
@@ -71,9 +80,13 @@ impl TableSchema {
     }
 
     pub fn of_results(columns: &[Heading]) -> Self {
-        Self::of_fields(
-            columns.iter().map(|&(name, kind)| Kind::of_result(kind).column(name)).collect(),
-        )
+        let column = |&(name, kind): &Heading| match kind {
+            ColumnType::Integers | ColumnType::Words => {
+                list_column(name, Kind::of_result(kind).column("element"))
+            }
+            _ => Kind::of_result(kind).column(name),
+        };
+        Self::of_fields(columns.iter().map(column).collect())
     }
 
     pub fn of_input(columns: &packed::Columns) -> Result<Self> {

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use parquet::basic::{LogicalType, Repetition};
+use parquet::basic::Repetition;
 use parquet::schema::types::{Type, TypePtr};
 
 use super::field::{Field, cannot_carry, utf8};
 use super::json::{field_of, unescaped};
 use crate::input::json;
-use crate::output::parquet::Kind;
+use crate::output::parquet::{Kind, list_column};
 use crate::packed::{Levels, push_slot};
 use crate::text::quoted;
 
@@ -143,9 +143,6 @@ impl JsonType {
     }
 
     fn column(&self, name: &str) -> Result<TypePtr> {
-        let group = |name, repetition, fields| {
-            Type::group_type_builder(name).with_repetition(repetition).with_fields(fields)
-        };
         let kind = match self {
             Self::Unknown | Self::Text => Kind::Text,
             Self::Bool => Kind::Bool,
@@ -153,14 +150,11 @@ impl JsonType {
             Self::Number(it) if it.has_huge || (it.has_large && it.has_fraction) => Kind::Text,
             Self::Number(it) if it.has_fraction => Kind::Float,
             Self::Number(_) => Kind::Integer,
-            Self::List(member) => {
-                let members = group("list", Repetition::REPEATED, vec![member.column("element")?]);
-                let list = group(name, Repetition::OPTIONAL, vec![Arc::new(members.build()?)]);
-                return Ok(Arc::new(list.with_logical_type(Some(LogicalType::List)).build()?));
-            }
+            Self::List(member) => return Ok(list_column(name, member.column("element")?)),
             Self::Object(keys) => {
                 ensure!(!keys.0.is_empty(), "Parquet has no type for empty objects");
-                return Ok(Arc::new(group(name, Repetition::OPTIONAL, keys.columns()?).build()?));
+                let group = Type::group_type_builder(name).with_repetition(Repetition::OPTIONAL);
+                return Ok(Arc::new(group.with_fields(keys.columns()?).build()?));
             }
         };
         Ok(kind.column(name))
