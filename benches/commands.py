@@ -111,6 +111,36 @@ class Bench:
         self.race("rate typical", commands, agree=False)
         self.against_baseline("rate hardest", f"rate {hardest} --by se --se-limit 12")
 
+    def supply(self) -> None:
+        """The two builds make other puzzles, so each one's are checked by their level."""
+        for count, level, symmetry in [
+            (3000, "easy", ""),
+            (300, "extreme", ""),
+            (150, "extreme", "--symmetry rotational"),
+        ]:
+            options = f"generate {count} --seed 1 --level {level} {symmetry}".strip()
+            made = self.folder / "made.txt"
+            self.output(f"{self.new} {options} -o {made}")
+            levels = self.output(f"{self.old} rate {made} --by level").split()
+            if levels != [level.encode()] * count or self.output(
+                f"{self.new} dedup {made} --by solution --keep repeats"
+            ):
+                raise SystemExit(f"{options}: a puzzle has another level, or is a repeat")
+            commands = {name: f"{it} {options} -j1" for name, it in self.builds().items()}
+            self.race(options, commands, agree=False)
+
+    def split(self) -> None:
+        path, out = self.folder / "distinct.txt", self.folder / "out"
+        self.output(f"{self.new} generate 300000 --seed 1 -o {path}")
+        commands = {
+            "dedup": f"{self.new} dedup {path} --by solution -j1 -o {out}",
+            "split": f"{self.new} split {path} --into out=0.98,test=0.02 -j1 -o {self.folder}/{{}}",
+        }
+        self.race("split x300000", commands, agree=False)
+        formats = ["jsonl", "parquet"]
+        commands = {it: f"{self.new} trace {path} --order search -j1 -f {it}" for it in formats}
+        self.race("trace x300000", commands, agree=False)
+
     def peers(self) -> None:
         for name, count in list(CORPORA.items())[:6]:
             path = self.grown(name, count // 3)
@@ -157,7 +187,7 @@ class Bench:
 
 
 def main() -> None:
-    parts = ["solve", "waits", "peers", "other", "layouts", "data_sets"]
+    parts = ["solve", "waits", "supply", "split", "peers", "other", "layouts", "data_sets"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "corpora", type=Path, help="a folder with kaggle.txt, typical.txt and so on"

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -63,13 +63,19 @@ def _name(option: str, name: object) -> str:
     return name
 
 
+def _names(option: str, given: object) -> list[str] | None:
+    if given is None:
+        return None
+    return [_name(option, it) for it in (names(given) if isinstance(given, Iterable) else [given])]
+
+
 def generate(
     n: int,
     seed: int | None = None,
     *,
     clues: WholeRange | None = None,
-    level: Literal["easy", "medium", "hard", "diabolical", "extreme"] | None = None,
-    technique: str | None = None,
+    level: str | Sequence[str] | None = None,
+    technique: str | Sequence[str] | None = None,
     se: RatingRange | None = None,
     depth: WholeRange | None = None,
     search: WholeRange | None = None,
@@ -88,8 +94,9 @@ def generate(
 
     `clues` spreads the numbers of clues evenly over a range. `level`, `technique`, `se`, `depth`
     and `search` keep only puzzles that `rate` would rate so. `kind` is "unique", "multiple",
-    "unsolvable" or "clash", or a list of those to take turns. `symmetry` gives the clues a pattern.
-    `from_` is a batch to make random symmetries of instead, with clues added to reach `clues`.
+    "unsolvable" or "clash". A list of levels, techniques or kinds takes turns. `symmetry` makes the
+    clues symmetric. `from_` is a batch to make random symmetries of instead, with clues added to
+    reach `clues`.
 
     What is too rare to draw, such as 17 clues or depth 2, is found by a search among neighbouring
     puzzles. `climb` forces that search, which then starts from `from_` and gives only new puzzles.
@@ -107,8 +114,8 @@ def generate(
         "ratings": [(measure, pair) for measure, pair in ratings.items() if pair],
         "kinds": [_name("kind", name) for name in kinds],
         "symmetry": None if symmetry is None else _name("symmetry", symmetry),
-        "level": None if level is None else _name("level", level),
-        "technique": None if technique is None else _name("technique", technique),
+        "levels": _names("level", level),
+        "techniques": _names("technique", technique),
         "climb": climb,
     }
     source = None if from_ is None else Batch("from_", from_, allows_damage=False)

@@ -10,7 +10,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::duplicates::sift;
-use crate::names::named;
+use crate::names::{all_named, named};
 use crate::piece::{Also, Piece};
 use crate::rows::{Batch, Rows};
 use crate::schedule::{Threads, Workload, aside, in_pieces, with_gil};
@@ -33,8 +33,8 @@ pub struct Options {
     ratings: Vec<(String, Ends)>,
     kinds: Vec<String>,
     symmetry: Option<String>,
-    level: Option<String>,
-    technique: Option<String>,
+    levels: Option<Vec<String>>,
+    techniques: Option<Vec<String>>,
     climb: bool,
 }
 
@@ -48,20 +48,18 @@ fn range((low, high): Ends) -> (Bound<u64>, Bound<u64>) {
 
 impl Options {
     fn generator(&self) -> PyResult<Generator> {
-        let kinds: Vec<_> =
-            self.kinds.iter().map(|name| named("kind", name)).collect::<PyResult<_>>()?;
-        let mut generator = Generator::default().kinds(&kinds);
+        let mut generator = Generator::default().kinds(&all_named("kind", &self.kinds)?);
         if let Some(clues) = self.clues {
             generator = generator.clues(range(clues));
         }
         if let Some(name) = &self.symmetry {
             generator = generator.pattern(named("symmetry", name)?);
         }
-        if let Some(name) = &self.level {
-            generator = generator.level(named("level", name)?);
+        if let Some(names) = &self.levels {
+            generator = generator.levels(&all_named("level", names)?);
         }
-        if let Some(name) = &self.technique {
-            generator = generator.technique(named("technique", name)?);
+        if let Some(names) = &self.techniques {
+            generator = generator.techniques(&all_named("technique", names)?);
         }
         for (name, ends) in &self.ratings {
             generator = generator.rated(named::<Measure>("a measure", name)?, range(*ends));
@@ -71,7 +69,8 @@ impl Options {
 
     fn workload(&self) -> Workload {
         let has_enough_clues = self.clues.is_none_or(|(fewest, _)| fewest >= Some(EASY_CLUES));
-        let is_rated = !self.ratings.is_empty() || self.level.is_some() || self.technique.is_some();
+        let is_rated =
+            !self.ratings.is_empty() || self.levels.is_some() || self.techniques.is_some();
         match (!is_rated && has_enough_clues, &self.symmetry) {
             (true, None) => Workload::MODERATE,
             (true, Some(_)) => Workload::unbounded(512),

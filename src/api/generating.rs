@@ -9,7 +9,7 @@ use crate::Pattern;
 use crate::logic::{Level, Technique};
 use crate::ops::climb::Starts;
 use crate::ops::dedup::Finder;
-use crate::ops::difficulty::Bounds;
+use crate::ops::difficulty::{Bounds, Difficulty};
 use crate::ops::generate::{Kind, minimal};
 use crate::ops::making::Making;
 use crate::ops::parallel::{aligned, for_ranges, in_pieces, joined, map_each};
@@ -135,7 +135,7 @@ impl Generator {
 
     /// Keeps only puzzles with a measure in this range. [`Measure::Se`] is in tenths.
     pub fn rated(mut self, measure: Measure, range: impl RangeBounds<u64>) -> Self {
-        self.series.difficulty.ranges.push((measure, bounds(&range)));
+        self.series.add_range(measure, bounds(&range));
         self
     }
 
@@ -148,8 +148,21 @@ impl Generator {
     /// assert_eq!(lanedoku::rate(&puzzles, &[Measure::Level])[0].map(|it| it.level), Ok(Some(Level::Hard)));
     /// # Ok::<(), lanedoku::GenerateError>(())
     /// ```
-    pub fn level(mut self, level: Level) -> Self {
-        self.series.difficulty.add_level(level);
+    pub fn level(self, level: Level) -> Self {
+        self.levels(&[level])
+    }
+
+    /// Makes these levels in turn.
+    ///
+    /// ```
+    /// use lanedoku::{Generator, Level, Measure};
+    ///
+    /// let puzzles = Generator::default().levels(&[Level::Easy, Level::Hard]).make(1, 0..4)?;
+    /// assert_eq!(lanedoku::rate(&puzzles, &[Measure::Level])[3].map(|it| it.level), Ok(Some(Level::Hard)));
+    /// # Ok::<(), lanedoku::GenerateError>(())
+    /// ```
+    pub fn levels(mut self, levels: &[Level]) -> Self {
+        self.series.take_turns(levels, Difficulty::add_level);
         self
     }
 
@@ -160,8 +173,13 @@ impl Generator {
     /// assert_eq!(lessons.make(1, 0..3)?.len(), 3);
     /// # Ok::<(), lanedoku::GenerateError>(())
     /// ```
-    pub fn technique(mut self, technique: Technique) -> Self {
-        self.series.difficulty.add_technique(technique);
+    pub fn technique(self, technique: Technique) -> Self {
+        self.techniques(&[technique])
+    }
+
+    /// Makes puzzles whose hardest steps use these techniques in turn.
+    pub fn techniques(mut self, techniques: &[Technique]) -> Self {
+        self.series.take_turns(techniques, Difficulty::add_technique);
         self
     }
 

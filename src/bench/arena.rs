@@ -1,11 +1,13 @@
 //! The puzzles that solvers are timed on, and the checking of their answers.
 
+use std::ffi::OsString;
 use std::fs;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 
+use super::command::{self, Finished};
 use crate::input::{AnswerFile, ReadOptions, Source};
 use crate::ops::parallel::solve_all;
 use crate::ops::verify::{Difference, Reason, Rules};
@@ -18,35 +20,54 @@ use crate::solver::{Backend, Goal};
 const BATCH: usize = 4096;
 
 pub struct Arena<'a> {
-    pub puzzles: &'a [Puzzle],
+    pub puzzles: Vec<Puzzle>,
+    /// Each one's place in the user's file, from 0.
+    places: Vec<usize>,
     /// Whether some puzzle has no unique solution.
     pub has_improper: bool,
-    pub input: PathBuf,
-    pub output: PathBuf,
+    input: PathBuf,
+    output: PathBuf,
     directory: &'a Path,
     text: Vec<u8>,
     rules: Rules,
 }
 
 impl<'a> Arena<'a> {
-    pub fn new(puzzles: &'a [Puzzle], directory: &'a Path, is_strict: bool) -> Self {
+    pub fn new(puzzles: &[Puzzle], directory: &'a Path, is_strict: bool) -> Self {
+        let rules = Rules { is_strict, ..Rules::default() };
+        Self::of(puzzles.iter().copied().enumerate(), directory, rules)
+    }
+
+    fn of(
+        puzzles: impl Iterator<Item = (usize, Puzzle)>,
+        directory: &'a Path,
+        rules: Rules,
+    ) -> Self {
+        let (places, puzzles): (Vec<_>, Vec<_>) = puzzles.unzip();
         let mut text = Vec::new();
         puzzles.iter().for_each(|puzzle| Format::Line.write_grid(&mut text, Ok(puzzle)));
         let is_improper =
-            solve_all(Backend::fastest(), Goal::UNIQUE, puzzles, |it| it.solutions != 1);
+            solve_all(Backend::fastest(), Goal::UNIQUE, &puzzles, |it| it.solutions != 1);
         Self {
             puzzles,
+            places,
             has_improper: is_improper.contains(&true),
             input: directory.join("puzzles.txt"),
             output: directory.join("answers.txt"),
             directory,
             text,
-            rules: Rules { is_strict, ..Rules::default() },
+            rules,
         }
     }
 
+    /// Runs a solver's command on the puzzles.
+    pub fn run(&self, words: &[OsString], timeout: Duration) -> Result<Finished> {
+        self.lay_out().context("cannot write the copy of the puzzles")?;
+        command::run(words, &self.input, &self.output, timeout)
+    }
+
     /// Makes sure of the input, whatever the last contestant did to it, and removes its output.
-    pub fn lay_out(&self) -> std::io::Result<()> {
+    fn lay_out(&self) -> std::io::Result<()> {
         if !fs::read(&self.input).is_ok_and(|found| found == self.text) {
             fs::write(&self.input, &self.text)?;
         }
@@ -71,7 +92,7 @@ impl<'a> Arena<'a> {
                         Difference::of(Backend::fastest(), &puzzles[at], &claims[at]);
                     return Err(anyhow!(
                         "wrong answer for puzzle {}: {}{}\npuzzle    {}\nexpected  {expected}\nactual    {actual}",
-                        batch * BATCH + at + 1,
+                        self.number(batch * BATCH + at),
                         reason.name(),
                         cell.map(|cell| format!(": {cell}")).unwrap_or_default(),
                         puzzles[at],
@@ -110,8 +131,13 @@ impl<'a> Arena<'a> {
         each.take(self.puzzles.len()).count()
     }
 
+    /// A puzzle's number in the user's file, from 1.
+    pub fn number(&self, at: usize) -> usize {
+        self.places[at] + 1
+    }
+
     /// The same files for some of the puzzles.
-    pub fn part(&self, range: Range<usize>) -> Self {
-        Self::new(&self.puzzles[range], self.directory, self.rules.is_strict)
+    pub fn part(&self, some: impl Iterator<Item = usize>) -> Self {
+        Self::of(some.map(|at| (self.places[at], self.puzzles[at])), self.directory, self.rules)
     }
 }

@@ -1,6 +1,8 @@
 //! Times our engines and other solvers in turns, after checking their answers.
 
 mod arena;
+mod budget;
+mod cases;
 mod chart;
 mod command;
 mod culprit;
@@ -10,6 +12,6 @@ mod table;
 
 pub use chart::chart;
 pub use command::Peer;
-pub use measure::{Contest, Contestant};
+pub use measure::{Contest, Contestant, Puzzles};
 pub use report::{Report, VERSION};
 pub use table::table;

@@ -20,6 +20,9 @@ pub struct Report {
 pub struct Corpus {
     pub name: String,
     pub puzzles: usize,
+    /// In a suite, what each puzzle tests.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tests: Vec<String>,
     pub rows: Vec<Timings>,
 }
 
@@ -37,6 +40,21 @@ pub struct Timings {
     /// How many of the answers were verdicts in plain words.
     #[serde(default)]
     pub lenient: u64,
+    /// How many puzzles it took, if not all fitted in the budget.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub puzzles: Option<usize>,
+    /// For a peer on a suite, how it did on each case alone.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cases: Vec<CaseResult>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CaseResult {
+    Right,
+    Wrong,
+    Crashed,
+    TimedOut,
 }
 
 #[derive(Clone, Copy)]
@@ -57,26 +75,41 @@ impl Summary {
 }
 
 impl Timings {
+    /// A solver that has failed keeps no samples.
+    pub fn fail(&mut self, error: &anyhow::Error) {
+        self.failure = Some(format!("{error:#}"));
+        self.command_seconds.clear();
+        self.solver_seconds.clear();
+    }
+
     pub fn whole(&self) -> Option<Summary> {
         Summary::of(&self.command_seconds)
     }
 }
 
 impl Corpus {
-    /// The whole command that ratios compare with: the first that has a figure.
-    pub fn reference(&self) -> Option<Summary> {
-        self.rows.iter().find_map(Timings::whole)
+    pub fn puzzles_of(&self, row: &Timings) -> usize {
+        row.puzzles.unwrap_or(self.puzzles)
     }
 
-    /// Puzzles a second, in three figures, such as `4.21M`.
-    pub fn rate(&self, seconds: f64) -> String {
-        let rate = self.puzzles as f64 / seconds;
-        let (scale, prefix) = [(1e6, "M"), (1e3, "k")]
-            .into_iter()
-            .find(|(scale, _)| rate >= *scale)
-            .unwrap_or((1.0, ""));
-        three_figures(rate / scale) + prefix
+    /// The whole command's median time for a puzzle.
+    pub fn seconds_each(&self, row: &Timings) -> Option<f64> {
+        Some(row.whole()?.median / self.puzzles_of(row) as f64)
     }
+
+    /// That time over the one of the first solver that has a figure, in three figures.
+    pub fn ratio(&self, row: &Timings) -> Option<String> {
+        let reference = self.rows.iter().find_map(|row| self.seconds_each(row))?;
+        Some(three_figures(self.seconds_each(row)? / reference))
+    }
+}
+
+/// Puzzles a second, in three figures, such as `4.21M`.
+pub fn rate(seconds_each: f64) -> String {
+    let rate = seconds_each.recip();
+    let (scale, prefix) =
+        [(1e6, "M"), (1e3, "k")].into_iter().find(|(scale, _)| rate >= *scale).unwrap_or((1.0, ""));
+    three_figures(rate / scale) + prefix
 }
 
 pub fn three_figures(value: f64) -> String {

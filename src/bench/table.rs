@@ -1,6 +1,7 @@
 //! A benchmark as text.
 
-use super::report::{Corpus, Report, Summary, Timings, three_figures};
+use super::cases;
+use super::report::{Corpus, Report, Summary, Timings, rate, three_figures};
 use crate::text::printable;
 
 pub fn table(report: &Report, baseline: Option<&Report>) -> String {
@@ -20,6 +21,7 @@ pub fn table(report: &Report, baseline: Option<&Report>) -> String {
         };
         let mut heading =
             vec!["threads", "solver alone", "median", "spread", "puzzles/s", "time ratio"];
+        heading.extend(has_samples(corpus).then_some("puzzles"));
         heading.extend(baseline.map(|_| "time change"));
         lines.push(line("solver", &heading.into_iter().map(String::from).collect::<Vec<_>>()));
         for row in &corpus.rows {
@@ -28,24 +30,31 @@ pub fn table(report: &Report, baseline: Option<&Report>) -> String {
             lines.push(line(&row.name, &figures(corpus, row, baseline).unwrap_or_else(cause)));
             lines.extend(failure.map(|detail| format!("    {detail}")));
         }
+        lines.extend(cases::table(corpus));
     }
     lines.iter().map(|line| printable(line) + "\n").collect()
 }
 
+/// Whether some solver took only a part of the puzzles.
+fn has_samples(corpus: &Corpus) -> bool {
+    corpus.rows.iter().any(|row| row.puzzles.is_some())
+}
+
 fn figures(corpus: &Corpus, row: &Timings, baseline: Option<&Report>) -> Option<Vec<String>> {
-    let whole = row.whole()?;
+    let (whole, each) = (row.whole()?, corpus.seconds_each(row)?);
     let or_dash = |cell: Option<String>| cell.unwrap_or("-".into());
     let mut cells = vec![
         or_dash(row.threads.map(|threads| threads.to_string())),
         or_dash(Summary::of(&row.solver_seconds).map(|alone| duration(alone.median))),
         duration(whole.median),
         format!("{:.1}%", (whole.worst - whole.best) / whole.median * 100.0),
-        corpus.rate(whole.median),
-        format!("{}x", three_figures(whole.median / corpus.reference()?.median)),
+        rate(each),
+        format!("{}x", corpus.ratio(row)?),
     ];
+    cells.extend(has_samples(corpus).then(|| corpus.puzzles_of(row).to_string()));
     cells.extend(baseline.map(|baseline| {
         let before = seconds_per_puzzle(baseline, &corpus.name, &row.name);
-        let change = |before: f64| (whole.median / corpus.puzzles as f64 / before - 1.0) * 100.0;
+        let change = |before: f64| (each / before - 1.0) * 100.0;
         before.map_or("no baseline".into(), |before| format!("{:+.1}%", change(before)))
     }));
     Some(cells)
@@ -58,9 +67,7 @@ fn seconds_per_puzzle(report: &Report, corpus: &str, row: &str) -> Option<f64> {
     let corpus = exact.or_else(|| {
         report.files.iter().find(|other| file_name(other.name.as_str()) == file_name(corpus))
     })?;
-    Some(
-        corpus.rows.iter().find(|other| other.name == row)?.whole()?.median / corpus.puzzles as f64,
-    )
+    corpus.seconds_each(corpus.rows.iter().find(|other| other.name == row)?)
 }
 
 fn duration(seconds: f64) -> String {

@@ -16,12 +16,16 @@ use crate::ops::solve::SolveMode;
 use crate::output::{Output, commit, refuse_overlap};
 use crate::run::Workers;
 
+const TIMEOUT: Duration = Duration::from_secs(600);
+const CASE_TIMEOUT: Duration = Duration::from_secs(10);
+
 /// Measure throughput, beside any other solver, with checked answers
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   lanedoku bench hard.txt --threads 1,4 --engine avx2,sse2 --json before.json
-  lanedoku bench hard.txt --threads 1 --peer 'qqwing=qqwing --solve --one-line' --plot chart.svg")]
+  lanedoku bench hard.txt --threads 1 --budget 2 --peer 'qqwing=qqwing --solve --one-line'
+  lanedoku bench suite.csv --peer 'mine=./solver {input} {output}'")]
 pub struct Arguments {
     /// Files of puzzles, each measured by itself [default: standard input]
     #[arg(value_name = "FILE")]
@@ -55,9 +59,13 @@ pub struct Arguments {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     first: Option<u64>,
 
-    /// Give up on a solver when one run takes longer
-    #[arg(long, value_name = "SECONDS", default_value = "600", value_parser = seconds)]
-    timeout: Duration,
+    /// Give each solver only as many puzzles, drawn evenly from the file, as one run of this long fits
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    budget: Option<Duration>,
+
+    /// Give up on a solver when one run takes longer [default: 600, and 10 for one case of a suite]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
 
     /// Save the raw samples
     #[arg(long, value_name = "FILE")]
@@ -100,18 +108,18 @@ impl Arguments {
         let saved = |source| load::saved::<Report>(source, "a saved benchmark", VERSION);
         let baseline = self.baseline.as_ref().map(saved).transpose()?;
         let load = |source| {
-            load::puzzles(source, self.reading.options(), self.first.unwrap_or(u64::MAX), console)
+            load::cases(source, self.reading.options(), self.first.unwrap_or(u64::MAX), console)
         };
         let corpora: Vec<_> = sources.iter().map(load).collect::<Result<_>>()?;
         let mut output = Output::create(&self.writing.output)?;
         let mut json = self.json.as_deref().map(Output::create).transpose()?;
         let mut plot = self.plot.as_deref().map(Output::create).transpose()?;
 
-        let turns = corpora.len() * contest.contestants.len() * (contest.runs + 1);
+        let turns: usize = corpora.iter().map(|puzzles| contest.ticks(puzzles)).sum();
         console.begin(self.writing.quiet, None, Some(turns as u64));
         let mut files = Vec::new();
         for (source, puzzles) in sources.iter().zip(corpora) {
-            files.push(contest.measure(source.to_string(), &puzzles, || console.advance(1, 0))?);
+            files.push(contest.measure(source.to_string(), puzzles, || console.advance(1, 0))?);
         }
         console.end_progress();
 
@@ -143,7 +151,9 @@ impl Arguments {
         }
         let launcher =
             launcher.map_or_else(|| std::env::current_exe().map(|it| vec![it.into()]), Ok)?;
-        let Self { solution, strict, runs, timeout, .. } = *self;
+        let Self { solution, strict, runs, timeout, budget, .. } = *self;
+        let (timeout, case_timeout) = (timeout.unwrap_or(TIMEOUT), timeout.unwrap_or(CASE_TIMEOUT));
+        ensure!(budget < Some(timeout), "--budget must be shorter than --timeout");
         Ok(Contest {
             contestants,
             launcher,
@@ -151,6 +161,8 @@ impl Arguments {
             is_strict: strict,
             runs: runs.into(),
             timeout,
+            case_timeout,
+            budget,
         })
     }
 }

@@ -36,6 +36,7 @@ const FORMATS: &[Format] = &[Line, Csv, Tsv, Jsonl, Json, Parquet, Grid, List, N
 Examples:
   lanedoku generate 1000 --seed 1 --format csv -o puzzles.csv
   lanedoku generate 1000 --seed 1 --level hard --symmetry rotational --rate se,technique
+  lanedoku generate 1000000 --seed 1 --level easy,medium,hard,diabolical --rate level -o all.parquet
   lanedoku generate 1000000 --seed 1 --from hard.txt -o many.txt
   lanedoku generate 100 --seed 1 --clues 17 --against test-*.csv
   lanedoku generate 500 --seed 1 --suite --format csv -o suite.csv
@@ -55,13 +56,13 @@ pub struct Arguments {
     #[arg(long, value_name = "RANGE", value_parser = whole_range)]
     clues: Option<Bounds>,
 
-    /// Keep only puzzles of this level
-    #[arg(long, value_name = "NAME", value_parser = among(Level::ALL, Level::name))]
-    level: Option<Level>,
+    /// Keep only puzzles of this level; a list takes turns
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = among(Level::ALL, Level::name))]
+    level: Vec<Level>,
 
-    /// Keep only puzzles whose hardest step uses this technique, such as x-wing
-    #[arg(long, value_name = "NAME", value_parser = among(Technique::RATED, Technique::name), hide_possible_values = true)]
-    technique: Option<Technique>,
+    /// Keep only puzzles whose hardest step uses this technique, such as x-wing; a list takes turns
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = among(Technique::RATED, Technique::name), hide_possible_values = true)]
+    technique: Vec<Technique>,
 
     /// Keep only puzzles with such a Sudoku Explainer rating
     #[arg(long, value_name = "RANGE", value_parser = range_in_tenths)]
@@ -138,18 +139,23 @@ fn range_in_tenths(text: &str) -> Result<Bounds, &'static str> {
 
 impl Arguments {
     fn series(&self) -> Result<Series> {
-        let measures =
-            [(Measure::Se, self.se), (Measure::Depth, self.depth), (Measure::Search, self.search)];
-        let ranges = measures.into_iter().filter_map(|(measure, bounds)| Some((measure, bounds?)));
         let mut series = Series {
             design: Design { kinds: self.kind.clone(), clues: None, symmetry: self.symmetry },
-            difficulty: Difficulty { ranges: ranges.collect() },
             must_climb: self.climb,
             ..Series::default()
         };
         self.clues.into_iter().for_each(|clues| series.set_clues(clues));
-        self.level.into_iter().for_each(|level| series.difficulty.add_level(level));
-        self.technique.into_iter().for_each(|technique| series.difficulty.add_technique(technique));
+        for (measure, bounds) in
+            [(Measure::Se, self.se), (Measure::Depth, self.depth), (Measure::Search, self.search)]
+        {
+            bounds.into_iter().for_each(|bounds| series.add_range(measure, bounds));
+        }
+        if !self.level.is_empty() {
+            series.take_turns(&self.level, Difficulty::add_level);
+        }
+        if !self.technique.is_empty() {
+            series.take_turns(&self.technique, Difficulty::add_technique);
+        }
         series.check(self.from.is_some())?;
         if self.from.is_none() || self.climb {
             series.check_count(self.count)?;
@@ -187,8 +193,9 @@ impl Arguments {
         };
         let reuse = originals.as_ref().filter(|_| !self.writing.quiet).map(Originals::reuse);
         let columns = if self.suite { SUITE_COLUMNS.into() } else { columns(format, &rate) };
-        let mut output =
-            Output::for_results(&self.writing.output, format, &columns, workers.threads)?;
+        let mut output = Output::with_threads(&self.writing.output, workers.threads)?
+            .with_tokens(self.reading.tokens);
+        output.begin(format, &columns)?;
         let seed = seed_or_drawn(self.seed, console);
         console.begin(self.writing.quiet, Some(&self.writing.output), Some(self.count));
         let meter = console.search_meter();

@@ -4,11 +4,14 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::de::DeserializeOwned;
 
 use super::console::Console;
-use crate::input::{Inputs, ReadOptions, Role, Source};
+use crate::bench::Puzzles;
+use crate::input::{Inputs, Plan, ReadOptions, Role, Source};
 use crate::ops::dedup::Finder;
+use crate::output::FieldPicker;
 use crate::puzzle::Puzzle;
 use crate::record::Content;
 use crate::run::deduping::{Keyed, Keying};
+use crate::run::suite::TESTS;
 use crate::run::{Report, Workers, refuse_marks};
 
 /// Far more than any that we write, and a stop to reading a puzzle file named by mistake.
@@ -22,6 +25,58 @@ pub fn puzzles(
     console: &mut Console,
 ) -> Result<Vec<Puzzle>> {
     let mut puzzles = Vec::new();
+    each_puzzle(source, options, most, console, |_, _, puzzle| {
+        puzzles.push(*puzzle);
+        Ok(())
+    })?;
+    Ok(puzzles)
+}
+
+/// The same, with what each one tests if the file has a suite's column for that.
+pub fn cases(
+    source: &Source,
+    mut options: ReadOptions,
+    most: u64,
+    console: &mut Console,
+) -> Result<Puzzles> {
+    options.request.keeps_rows = may_be_suite(source, &options)?;
+    let (mut file, mut picker) = (Puzzles::default(), None);
+    each_puzzle(source, options, most, console, |plan, row, puzzle| {
+        if file.grids.is_empty() && has_tests(plan) {
+            picker = Some(FieldPicker::new(plan)?).filter(|picker| picker.has(TESTS));
+        }
+        if let Some(picker) = &picker {
+            let text = picker.pick(row, TESTS)?.unwrap_or_default();
+            file.tests.push(String::from_utf8_lossy(&text).into());
+        }
+        file.grids.push(*puzzle);
+        Ok(())
+    })?;
+    Ok(file)
+}
+
+fn has_tests(plan: &Plan) -> bool {
+    plan.fields.names.iter().any(|name| name == TESTS)
+}
+
+/// Only a regular file can be looked at beforehand.
+fn may_be_suite(source: &Source, options: &ReadOptions) -> Result<bool> {
+    if !matches!(source, Source::File(path) if path.is_file()) {
+        return Ok(true);
+    }
+    let first = Inputs::new(vec![source.clone()], options.clone(), 1)?.next().transpose()?;
+    Ok(first.is_some_and(|chunk| has_tests(&chunk.origin.plan)))
+}
+
+/// Gives `take` each puzzle, with its file's plan and its row.
+fn each_puzzle(
+    source: &Source,
+    options: ReadOptions,
+    most: u64,
+    console: &mut Console,
+    mut take: impl FnMut(&Plan, &[u8], &Puzzle) -> Result<()>,
+) -> Result<()> {
+    let mut count = 0;
     for chunk in Inputs::new(vec![source.clone()], options, 1)? {
         let (origin, batch) = chunk?.parse()?;
         refuse_marks(&origin)?;
@@ -30,14 +85,15 @@ pub fn puzzles(
             if let Content::Invalid(cause) = &entry.content {
                 bail!("{}: invalid: {cause}", origin.place(batch.line_of(entry))?);
             }
-            puzzles.extend(puzzle);
-            if puzzles.len() as u64 >= most.max(1) {
-                return Ok(puzzles);
+            puzzle.map_or(Ok(()), |puzzle| take(&origin.plan, batch.text_of(entry), puzzle))?;
+            count += 1;
+            if count >= most {
+                return Ok(());
             }
         }
     }
-    ensure!(!puzzles.is_empty(), "{source}: found no puzzle");
-    Ok(puzzles)
+    ensure!(count > 0, "{source}: found no puzzle");
+    Ok(())
 }
 
 /// Adds the puzzles of these files to a finder, as references. An invalid record is an error.

@@ -4,6 +4,7 @@
 mod against;
 mod console;
 mod each;
+mod groups;
 mod load;
 mod options;
 mod policy;

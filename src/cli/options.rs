@@ -38,6 +38,10 @@ pub struct Reading {
     #[arg(long, value_name = "NAME", value_parser = LAYOUTS.map(|(name, _)| name), help_heading = RARELY_NEEDED)]
     layout: Option<String>,
 
+    /// NumPy arrays, read or written, have 1 for a blank and 2 to 10 for the digits, as in HRM and TRM
+    #[arg(long, help_heading = RARELY_NEEDED)]
+    pub tokens: bool,
+
     /// Read files instead of mapping them; it can be faster on a network file system
     #[arg(long, help_heading = RARELY_NEEDED)]
     no_mmap: bool,
@@ -48,6 +52,7 @@ impl Reading {
         let request = Request {
             column: self.column.clone(),
             layout: self.layout.clone(),
+            has_tokens: self.tokens,
             ..Request::default()
         };
         ReadOptions { request, no_mmap: self.no_mmap, ..ReadOptions::default() }

@@ -106,6 +106,7 @@ impl Setup {
         );
         described.extend(options.request.layout.clone().map(|layout| ("layout".into(), layout)));
         described.extend(spec.with_guesses.then(|| ("guesses".into(), "true".into())));
+        described.extend(self.reading.tokens.then(|| ("tokens".into(), "true".into())));
         let shard = options.shard;
         let inputs = Inputs::new(sources, options, workers.threads)?;
         let run = Run {
@@ -119,7 +120,8 @@ impl Setup {
                 .collect(),
         };
         let open = |path: &PathBuf| {
-            let mut output = Output::with_threads(path, workers.threads)?;
+            let mut output =
+                Output::with_threads(path, workers.threads)?.with_tokens(self.reading.tokens);
             if !spec.rows.is_some_and(RowOptions::keeps_fields) {
                 output.begin(format, columns)?;
             }

@@ -1,23 +1,23 @@
 //! `lanedoku verify`.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
-use super::console::{Console, pace};
+use super::console::Console;
 use super::options::{RARELY_NEEDED, format_among};
-use super::policy::sources;
-use super::scorecard::{Counts, offset_notes, summary};
-use super::setup::{RunSpec, Session, Setup};
+use super::policy::{check_chart_name, sources};
+use super::scorecard::Scorecard;
+use super::setup::{RunSpec, Setup};
 use crate::input::{AnswerFile, Choice, Origin, ReadOptions, Role, Source};
 use crate::ops::verify::Rules;
-use crate::output::Format::{self, Csv, Json, Jsonl, Line, Parquet, Tsv};
+use crate::output::Format::{self, Append, Csv, Json, Jsonl, Line, Parquet, Tsv};
 use crate::output::{Claims, Router, RowOptions, RowWriter};
 use crate::run::Report;
-use crate::run::scoring::Score;
-use crate::run::verifying::{COLUMNS, Verified, Verifying, parts};
+use crate::run::verifying::{COLUMNS, MARKS, Verified, Verifying, parts};
 
-const FORMATS: &[Format] = &[Line, Csv, Tsv, Jsonl, Json, Parquet];
+const FORMATS: &[Format] = &[Line, Append, Csv, Tsv, Jsonl, Json, Parquet];
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Keep {
@@ -34,6 +34,7 @@ Examples:
   lanedoku verify puzzles.txt answers.txt
   lanedoku verify test.csv replies.jsonl --format csv -o marks.csv
   lanedoku verify results.jsonl --answer-column 'samples.*.text' --answer-tag answer
+  lanedoku verify replies.jsonl --group-by level,model --plot scores.svg
   lanedoku verify sudoku.csv --unique --keep right -o clean.csv
 
 Each wrong record gives LINE<TAB>REASON. The reason is invalid, clue-changed, rule-broken,
@@ -60,7 +61,15 @@ pub struct Arguments {
     #[arg(long)]
     strict: bool,
 
-    /// All but line write every record, with its verdict and its blanks [default: by the output's name, or line]
+    /// Also score each value of these columns, or of measures such as level and clues
+    #[arg(long, value_name = "FIELD,...", value_delimiter = ',')]
+    group_by: Vec<String>,
+
+    /// Draw the score of each group
+    #[arg(long, value_name = "FILE.svg", requires = "group_by")]
+    plot: Option<PathBuf>,
+
+    /// All but line write every record with its marks, and append adds them to your rows [default: by the output's name, or line]
     #[arg(short, long, value_name = "NAME", value_parser = format_among(FORMATS))]
     format: Option<Format>,
 
@@ -80,7 +89,8 @@ impl Arguments {
     pub fn run(self, console: &mut Console) -> Result<()> {
         let setup = &self.setup;
         let format = setup.writing.format(self.format, FORMATS)?;
-        let rows = self.keep.map(|_| self.rows()).transpose()?;
+        let rows = self.rows()?;
+        check_chart_name(self.plot.as_deref())?;
         let mut sources = sources(self.puzzles.iter().chain(&self.solutions).cloned().collect())?;
         let answer_source = sources.split_off(1).pop();
         let puzzle_source = sources[0].to_string();
@@ -90,6 +100,7 @@ impl Arguments {
             options: vec![("unique", self.unique.to_string()), ("strict", self.strict.to_string())],
             format,
             other_input: answer_source.as_ref(),
+            other_output: self.plot.as_deref(),
             ..RunSpec::default()
         };
         let (mut session, puzzles) =
@@ -100,24 +111,23 @@ impl Arguments {
             .transpose()?;
 
         let mut heading = format.filter(|_| rows.is_none()).map(|format| format.heading(&COLUMNS));
-        let (mut score, mut writer, mut checked) = (Score::default(), RowWriter::new(true), None);
-        session.details.times =
-            session.workers.run(self.job(format, rows), parts(puzzles, answers), |done| {
-                let Verified { report, is_end, bytes, rows, .. } = done;
-                score.add(done.score);
-                if let Some(report) = report.as_ref().filter(|_| is_end || answer_source.is_none())
-                {
-                    self.refuse_late_answers(report)?;
-                    checked = Some(Arc::clone(&report.origin));
-                }
-                report.iter().try_for_each(|report| console.report(report))?;
-                rows.into_iter().try_for_each(|rows| writer.write(&mut session.output, rows))?;
-                session.output.write(&heading.take().unwrap_or_default())?;
-                session.output.write(&bytes)
-            })?;
-        ensure!(score.puzzles.records > 0, "{puzzle_source}: found no record to check");
+        let (mut scorecard, mut writer) = (Scorecard::new(&self.group_by), RowWriter::new(true));
+        let (job, parts) = (self.job(format, rows), parts(puzzles, answers));
+        session.details.times = session.workers.run(job, parts, |done| {
+            let Verified { report, is_end, score, groups, bytes, rows } = done;
+            scorecard.add(score, groups)?;
+            if let Some(report) = report.as_ref().filter(|_| is_end || answer_source.is_none()) {
+                self.refuse_late_answers(report)?;
+                scorecard.checked = Some(Arc::clone(&report.origin));
+            }
+            report.iter().try_for_each(|report| console.report(report))?;
+            rows.into_iter().try_for_each(|rows| writer.write(&mut session.output, rows))?;
+            session.output.write(&heading.take().unwrap_or_default())?;
+            session.output.write(&bytes)
+        })?;
+        ensure!(scorecard.score.puzzles.records > 0, "{puzzle_source}: found no record to check");
         writer.finish(&mut session.output)?;
-        conclude(session, &score, checked.as_deref(), answer_source, console)
+        scorecard.conclude(session, answer_source, console)
     }
 
     /// How to read the file that holds the answers.
@@ -140,15 +150,22 @@ impl Arguments {
             // A record must not wait for the answers to later ones.
             options.largest_chunk = Some(1);
         }
+        options.request.keeps_rows = !self.group_by.is_empty();
         options
     }
 
-    fn rows(&self) -> Result<RowOptions> {
-        Ok(RowOptions {
+    /// How to write the original rows, if they are asked for.
+    fn rows(&self) -> Result<Option<RowOptions>> {
+        let appends = self.format == Some(Append);
+        if !appends && self.keep.is_none() {
+            return Ok(None);
+        }
+        Ok(Some(RowOptions {
             claims: self.solutions.is_some().then_some(Claims::Answers),
             is_partial: self.line_buffered,
-            ..self.setup.writing.rows(self.format, FORMATS)?
-        })
+            added: if appends { MARKS.into() } else { Vec::new() },
+            ..self.setup.writing.rows(self.format.filter(|_| !appends), FORMATS)?
+        }))
     }
 
     fn job(&self, format: Option<Format>, rows: Option<RowOptions>) -> Verifying {
@@ -159,13 +176,15 @@ impl Arguments {
             is_own: self.solutions.is_none(),
             counts_cells: !setup.writing.quiet
                 || setup.stats.is_some()
-                || format.is_some_and(Format::has_named_columns),
+                || self.plot.is_some()
+                || format.is_some_and(|format| format != Line),
         };
         Verifying {
             rules,
             format,
             router: rows.map(Router::new),
             keeps_right: self.keep.map(|it| it == Keep::Right),
+            group_by: self.group_by.clone(),
         }
     }
 
@@ -179,30 +198,4 @@ impl Arguments {
             _ => Ok(()),
         }
     }
-}
-
-/// Puts the outputs in place, and gives the score. `checked` is the file that had the answers.
-fn conclude(
-    session: Session,
-    score: &Score,
-    checked: Option<&Origin>,
-    answer_source: Option<Source>,
-    console: &mut Console,
-) -> Result<()> {
-    let plan = checked.map(|origin| &origin.plan);
-    let fields = score.by_field(plan.map_or(&[], |plan| &plan.answer_fields));
-    console.has_failed_record = score.answers.wrong() > 0;
-    offset_notes(score).for_each(|note| console.say(note));
-    let statistics = session.finish(Counts::of(score, &fields), score.answers.records, console)?;
-    let checked = match (answer_source, plan.and_then(|plan| plan.answers_in.as_deref())) {
-        (Some(source), Some(place)) => format!("answers in {place} of {source}"),
-        (Some(source), None) => format!("answers in {source}, each record as a whole"),
-        (None, Some(place)) if plan.is_some_and(|it| !it.checks_truth) => {
-            format!("answers in {place}")
-        }
-        (None, place) => format!("solutions in {}", place.unwrap_or("no field")),
-    };
-    let (summary, pace) = (summary(score, &fields), pace(&statistics));
-    console.summarise(format!("checked the {checked}\n{summary}\n{pace}"));
-    Ok(())
 }

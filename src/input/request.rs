@@ -54,6 +54,8 @@ pub struct Request {
     pub keeps_rows: bool,
     /// Whether detection stands in for a choice that the file does not have.
     pub may_lack_choice: bool,
+    /// Whether a NumPy array has 1 for a blank, and 2 to 10 for the digits.
+    pub has_tokens: bool,
     /// The one layout to consider, by name.
     pub layout: Option<String>,
 }

@@ -55,6 +55,11 @@ impl Difficulty {
         self.ranges.is_empty()
     }
 
+    /// Whether it asks for easy puzzles, and for none that are harder.
+    pub fn is_easy(&self) -> bool {
+        self.ratings().high.is_some_and(|high| high <= u64::from(*Level::Easy.ratings().end()))
+    }
+
     /// What all the ranges of a measure leave.
     pub fn bounds(&self, measure: Measure) -> Bounds {
         let ranges = || self.ranges.iter().filter(|(other, _)| *other == measure);
@@ -69,7 +74,12 @@ impl Difficulty {
         let codes = self.bounds(Measure::Technique);
         let is_asked =
             move |it: &Technique| codes != Bounds::default() && codes.contains(*it as u64);
-        Technique::ALL.iter().copied().filter(is_asked)
+        Technique::RATED.iter().copied().filter(is_asked)
+    }
+
+    /// Whether it leaves only techniques that can be no puzzle's hardest.
+    pub fn asks_for_unrated_technique(&self) -> bool {
+        self.bounds(Measure::Technique) != Bounds::default() && self.techniques().next().is_none()
     }
 
     /// The ratings that it leaves, also by asking for a technique.

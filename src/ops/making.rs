@@ -16,7 +16,7 @@ use std::sync::Arc;
 use super::climb::{Aim, Climber, Starts, Watch};
 use super::dedup::Comparison;
 use super::distinct::{Claims, forms};
-use super::generate::{Kind, OutOfReach, disguise, draw};
+use super::generate::{Kind, OutOfReach, disguise_keeping, draw};
 use super::series::{Series, Unmet};
 use crate::puzzle::Puzzle;
 use crate::puzzle::random::Random;
@@ -116,8 +116,7 @@ impl Making {
                 proposal = self.propose_under(&watch, proposal.numbers)?;
             } else {
                 let lost = proposal.claims.extract_if(.., |claim| !self.claims.holds(claim));
-                let mut numbers = Vec::from_iter(lost.map(|(_, number)| number));
-                numbers.sort_unstable();
+                let numbers = Vec::from_iter(lost.map(|(_, number)| number));
                 self.draw(numbers, &mut proposal)?;
             }
         }
@@ -131,10 +130,12 @@ impl Making {
         let (mut climbed, mut drawn) = (BTreeMap::<_, (Aim, Vec<u64>)>::new(), Vec::new());
         let climbs = self.series.climb_size().is_some();
         for number in numbers {
-            let recipe = self.series.design.recipe(number);
+            let (turn, recipe) = (self.series.turn(number), self.series.recipe(number, 0));
             let may_climb = climbs && recipe.kind == Kind::Unique;
-            match may_climb.then(|| self.series.aim(recipe.clues)).flatten() {
-                Some(aim) => climbed.entry(recipe.clues).or_insert((aim, vec![])).1.push(number),
+            match may_climb.then(|| self.series.aim(turn, recipe.clues)).flatten() {
+                Some(aim) => {
+                    climbed.entry((turn, recipe.clues)).or_insert((aim, vec![])).1.push(number)
+                }
                 None => drawn.push(number),
             }
         }
@@ -175,13 +176,21 @@ impl Making {
                     return Err(OutOfReach::NoNewFind);
                 }
             };
-            proposal.put(number, disguise(&find, self.seed, number));
+            proposal.put(number, disguise_keeping(aim.symmetry, &find, self.seed, number));
             watch(0, 1);
         }
         Ok(())
     }
 
-    fn draw(&self, mut left: Vec<u64>, proposal: &mut Proposal) -> Result<(), OutOfReach> {
+    fn draw(&self, mut numbers: Vec<u64>, proposal: &mut Proposal) -> Result<(), OutOfReach> {
+        let turn = |number: &u64| self.series.turn(*number);
+        numbers.sort_unstable_by_key(|number| (turn(number), *number));
+        let mut turns = numbers.chunk_by(|one, other| turn(one) == turn(other));
+        turns.try_for_each(|numbers| self.draw_alike(numbers.to_vec(), proposal))
+    }
+
+    /// For rising numbers that have the same difficulty.
+    fn draw_alike(&self, mut left: Vec<u64>, proposal: &mut Proposal) -> Result<(), OutOfReach> {
         for attempt in 0..ATTEMPTS_TOGETHER {
             left = self.attempt(attempt, &left, proposal)?;
         }
@@ -191,7 +200,7 @@ impl Making {
                     continue 'numbers;
                 }
             }
-            let recipe = self.series.design.recipe_after(number, MOST_ATTEMPTS);
+            let recipe = self.series.recipe(number, MOST_ATTEMPTS);
             return Err(OutOfReach::TooFew { recipe, draws: MOST_ATTEMPTS });
         }
         Ok(())
@@ -204,19 +213,21 @@ impl Making {
         numbers: &[u64],
         proposal: &mut Proposal,
     ) -> Result<Vec<u64>, OutOfReach> {
-        let (Series { design, difficulty, references, .. }, backend) = (&self.series, self.backend);
+        let (series, backend) = (&self.series, self.backend);
+        let Some(&first) = numbers.first() else { return Ok(Vec::new()) };
+        let difficulty = &series.difficulties[series.turn(first)];
         // No puzzle has the number that the later attempts take their seeds from.
         let seed = match attempt {
             0 => self.seed,
             _ => Random::for_draw(self.seed, u64::MAX, attempt).seed(),
         };
         let keep = |puzzles: &[Puzzle]| difficulty.admits(backend, puzzles);
-        let wanted = numbers.iter().map(|&number| (number, design.recipe_after(number, attempt)));
+        let wanted = numbers.iter().map(|&number| (number, series.recipe(number, attempt)));
         let puzzles = draw(backend, seed, wanted, (!difficulty.is_any()).then_some(&keep as _))?;
 
-        let mut is_new = references.admit(backend, &puzzles);
+        let mut is_new = series.references.admit(backend, &puzzles);
         let climbs = self.series.climb_size().is_some();
-        let may_repeat = |at: &usize| climbs || design.recipe(numbers[*at]).may_repeat();
+        let may_repeat = |at: &usize| climbs || series.recipe(numbers[*at], 0).may_repeat();
         let watched = Vec::from_iter((0..numbers.len()).filter(|at| is_new[*at] && may_repeat(at)));
         let comparison = if climbs { Comparison::BY_SOLUTION } else { Comparison::BY_PUZZLE };
         let compared = Vec::from_iter(watched.iter().map(|&at| puzzles[at]));
@@ -258,7 +269,7 @@ mod tests {
         let (backend, mut series) =
             (Backend::fastest(), Series { must_climb: true, ..Series::default() });
         let climber = Climber { backend, starts: None, watch: &|_, _| true };
-        let (aim, wanted) = (series.aim(None).unwrap(), MOST_PASSED_OVER as usize + 1);
+        let (aim, wanted) = (series.aim(0, None).unwrap(), MOST_PASSED_OVER as usize + 1);
         let finds = climber.climb(&aim, series.own_seed(1), 0, wanted).unwrap();
         let keys = Comparison::BY_SOLUTION.keys(&finds, true);
         let mut first_after = |more: &[_]| {

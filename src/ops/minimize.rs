@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::generate::Thinning;
+use super::generate::{ClueSymmetry, Thinning};
 use super::rate::each_proper;
 use super::{Column, ColumnType, Operation, Parts, Results, Schema};
 use crate::puzzle::random::SplitMix;
@@ -37,21 +37,23 @@ pub fn minimize(
     let mut results = Vec::with_capacity(puzzles.len());
     for puzzles in puzzles.chunks(BATCH) {
         let solved = each_proper(backend, puzzles, |&puzzle, &digits| (puzzle, Solution(digits)));
-        let mut minimal = minimize_solved(backend, solved.iter().flatten(), seed).into_iter();
+        let mut minimal = minimize_solved(backend, solved.iter().flatten(), seed, None).into_iter();
         let mut next = || minimal.next().expect("each proper puzzle has one");
         results.extend(solved.into_iter().map(|result| result.map(|_| next())));
     }
     results
 }
 
-/// [`minimize`] for puzzles that are known to have only these solutions.
+/// [`minimize`] for puzzles that are known to have only these solutions. Under a symmetry, which
+/// they must have, clues go in pairs.
 pub fn minimize_solved<'a>(
     backend: Backend,
     solved: impl IntoIterator<Item = &'a (Puzzle, Solution)>,
     seed: Option<u64>,
+    symmetry: Option<ClueSymmetry>,
 ) -> Vec<Puzzle> {
     let start = |(puzzle, solution): &(Puzzle, Solution)| {
-        let mut thinning = Thinning::new(puzzle, solution.0, order_of(puzzle, seed), None);
+        let mut thinning = Thinning::new(puzzle, solution.0, order_of(puzzle, seed), symmetry);
         thinning.thin_uniquely_to(None);
         thinning
     };

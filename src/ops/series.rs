@@ -8,9 +8,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::climb::{Aim, Rarity};
 use super::difficulty::{Bounds, Difficulty};
 use super::distinct::References;
-use super::generate::{Clues, Design, FEWEST_CLUES, Kind, OutOfReach, add_clues, disguise};
+use super::generate::{Clues, Design, FEWEST_CLUES, Kind, OutOfReach, Recipe, add_clues, disguise};
 use super::rate::Measure;
-use crate::logic::Technique;
 use crate::puzzle::{CELLS, Puzzle, Solution};
 use crate::solver::{Backend, Goal, solve_each};
 
@@ -30,16 +29,61 @@ fn refuse(holds: bool, why: &'static str) -> Result<(), Unmet> {
     if holds { Err(Unmet::Request(why)) } else { Ok(()) }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Series {
     pub design: Design,
-    pub difficulty: Difficulty,
+    /// These take turns, and each goes round the design's recipes.
+    pub difficulties: Vec<Difficulty>,
     /// Whether to climb even to what could be drawn, and from any given puzzles.
     pub must_climb: bool,
     pub references: References,
 }
 
+impl Default for Series {
+    fn default() -> Self {
+        Self {
+            design: Design::default(),
+            difficulties: vec![Difficulty::default()],
+            must_climb: false,
+            references: References::default(),
+        }
+    }
+}
+
 impl Series {
+    /// Narrows each difficulty by each of these choices in turn.
+    pub fn take_turns<T: Copy>(&mut self, choices: &[T], narrow: impl Fn(&mut Difficulty, T)) {
+        let mut narrowed = Vec::new();
+        for difficulty in &self.difficulties {
+            for &choice in choices {
+                let mut difficulty = difficulty.clone();
+                narrow(&mut difficulty, choice);
+                narrowed.push(difficulty);
+            }
+        }
+        self.difficulties = narrowed;
+    }
+
+    /// Keeps only puzzles with a measure in this range.
+    pub fn add_range(&mut self, measure: Measure, bounds: Bounds) {
+        self.difficulties.iter_mut().for_each(|it| it.ranges.push((measure, bounds)));
+    }
+
+    fn has_difficulty(&self) -> bool {
+        self.difficulties.iter().any(|difficulty| !difficulty.is_any())
+    }
+
+    /// The place of a number's difficulty.
+    pub fn turn(&self, number: u64) -> usize {
+        (number % self.difficulties.len() as u64) as usize
+    }
+
+    /// A number's recipe once so many of its draws have been repeats.
+    pub fn recipe(&self, number: u64, attempts: u64) -> Recipe {
+        let recipe = self.design.recipe_after(number / self.difficulties.len() as u64, attempts);
+        Recipe { stays_easy: self.difficulties[self.turn(number)].is_easy(), ..recipe }
+    }
+
     pub fn set_clues(&mut self, Bounds { low, high }: Bounds) {
         let [fewest, most] = [low, high].map(|end| end.map(|end| end.min(1 << 16) as usize));
         self.design.clues = Some(Clues { fewest, most });
@@ -68,10 +112,12 @@ impl Series {
         if let Some(Clues { fewest, most }) = *clues {
             add_range("spread", [fewest, most].map(|end| end.map(|end| end as u64)));
         }
-        for measure in Measure::ALL {
-            if self.difficulty.ranges.iter().any(|&(other, _)| other == measure) {
-                let Bounds { low, high } = self.difficulty.bounds(measure);
-                add_range(measure.name(), [low, high]);
+        for difficulty in &self.difficulties {
+            for measure in Measure::ALL {
+                if difficulty.ranges.iter().any(|&(other, _)| other == measure) {
+                    let Bounds { low, high } = difficulty.bounds(measure);
+                    add_range(measure.name(), [low, high]);
+                }
             }
         }
         words
@@ -79,20 +125,23 @@ impl Series {
 
     /// Refuses what is known to be out of reach. `has_originals` says that puzzles come from others.
     pub fn check(&self, has_originals: bool) -> Result<(), Unmet> {
-        for &(measure, bounds) in &self.difficulty.ranges {
-            refuse(bounds.is_empty(), "a range is empty; put its lower end first")?;
-            refuse(
-                self.difficulty.bounds(measure).is_empty() || self.difficulty.ratings().is_empty(),
-                "that difficulty is out of reach: its ranges, level and technique do not overlap",
-            )?;
+        refuse(self.difficulties.is_empty(), "a list is empty; name a level or a technique")?;
+        for difficulty in &self.difficulties {
+            for &(measure, bounds) in &difficulty.ranges {
+                refuse(bounds.is_empty(), "a range is empty; put its lower end first")?;
+                refuse(
+                    difficulty.bounds(measure).is_empty() || difficulty.ratings().is_empty(),
+                    "that difficulty is out of reach: its ranges, level and technique do not overlap",
+                )?;
+            }
         }
         refuse(
-            self.difficulty.lowest(Measure::Technique) >= Technique::RATED.len() as u64,
+            self.difficulties.iter().any(|it| it.asks_for_unrated_technique()),
             "only hints use that technique, so it is never a puzzle's hardest step",
         )?;
         let is_unique = self.design.kinds == [Kind::Unique];
         refuse(
-            !self.difficulty.is_any() && !is_unique,
+            self.has_difficulty() && !is_unique,
             "only puzzles with one solution have a difficulty; leave out the other kinds",
         )?;
         let is_plain = is_unique && self.design.symmetry.is_none();
@@ -101,17 +150,20 @@ impl Series {
             has_originals && !is_plain,
             "puzzles that come from others take no kind or symmetry",
         )?;
-        if has_originals && !self.must_climb { self.check_derived() } else { self.check_new() }
+        if has_originals && !self.must_climb {
+            return self.check_derived();
+        }
+        self.design.check()?;
+        self.difficulties.iter().try_for_each(|difficulty| self.check_new(difficulty))
     }
 
-    fn check_new(&self) -> Result<(), Unmet> {
-        self.design.check()?;
-        let allowed = self.difficulty.bounds(Measure::Clues);
+    fn check_new(&self, difficulty: &Difficulty) -> Result<(), Unmet> {
+        let allowed = difficulty.bounds(Measure::Clues);
         refuse(
             self.design.recipes().filter_map(|it| it.clues).any(|it| !allowed.contains(it as u64)),
             "that difficulty is out of reach: its range of clues leaves out some that are asked for",
         )?;
-        let rarity = Rarity::of(&self.difficulty);
+        let rarity = Rarity::of(difficulty);
         refuse(
             rarity == Rarity::Unknown,
             "that difficulty is out of reach: no puzzle is known beyond depth 3 or se 11.9",
@@ -125,7 +177,7 @@ impl Series {
     /// Refuses to make more new puzzles than are known to exist.
     pub fn check_count(&self, count: u64) -> Result<(), Unmet> {
         let sparsest = |number: &u64| {
-            let recipe = self.design.recipe(*number);
+            let recipe = self.recipe(*number, 0);
             recipe.kind == Kind::Unique && recipe.clues == Some(FEWEST_CLUES)
         };
         let has_any =
@@ -142,9 +194,13 @@ impl Series {
     }
 
     fn check_derived(&self) -> Result<(), Unmet> {
+        refuse(
+            self.difficulties.len() > 1,
+            "puzzles that come from others keep their order, and cannot take turns; choose one level or technique",
+        )?;
         let Some(Clues { fewest, most }) = self.design.clues else { return Ok(()) };
         refuse(
-            !self.difficulty.is_any(),
+            self.has_difficulty(),
             "adding clues changes a puzzle's difficulty; add them first, and choose by difficulty in a second run",
         )?;
         refuse(
@@ -153,17 +209,21 @@ impl Series {
         )
     }
 
-    /// The aim for a puzzle with one solution and so many clues, if it is to be climbed to.
-    pub fn aim(&self, clues: Option<usize>) -> Option<Aim> {
-        let aim = Aim { clues, difficulty: self.difficulty.clone() };
-        let can_climb = self.design.symmetry.is_none() && self.design.kinds.contains(&Kind::Unique);
+    /// The aim for a puzzle with one solution, if it is to be climbed to.
+    pub fn aim(&self, turn: usize, clues: Option<usize>) -> Option<Aim> {
+        let Design { kinds, symmetry, .. } = &self.design;
+        let aim = Aim { clues, symmetry: *symmetry, difficulty: self.difficulties[turn].clone() };
+        // A climb reaches a count of clues one at a time, which would break a symmetry.
+        let can_climb = (symmetry.is_none() || clues.is_none()) && kinds.contains(&Kind::Unique);
         (can_climb && (self.must_climb || aim.is_beyond_sampling())).then_some(aim)
     }
 
     /// If the series climbs, how many consecutive numbers are made together. Those among them that
     /// have the same aim come from one climb.
     pub fn climb_size(&self) -> Option<u64> {
-        Some(self.aim(self.design.fewest_clues())?.climb_size())
+        let turns = self.difficulties.len();
+        let aims = (0..turns).filter_map(|turn| self.aim(turn, self.design.fewest_clues()));
+        Some(aims.map(|aim| aim.climb_size()).min()? * turns as u64)
     }
 
     /// Those of the puzzles that others may be derived from.
@@ -174,8 +234,8 @@ impl Series {
                 keeps[index] =
                     found.solutions == 1 && puzzles[index].clues() <= most.unwrap_or(CELLS);
             });
-        } else if !self.difficulty.is_any() {
-            keeps = self.difficulty.admits(backend, puzzles);
+        } else if self.has_difficulty() {
+            keeps = self.difficulties[0].admits(backend, puzzles);
         }
         puzzles.iter().zip(keeps).filter_map(|(puzzle, keep)| keep.then_some(*puzzle)).collect()
     }

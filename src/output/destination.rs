@@ -24,6 +24,7 @@ pub struct Output {
     container: Option<Container>,
     /// How many may encode it.
     threads: usize,
+    has_tokens: bool,
     outlasts_its_reader: bool,
 }
 
@@ -33,19 +34,12 @@ impl Output {
         Self::with_threads(name, 1)
     }
 
-    /// For results in a format. Only Parquet needs to know their columns.
-    pub fn for_results(
-        name: &Path,
-        format: Format,
-        columns: &[Heading],
-        threads: usize,
-    ) -> Result<Self> {
-        let mut output = Self::with_threads(name, threads)?;
-        output.begin(format, columns)?;
-        Ok(output)
+    /// Whether an array is to have 1 for a blank, and 2 to 10 for the digits.
+    pub fn with_tokens(self, has_tokens: bool) -> Self {
+        Self { has_tokens, ..self }
     }
 
-    /// Starts a format before its first row, unless that has been done.
+    /// Starts a format before its first row, unless that has been done. Only Parquet uses `columns`.
     pub fn begin(&mut self, format: Format, columns: &[Heading]) -> Result<()> {
         if self.container.is_some() {
             return Ok(());
@@ -79,7 +73,7 @@ impl Output {
         }
     }
 
-    /// For rows whose format is not known yet.
+    /// So many threads may compress or encode it.
     pub fn with_threads(name: &Path, threads: usize) -> Result<Self> {
         let failure = format!(
             "cannot write {}",
@@ -105,6 +99,7 @@ impl Output {
             replacement,
             container: None,
             threads,
+            has_tokens: false,
             outlasts_its_reader: false,
         })
     }
@@ -116,6 +111,9 @@ impl Output {
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
         let written = match &mut self.container {
+            Some(array @ (Container::Array | Container::SpooledArray(_))) if self.has_tokens => {
+                array.write(&Vec::from_iter(bytes.iter().map(|cell| cell + 1)), self.sink.writer())
+            }
             Some(container) => container.write(bytes, self.sink.writer()),
             None => self.sink.writer().write_all(bytes),
         };

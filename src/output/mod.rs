@@ -24,5 +24,5 @@ pub mod value;
 pub use destination::{Output, commit, is_closed_pipe};
 pub use format::{Format, Renderer, ResultRow};
 pub use respell::{PlainBoard, respell};
-pub use rows::{Claims, OriginalRows, Router, Row, RowOptions, RowWriter};
+pub use rows::{Claims, FieldPicker, OriginalRows, Router, Row, RowOptions, RowWriter};
 pub use target::refuse_overlap;

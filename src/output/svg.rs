@@ -11,6 +11,7 @@ const BAR_LENGTH: f64 = 370.0;
 const STYLE: &str = "text{font:13px system-ui,sans-serif;fill:#1f2328}\
     .title{font-size:16px}.title,.corpus{font-weight:600}.note{fill:#59636e}\
     .page{fill:#fff;stroke:#8c959f}.ours{fill:#0969da}.peer{fill:#8c959f}\
+    .interval{fill:none;stroke:#d4760a;stroke-width:2}\
     @media(prefers-color-scheme:dark){text{fill:#f0f6fc}.note{fill:#9198a1}\
     .page{fill:#151b23}.ours{fill:#4493f8}}";
 
@@ -35,16 +36,36 @@ impl Chart {
 
     /// A row with a bar of this share of the full length, if it has one, and then a remark.
     pub fn row(&mut self, label: &str, bar: Option<(&str, f64)>, remark: &str) {
-        self.y += ROW_HEIGHT;
-        self.shapes.push(text(MARGIN, self.y, "name", label, 24));
+        self.label(label);
         let Some((class, share)) = bar else {
             return self.shapes.push(text(BAR_LEFT, self.y, "note", remark, 72));
         };
-        let (length, top) = ((BAR_LENGTH * share).ceil() as usize, self.y - 13);
+        let end = self.bar(class, share);
+        self.shapes.push(text(end + 8, self.y, "figure", remark, 30));
+    }
+
+    /// A row with a bar, and a line over the interval in which its true share lies.
+    pub fn estimate(&mut self, label: &str, share: f64, interval: [f64; 2], remark: &str) {
+        self.label(label);
+        self.bar("ours", share);
+        let ([low, high], top) = (interval.map(position), self.y - 9);
+        self.shapes
+            .push(format!("<path class=\"interval\" d=\"M{low} {top}v8m0-4H{high}m0-4v8\"/>"));
+        self.shapes.push(text(high + 8, self.y, "figure", remark, 30));
+    }
+
+    fn label(&mut self, label: &str) {
+        self.y += ROW_HEIGHT;
+        self.shapes.push(text(MARGIN, self.y, "name", label, 24));
+    }
+
+    /// Returns where the bar ends.
+    fn bar(&mut self, class: &str, share: f64) -> usize {
+        let (length, top) = (position(share) - BAR_LEFT, self.y - 13);
         self.shapes.push(format!(
             "<rect class=\"{class}\" x=\"{BAR_LEFT}\" y=\"{top}\" width=\"{length}\" height=\"16\" rx=\"2\"/>"
         ));
-        self.shapes.push(text(BAR_LEFT + length + 8, self.y, "figure", remark, 30));
+        position(share)
     }
 
     pub fn finish(mut self, legend: &str) -> String {
@@ -59,6 +80,11 @@ impl Chart {
             self.shapes.join("\n"),
         )
     }
+}
+
+/// Where a bar of this share of the full length ends.
+fn position(share: f64) -> usize {
+    BAR_LEFT + (BAR_LENGTH * share).ceil() as usize
 }
 
 /// Shows at most `length` characters.

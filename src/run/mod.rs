@@ -3,6 +3,7 @@
 pub mod augmenting;
 pub mod deduping;
 pub mod generating;
+pub mod grouping;
 pub mod hinting;
 pub mod operating;
 pub mod originals;

@@ -18,7 +18,7 @@ impl Share {
         self.add(Self { records: 1, right: is_right.into() });
     }
 
-    fn add(&mut self, other: Self) {
+    pub fn add(&mut self, other: Self) {
         self.records += other.records;
         self.right += other.right;
     }

@@ -16,8 +16,11 @@ use crate::puzzle::Puzzle;
 use crate::puzzle::claim::Status;
 use crate::solver::{Found, Goal};
 
+/// The column that says what each case is for.
+pub const TESTS: &str = "tests";
+
 pub const SUITE_COLUMNS: [Heading; 4] =
-    [("puzzle", Text), ("solution", Text), ("status", Text), ("tests", Text)];
+    [("puzzle", Text), ("solution", Text), ("status", Text), (TESTS, Text)];
 
 pub struct MakingSuite {
     pub seed: u64,
@@ -42,7 +45,7 @@ impl MakingSuite {
                     ("puzzle", puzzle),
                     ("status", Value::Word(status)),
                     ("solution", answer),
-                    ("tests", Value::Word(tests)),
+                    (TESTS, Value::Word(tests)),
                 ],
             ),
             Format::Case => {

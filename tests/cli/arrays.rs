@@ -103,3 +103,21 @@ fn a_damaged_or_lying_header_is_refused() {
         Sandbox::new().pipe("solve", bytes).refuses(message);
     }
 }
+
+#[test]
+fn tokens_are_one_higher_in_and_out() {
+    let sandbox = Sandbox::new();
+    sandbox.write("theirs.npy", input("plus-one.npy")).write("in.txt", data("easy"));
+    sandbox.run("solve theirs.npy").refuses("--tokens");
+    sandbox.run("solve theirs.npy --tokens").exits(0);
+    sandbox.run("dedup in.txt --tokens -o inputs.npy").exits(0);
+    sandbox.run("solve inputs.npy --tokens -o labels.npy").exits(0);
+    sandbox.run("generate 1000 --seed 2 --tokens -o new.npy").exits(0);
+    for (name, sample) in [("inputs", "easy"), ("labels", "easy.answers"), ("new", "minimal")] {
+        let cells = data(sample).replace('\n', "").replace('.', "0");
+        let written = fs::read(sandbox.path(&format!("{name}.npy"))).unwrap();
+        assert!(cells.bytes().map(|cell| cell - b'0' + 1).eq(written[128..].iter().copied()));
+    }
+    sandbox.run("verify inputs.npy labels.npy --tokens").exits(0);
+    sandbox.run("verify in.txt labels.npy").exits(1);
+}

@@ -151,3 +151,60 @@ fn names_stay_text_in_the_table_and_the_chart() {
         assert!(!text.contains(['\x1b', '\u{fffe}']) && text.matches(shown).count() >= 2, "{text}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_slow_peer_takes_what_fits_in_the_budget() {
+    let sandbox = with_puzzles();
+    // It takes 20 ms a puzzle, and keeps the last input that it had.
+    let solver =
+        "sleep $(awk 'END { print NR / 50 }' \"$1\"); cp \"$1\" last.txt; \"$2\" solve \"$1\"";
+    let peer = format!("--peer 'slow=sh peer.sh {{input}} \"{}\"'", lanedoku());
+    let command = format!("bench easy.txt -j1 --runs 1 --budget 1 --json b.json {peer}");
+    let table = sandbox.write("peer.sh", solver).run(&command).exits(0);
+    let taken = sandbox.read("last.txt");
+    assert!((1..=50).contains(&taken.lines().count()), "{table}");
+    let report = sandbox.json("b.json");
+    let rows = &report["files"][0]["rows"];
+    assert_eq!(rows[1]["puzzles"], taken.lines().count());
+    let each = |at: usize| {
+        rows[at]["command_seconds"][0].as_f64().unwrap()
+            / rows[at]["puzzles"].as_f64().unwrap_or(1000.0)
+    };
+    let cells = Vec::from_iter(table.lines().last().unwrap().split_whitespace().rev());
+    let ratio: f64 = cells[1].trim_end_matches('x').parse().unwrap();
+    assert_eq!(cells[0], taken.lines().count().to_string());
+    assert!((ratio / (each(1) / each(0)) - 1.0).abs() < 0.02, "{table}");
+    sandbox.run("bench easy.txt --budget 5 --timeout 5").refuses("shorter than --timeout");
+}
+
+#[cfg(unix)]
+#[test]
+fn on_a_suite_no_fault_hides_another() {
+    let sandbox = Sandbox::new();
+    let texts = ["hangs", "crashes", "errs", "fine\x1b", "errs"];
+    let rows = texts.iter().enumerate().map(|(at, text)| format!("{},{text}\n", line("easy", at)));
+    sandbox.write("suite.csv", format!("puzzle,tests\n{}", String::from_iter(rows)));
+    sandbox.run("dedup suite.csv -o suite.parquet").exits(0);
+    let [hangs, crashes, errs] = [0, 1, 4].map(|at| line("easy", at));
+    let faults = format!("{hangs}) sleep 60;; {crashes}) exit 3;; {errs}) echo unsolvable;;");
+    sandbox
+        .write("peer.sh", format!("case $(cat \"$1\") in {faults} *) \"$2\" solve \"$1\";; esac"));
+    let peers =
+        format!("--peer 'bad=sh peer.sh {{input}} \"{}\"' {}", lanedoku(), peer("good", "solve"));
+    for name in ["suite.csv", "suite.parquet"] {
+        let table = sandbox
+            .run(&format!("bench {name} --runs 1 --timeout 2 --json b.json {peers}"))
+            .exits(1);
+        let words = Vec::from_iter(table.split_whitespace()).join(" ");
+        let cases = "case tests bad good 1 hangs timed out right 2 crashes crashed right \
+                     3 errs 1 wrong from case 5, 1 right right 4 fine\\x1b right right";
+        assert!(words.contains("it failed 3 of 5 cases") && words.ends_with(cases), "{table}");
+        let rows = &sandbox.json("b.json")["files"][0]["rows"];
+        assert_eq!(
+            rows[1]["cases"],
+            serde_json::json!(["timed-out", "crashed", "right", "right", "wrong"])
+        );
+        assert!(rows[2]["failure"].is_null());
+    }
+}

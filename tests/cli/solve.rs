@@ -168,7 +168,7 @@ fn every_command_has_an_example_and_completions() {
     let sandbox = Sandbox::new();
     let script = sandbox.run("completions bash").exits(0);
     let help = sandbox.run("--help").exits(0);
-    let commands = "solve count solutions verify generate dedup canon rate augment minimize bench stats completions";
+    let commands = "solve count solutions verify generate split trace dedup canon rate augment minimize bench stats completions";
     for command in commands.split(' ') {
         assert!(help.contains(&format!("\n  {command} ")), "{help}");
         assert!(

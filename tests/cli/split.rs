@@ -39,7 +39,7 @@ fn a_row_keeps_its_part_for_ever() {
         sandbox.read("a.txt")
     };
     let whole = part("in.txt -j1");
-    assert_eq!(sha256(&whole), "HASH");
+    assert_eq!(sha256(&whole), "d196f95d98bd36a5e0993f58db9a2caafdf0b512353a7a977e7e0a496734ba6a");
     assert_eq!(part("in.txt -j3 --engine portable"), whole);
     assert_ne!(part("in.txt --seed 1"), whole);
     let puzzles = Vec::from_iter(sandbox.read("in.txt").lines().map(|it| it.parse().unwrap()));

@@ -44,7 +44,7 @@ impl Foreign {
                 "found digits from 0 to 8 with null for a blank, expected 1 to 9; add one".into()
             }
             Self::OneToTen => {
-                "found values from 1 to 10, expected 0 for a blank and 1 to 9; subtract one".into()
+                "found values from 1 to 10, expected 0 for a blank and 1 to 9; subtract one, or for a NumPy file pass --tokens".into()
             }
         }
     }

@@ -1,9 +1,10 @@
 //! What a climb looks for.
 
 use super::effort;
+use crate::logic::Level;
 use crate::logic::Technique::{self, DynamicChainsPlus, NestedChains};
-use crate::ops::difficulty::Difficulty;
-use crate::ops::generate::{FEWEST_CLUES, FEWEST_SAMPLED_CLUES};
+use crate::ops::difficulty::{Bounds, Difficulty};
+use crate::ops::generate::{ClueSymmetry, FEWEST_CLUES, FEWEST_SAMPLED_CLUES};
 use crate::ops::rate::{Measure, resistance};
 use crate::puzzle::random::SplitMix;
 use crate::puzzle::{CELLS, Puzzle, Solution};
@@ -49,6 +50,8 @@ impl Rarity {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Aim {
     pub clues: Option<usize>,
+    /// Only without a count of clues.
+    pub symmetry: Option<ClueSymmetry>,
     pub difficulty: Difficulty,
 }
 
@@ -60,7 +63,21 @@ impl Aim {
     /// The fewest clues that can be drawn come too slowly to choose a difficulty among them.
     pub fn is_beyond_sampling(&self) -> bool {
         let fewest = FEWEST_SAMPLED_CLUES + usize::from(!self.difficulty.is_any());
-        self.clues.is_some_and(|clues| clues < fewest) || self.rarity() > Rarity::Sampled
+        self.clues.is_some_and(|clues| clues < fewest)
+            || self.rarity() > Rarity::Sampled
+            || self.is_just_extreme()
+    }
+
+    /// Whether any minimal puzzle from about the start of the extreme level will do. Sampling finds
+    /// those too, but a climb is far quicker, and its ratings are more varied.
+    pub(super) fn is_just_extreme(&self) -> bool {
+        let Difficulty { ranges } = &self.difficulty;
+        let Bounds { low, high } = self.difficulty.ratings();
+        self.clues.is_none()
+            && ranges.iter().all(|&(measure, _)| measure == Measure::Se)
+            && low >= Some(u64::from(*Level::Extreme.ratings().start()))
+            && high.is_none()
+            && self.rarity() == Rarity::Sampled
     }
 
     /// The most puzzles that one climb gives. The rarer they are, the fewer relatives each has.

@@ -4,8 +4,9 @@ use std::collections::{BinaryHeap, HashSet};
 
 use crate::ops::canon::canon;
 use crate::ops::dedup::digest;
+use crate::ops::generate::ClueSymmetry;
 use crate::ops::minimize::minimize_solved;
-use crate::puzzle::{Puzzle, Solution};
+use crate::puzzle::{CELLS, Puzzle, Solution};
 use crate::solver::{Backend, Goal, solve_each};
 
 /// An ascent has stalled once it has tried this many grids with no gain.
@@ -53,11 +54,13 @@ impl Ascent {
     }
 
     /// Minimizes the grids that have one solution, and returns those not seen before, in order.
+    /// Under a symmetry, each clue first gets its partner from the solution.
     pub fn fresh_among(
         &mut self,
         backend: Backend,
         grids: &[Puzzle],
         seed: u64,
+        symmetry: Option<ClueSymmetry>,
     ) -> Vec<(Puzzle, Solution)> {
         self.grids_since_gain += grids.len();
         let mut proper = Vec::new();
@@ -65,10 +68,12 @@ impl Ascent {
             proper.extend(found.outcome().solution().map(|solution| (index, solution)));
         });
         proper.sort_unstable_by_key(|&(index, _)| index);
-        let solved = proper.into_iter().map(|(index, solution)| (grids[index], solution));
+        let solved = proper
+            .into_iter()
+            .map(|(index, solution)| (with_partners(grids[index], &solution, symmetry), solution));
         let unseen: Vec<_> = solved.filter(|(grid, _)| self.seen.insert(digest(grid))).collect();
         let mut fresh = Vec::new();
-        let minimal = minimize_solved(backend, &unseen, Some(seed));
+        let minimal = minimize_solved(backend, &unseen, Some(seed), symmetry);
         for (puzzle, (grid, solution)) in minimal.into_iter().zip(unseen) {
             if puzzle == grid || self.seen.insert(digest(&puzzle)) {
                 fresh.push((puzzle, solution));
@@ -76,4 +81,14 @@ impl Ascent {
         }
         fresh
     }
+}
+
+fn with_partners(mut grid: Puzzle, solution: &Solution, symmetry: Option<ClueSymmetry>) -> Puzzle {
+    let Some(symmetry) = symmetry else { return grid };
+    for cell in 0..CELLS {
+        if grid.0[symmetry.partner(cell)] != 0 {
+            grid.0[cell] = solution.0[cell];
+        }
+    }
+    grid
 }

@@ -18,7 +18,7 @@ mod tests;
 use std::collections::{HashSet, VecDeque};
 
 use super::dedup::form_of;
-use super::generate::{OutOfReach, minimal};
+use super::generate::{OutOfReach, minimal_with};
 use crate::puzzle::random::Random;
 use crate::puzzle::{Puzzle, Solution};
 use crate::solver::Backend;
@@ -69,7 +69,7 @@ impl<'a> Climber<'a> {
             random: Random::for_draw(seed, number, u64::MAX),
             ascent: Ascent::default(),
             ascents: 0,
-            finds: VecDeque::new(),
+            hopefuls: VecDeque::new(),
             solutions: HashSet::new(),
             effort_since_find: 0,
         }
@@ -98,6 +98,15 @@ impl<'a> Climber<'a> {
 /// A puzzle that meets the aim, and the [`form_of`] its solution.
 type Find = (Puzzle, u128);
 
+/// A puzzle that may meet the aim. Judging it can take milliseconds, so that waits until a find
+/// is wanted.
+struct Hopeful {
+    puzzle: Puzzle,
+    solution: Solution,
+    /// That of the step which led to it.
+    seed: u64,
+}
+
 pub struct Climb<'a> {
     climber: Climber<'a>,
     aim: &'a Aim,
@@ -108,9 +117,8 @@ pub struct Climb<'a> {
     random: Random,
     ascent: Ascent,
     ascents: u64,
-    /// Those that have not been handed out.
-    finds: VecDeque<Find>,
-    /// The forms of all finds so far.
+    hopefuls: VecDeque<Hopeful>,
+    /// The forms of the solutions that need no further judging, such as those of the finds.
     solutions: HashSet<u128>,
     effort_since_find: u64,
 }
@@ -128,13 +136,21 @@ impl Climb<'_> {
 
     /// The next find, if it comes before `patience` runs out.
     fn search(&mut self, patience: u64) -> Result<Option<Find>, OutOfReach> {
-        while self.finds.is_empty() && self.effort_since_find <= patience {
-            let tried = self.step();
+        while self.effort_since_find <= patience {
+            let mut tried = 0;
+            match self.hopefuls.pop_front() {
+                Some(hopeful) => {
+                    if let Some(find) = self.judge(hopeful) {
+                        return Ok(Some(find));
+                    }
+                }
+                None => tried = self.step(),
+            }
             if !(self.climber.watch)(tried, 0) {
                 return Err(OutOfReach::Stopped);
             }
         }
-        Ok(self.finds.pop_front())
+        Ok(None)
     }
 
     /// Returns how many grids were tried.
@@ -146,7 +162,8 @@ impl Climb<'_> {
             self.next_neighbours(seed)
         };
         self.effort_since_find += grids.len() as u64;
-        for (puzzle, solution) in self.ascent.fresh_among(backend, &grids, seed) {
+        for (puzzle, solution) in self.ascent.fresh_among(backend, &grids, seed, self.aim.symmetry)
+        {
             let standing = self.slope.standing(&puzzle, &solution);
             self.ascent.add(puzzle, solution, standing.height + inherited);
             self.consider(&puzzle, &solution, &standing, seed);
@@ -177,27 +194,32 @@ impl Climb<'_> {
         (self.ascent, self.ascents) = (Ascent::default(), self.ascents + 1);
         match self.climber.starts {
             Some(starts) => starts.draw(self.climber.backend, seed, STARTS, drawn_before),
-            None => minimal(self.climber.backend, seed, 0..STARTS),
+            None => minimal_with(self.climber.backend, self.aim.symmetry, seed, 0..STARTS),
         }
     }
 
     fn consider(&mut self, puzzle: &Puzzle, solution: &Solution, standing: &Standing, seed: u64) {
         self.effort_since_find += standing.effort;
-        if !standing.may_meet_aim {
-            return;
+        if standing.may_meet_aim {
+            self.hopefuls.push_back(Hopeful { puzzle: *puzzle, solution: *solution, seed });
         }
-        let form = form_of(solution);
+    }
+
+    fn judge(&mut self, Hopeful { puzzle, solution, seed }: Hopeful) -> Option<Find> {
+        let form = form_of(&solution);
         let is_a_start = self.climber.starts.is_some_and(|starts| starts.solutions.contains(&form));
         if is_a_start || self.solutions.contains(&form) {
-            return;
+            return None;
         }
-        let (find, effort) = self.aim.finish(self.climber.backend, puzzle, solution, seed);
+        let (find, effort) = self.aim.finish(self.climber.backend, &puzzle, &solution, seed);
         self.effort_since_find += effort;
-        if let Some(puzzle) = find {
-            self.finds.push_back((puzzle, form));
+        // Hopefuls are plentiful for this aim, and those with one solution mostly rate alike.
+        if find.is_some() || self.aim.is_just_extreme() {
             self.solutions.insert(form);
-            self.effort_since_find = 0;
-            self.ascent.note_gain();
         }
+        let find = find?;
+        self.effort_since_find = 0;
+        self.ascent.note_gain();
+        Some((find, form))
     }
 }

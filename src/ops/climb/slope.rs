@@ -33,6 +33,17 @@ const DOUBLING: i32 = 400;
 /// A tenth of a rating, in the puzzle that it is a neighbour of.
 const TENTH: i32 = 100;
 
+// For the aim of any extreme puzzle.
+
+/// About two in three of the puzzles that hold out this well are extreme.
+const LIKELY_EXTREME: i32 = 1200;
+/// Holding out better gains nothing, since harder puzzles are only slower to rate.
+const PLATEAU: i32 = 1500;
+/// A climb drifts towards few clues, which would give the level away. So each clue short of what
+/// random minimal puzzles have counts against a puzzle.
+const USUAL_CLUES: usize = 24;
+const MISSING_CLUE: i32 = -600;
+
 /// A puzzle of depth 1 hardly ever rates higher.
 const HIGHEST_AT_DEPTH_ONE: u64 = 93;
 
@@ -44,7 +55,9 @@ enum Incline {
     Search(u64),
     /// Holding out against trials, up to this depth.
     Depth(u64),
-    /// The same up to depth 2, and the rating, which is worked out up to `limit`.
+    /// Holding out against trials about as well as an extreme puzzle does.
+    Extreme,
+    /// Holding out up to depth 2, and the rating, which is worked out up to `limit`.
     Rating {
         wanted: Bounds,
         limit: u8,
@@ -71,6 +84,7 @@ impl Slope {
         let [search, depth] = [Measure::Search, Measure::Depth].map(|it| difficulty.lowest(it));
         let wanted = difficulty.ratings();
         let incline = match aim.rarity() {
+            _ if aim.is_just_extreme() => Incline::Extreme,
             Rarity::Sampled if search == 0 => Incline::Nothing,
             Rarity::Sampled => Incline::Search(search),
             _ if depth > 2 || wanted == Bounds::default() => Incline::Depth(depth),
@@ -84,6 +98,7 @@ impl Slope {
             Incline::Nothing => Standing { height: 0, may_meet_aim: true, effort: 0 },
             Incline::Search(wanted) => self.by_search(puzzle, solution, wanted),
             Incline::Depth(wanted) => self.by_trials(puzzle, solution, wanted),
+            Incline::Extreme => self.by_resistance(puzzle, solution),
             Incline::Rating { .. } => {
                 Standing { may_meet_aim: false, ..self.by_trials(puzzle, solution, 2) }
             }
@@ -116,9 +131,8 @@ impl Slope {
     }
 
     fn by_trials(&self, puzzle: &Puzzle, solution: &Solution, wanted: u64) -> Standing {
-        let Resistance { suspects, survivors, rounds, left } =
-            resistance(self.backend, puzzle, &solution.0);
-        let (depth, effort) = match left {
+        let resistance = resistance(self.backend, puzzle, &solution.0);
+        let (depth, effort) = match resistance.left {
             0 => (1, effort::TRIALS),
             _ if wanted <= 2 => (2, effort::TRIALS),
             _ => {
@@ -127,13 +141,26 @@ impl Slope {
             }
         };
         let height = match depth {
-            1 => ROUND * rounds as i32 + SURVIVAL * survivors as i32 / suspects.max(1) as i32,
-            _ => DEPTH * i32::from(depth - 1) + SURVIVOR * left as i32,
+            1 => held_out(resistance),
+            _ => DEPTH * i32::from(depth - 1) + SURVIVOR * resistance.left as i32,
         };
         Standing {
             height: height + CROWDED_PAIR * crowded_pairs(puzzle),
             may_meet_aim: u64::from(depth) >= wanted,
             effort,
+        }
+    }
+
+    fn by_resistance(&self, puzzle: &Puzzle, solution: &Solution) -> Standing {
+        let resistance = resistance(self.backend, puzzle, &solution.0);
+        let height = if resistance.left > 0 { PLATEAU } else { held_out(resistance).min(PLATEAU) };
+        let missing_clues = USUAL_CLUES.saturating_sub(puzzle.clues()) as i32;
+        Standing {
+            height: height
+                + CROWDED_PAIR * 3 / 4 * crowded_pairs(puzzle)
+                + MISSING_CLUE * missing_clues,
+            may_meet_aim: height >= LIKELY_EXTREME,
+            effort: effort::TRIALS,
         }
     }
 
@@ -157,6 +184,11 @@ impl Slope {
     fn surplus(&self, puzzle: &Puzzle) -> i32 {
         self.clues.map_or(0, |clues| puzzle.clues().saturating_sub(clues) as i32)
     }
+}
+
+/// The height of a puzzle of depth 1, for how long it lasts against trials.
+fn held_out(Resistance { suspects, survivors, rounds, .. }: Resistance) -> i32 {
+    ROUND * rounds as i32 + SURVIVAL * survivors as i32 / suspects.max(1) as i32
 }
 
 fn crowded_pairs(puzzle: &Puzzle) -> i32 {

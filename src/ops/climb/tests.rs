@@ -2,6 +2,7 @@ use super::moves::{add_moves, candidates};
 use super::*;
 use crate::logic::Technique;
 use crate::ops::difficulty::Difficulty;
+use crate::ops::generate::minimal;
 use crate::ops::rate::Measure;
 use crate::puzzle::CELLS;
 use crate::puzzle::check::has_clash;
@@ -60,16 +61,18 @@ fn the_usual_aims_pass_their_trials() {
         (None, Difficulty::at_least(Measure::Se, 119)),
         (None, by_technique),
     ] {
-        let aim = Aim { clues, difficulty };
+        let aim = Aim { clues, symmetry: None, difficulty };
         assert_eq!(climber(Backend::fastest()).put_on_trial(&aim), Ok(()), "{aim:?}");
     }
 }
 
 #[test]
 fn heights_are_the_same_on_every_engine() {
-    let aim = Aim { clues: None, difficulty: Difficulty::at_least(Measure::Depth, 3) };
+    let aim =
+        Aim { clues: None, symmetry: None, difficulty: Difficulty::at_least(Measure::Depth, 3) };
     let hard = include_str!("../../../data/hard.txt").lines().take(30);
-    let deep = Aim { clues: None, difficulty: Difficulty::at_least(Measure::Depth, 2) };
+    let deep =
+        Aim { clues: None, symmetry: None, difficulty: Difficulty::at_least(Measure::Depth, 2) };
     let mut puzzles = climber(Backend::fastest()).climb(&deep, 0, 0, 5).unwrap();
     puzzles.extend(hard.map(|line| line.parse::<Puzzle>().unwrap()));
     for puzzle in puzzles {

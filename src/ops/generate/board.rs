@@ -113,6 +113,13 @@ impl Board {
     /// single.
     #[inline]
     pub fn forces(&self, cell: usize, digit: u8) -> bool {
+        let [row, column, square] = self.is_hidden(cell, digit);
+        (self.candidates(cell) == only(digit)) | row | column | square
+    }
+
+    /// Whether that candidate has no other place in the cell's row, in its column, and in its box.
+    #[inline(always)]
+    pub fn is_hidden(&self, cell: usize, digit: u8) -> [bool; 3] {
         let Cell { bits, band, stack, .. } = GEOMETRY[cell];
         let (band, stack) = (usize::from(band), usize::from(stack));
         let field = |start: usize| (self.homes[usize::from(digit)] >> start) as u32;
@@ -124,6 +131,6 @@ impl Board {
         ];
         let gaps = self.gaps_around(cell);
         let is_hidden = |unit: usize| gaps[unit] >> 16 & !barred[unit] == Gaps::from(bits[unit]);
-        (self.candidates(cell) == only(digit)) | is_hidden(0) | is_hidden(1) | is_hidden(2)
+        [is_hidden(0), is_hidden(1), is_hidden(2)]
     }
 }

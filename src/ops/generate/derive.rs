@@ -1,12 +1,33 @@
 //! New puzzles from given ones.
 
+use super::recipe::ClueSymmetry;
 use crate::puzzle::random::Random;
 use crate::puzzle::symmetry::random_symmetry;
 use crate::puzzle::{CELLS, Puzzle, Solution};
 
 /// Puzzle `number` of a series: `original` under a random symmetry.
 pub fn disguise(original: &Puzzle, seed: u64, number: u64) -> Puzzle {
-    random_symmetry(original, &mut Random::new(seed, number))
+    disguise_keeping(None, original, seed, number)
+}
+
+/// The same, among the disguises that leave the clues the symmetry which they have. Those are at
+/// least one in 1296.
+pub fn disguise_keeping(
+    symmetry: Option<ClueSymmetry>,
+    original: &Puzzle,
+    seed: u64,
+    number: u64,
+) -> Puzzle {
+    let mut random = Random::new(seed, number);
+    loop {
+        let puzzle = random_symmetry(original, &mut random);
+        let is_blank = |cell: usize| puzzle.0[cell] == 0;
+        if symmetry
+            .is_none_or(|it| (0..CELLS).all(|cell| is_blank(cell) == is_blank(it.partner(cell))))
+        {
+            return puzzle;
+        }
+    }
 }
 
 /// Fills random blanks from `solution` until there are `target` clues, or 81. A puzzle that has as

@@ -67,7 +67,7 @@ impl Design {
             let reach = kind.reachable_clues(self.symmetry);
             let (fewest, most) = clues.closed_for(kind, self.symmetry).into_inner();
             if let Some(clues) = [fewest, most].into_iter().find(|end| !reach.contains(end)) {
-                let recipe = Recipe { kind, clues: None, symmetry: self.symmetry };
+                let recipe = Recipe { kind, symmetry: self.symmetry, ..Recipe::MINIMAL };
                 return Err(OutOfReach::Clues { clues, recipe, reach });
             }
             if fewest > most {
@@ -110,7 +110,7 @@ impl Design {
             let counts = (most - fewest + 1) as u64;
             fewest + ((round % counts + turn * counts / kinds) % counts) as usize
         });
-        Recipe { kind, clues, symmetry: self.symmetry }
+        Recipe { kind, clues, symmetry: self.symmetry, stays_easy: false }
     }
 
     /// A number's recipe once so many of its draws have been repeats. A count of clues that has run
@@ -144,9 +144,20 @@ pub fn draw(
     Ok(puzzles)
 }
 
-/// The puzzles of the default [`Design`], which cannot fail.
+/// Minimal puzzles with this symmetry, which cannot fail.
+pub fn minimal_with(
+    backend: Backend,
+    symmetry: Option<ClueSymmetry>,
+    seed: u64,
+    numbers: Range<u64>,
+) -> Vec<Puzzle> {
+    let recipe = Recipe { symmetry, ..Recipe::MINIMAL };
+    make_unfiltered(backend, seed, numbers.map(|number| (number, recipe)))
+}
+
+/// The puzzles of the default [`Design`].
 pub fn minimal(backend: Backend, seed: u64, numbers: Range<u64>) -> Vec<Puzzle> {
-    make_unfiltered(backend, seed, numbers.map(|number| (number, Recipe::MINIMAL)))
+    minimal_with(backend, None, seed, numbers)
 }
 
 fn make_unfiltered(

@@ -23,7 +23,8 @@ pub fn make_each(
     recipes: impl Iterator<Item = (Recipe, Random)>,
     on_miss: OnMiss,
 ) -> Vec<Option<Puzzle>> {
-    let drafts = recipes.map(|(recipe, random)| Draft::new(recipe, random, on_miss)).collect();
+    let drafts =
+        recipes.map(|(recipe, random)| Draft::new(backend, recipe, random, on_miss)).collect();
     complete(backend, Goal::ANY, Drafts(drafts)).0.iter().map(|draft| draft.finished).collect()
 }
 
@@ -48,6 +49,7 @@ impl Tasks for Drafts {
 }
 
 struct Draft {
+    backend: Backend,
     recipe: Recipe,
     on_miss: OnMiss,
     random: Random,
@@ -56,9 +58,9 @@ struct Draft {
 }
 
 impl Draft {
-    fn new(recipe: Recipe, mut random: Random, on_miss: OnMiss) -> Self {
-        let thinning = start(recipe, &mut random);
-        let mut draft = Self { recipe, on_miss, random, thinning, finished: None };
+    fn new(backend: Backend, recipe: Recipe, mut random: Random, on_miss: OnMiss) -> Self {
+        let thinning = start(backend, recipe, &mut random);
+        let mut draft = Self { backend, recipe, on_miss, random, thinning, finished: None };
         draft.advance();
         draft
     }
@@ -71,7 +73,7 @@ impl Draft {
             if self.finished.is_some() || self.on_miss == OnMiss::GiveUp {
                 return Next::Done;
             }
-            self.thinning = start(self.recipe, &mut self.random);
+            self.thinning = start(self.backend, self.recipe, &mut self.random);
         }
         Next::AskAgain
     }
@@ -126,9 +128,12 @@ impl Draft {
 }
 
 /// Draws a grid and an order, and removes the clues that can go before the engine is needed.
-fn start(recipe: Recipe, random: &mut Random) -> Thinning {
+fn start(backend: Backend, recipe: Recipe, random: &mut Random) -> Thinning {
     let grid = random_full(random);
     let mut thinning = Thinning::new(&Puzzle(grid), grid, random.permutation(), recipe.symmetry);
+    if recipe.stays_easy {
+        thinning.thin_easily_to(backend, recipe.clues);
+    }
     let added_last = if recipe.symmetry.is_some() { 2 } else { 1 };
     match (recipe.kind, recipe.clues) {
         (_, None) => thinning.thin_uniquely_to(None),

@@ -4,6 +4,7 @@ mod board;
 mod derive;
 mod design;
 mod draft;
+mod easy;
 mod fill;
 mod reach;
 mod recipe;
@@ -15,8 +16,8 @@ mod thinning;
 
 pub(super) use thinning::Thinning;
 pub use {
-    derive::{add_clues, disguise},
-    design::{Clues, Design, draw, minimal},
+    derive::{add_clues, disguise, disguise_keeping},
+    design::{Clues, Design, draw, minimal, minimal_with},
     reach::OutOfReach,
-    recipe::{ClueSymmetry, FEWEST_CLUES, FEWEST_SAMPLED_CLUES, Kind},
+    recipe::{ClueSymmetry, FEWEST_CLUES, FEWEST_SAMPLED_CLUES, Kind, Recipe},
 };

@@ -96,7 +96,7 @@ impl ClueSymmetry {
 
     /// The cell that has a clue exactly when this one has. It may be the same cell.
     #[inline]
-    pub(super) fn partner(self, cell: usize) -> usize {
+    pub(crate) fn partner(self, cell: usize) -> usize {
         match self {
             Self::Rotational => CELLS - 1 - cell,
             Self::Mirror => cell / 9 * 9 + 8 - cell % 9,
@@ -111,10 +111,13 @@ pub struct Recipe {
     /// Within [`Kind::reachable_clues`]. `None` starts from a minimal puzzle.
     pub clues: Option<usize>,
     pub symmetry: Option<ClueSymmetry>,
+    /// Whether only an easy puzzle is of use, so that the clues which leave it easy go first.
+    pub stays_easy: bool,
 }
 
 impl Recipe {
-    pub const MINIMAL: Self = Self { kind: Kind::Unique, clues: None, symmetry: None };
+    pub const MINIMAL: Self =
+        Self { kind: Kind::Unique, clues: None, symmetry: None, stays_easy: false };
 
     /// Whether a run could draw two equivalent puzzles of it, so that they have to be compared.
     ///

@@ -23,6 +23,9 @@ pub type Keep<'a> = &'a dyn Fn(&[Puzzle]) -> Vec<bool>;
 /// Draws that are made and judged together.
 const ROUND: u64 = 256;
 
+/// The last few puzzles share this many draws, which still fill the lanes.
+const LEAST_ROUND: u64 = 32;
+
 /// The failed draws of one puzzle that set off a trial.
 const PATIENCE: u64 = 4096;
 
@@ -137,7 +140,7 @@ impl<'a> Sieve<'a> {
 
 /// Takes puzzles from the front, and moves each on to its next draws, until there is a round of them.
 fn next_round(waiting: &mut VecDeque<Draws>) -> Vec<Draws> {
-    let share = ROUND.div_ceil(waiting.len() as u64);
+    let share = LEAST_ROUND.div_ceil(waiting.len() as u64);
     let (mut round, mut total) = (Vec::new(), 0);
     while total < ROUND
         && let Some(draws) = waiting.pop_front()

@@ -4,10 +4,11 @@
 //! engine.
 
 use super::board::Board;
+use super::easy::is_filled_easily;
 use super::recipe::ClueSymmetry;
 use super::swaps::Swaps;
 use crate::puzzle::{CELLS, Digits, Puzzle};
-use crate::solver::{ALL_DIGITS, Found, Query, only};
+use crate::solver::{ALL_DIGITS, Backend, Found, Query, only};
 
 pub struct Thinning {
     board: Board,
@@ -73,6 +74,24 @@ impl Thinning {
     pub fn thin_uniquely_to(&mut self, target: Option<usize>) {
         self.target = target;
         self.go_on_after(None);
+    }
+
+    /// Removes the clues that an easy puzzle stays easy without, down to `target` if there is one.
+    /// The clues that are left then have their turns afresh.
+    pub(super) fn thin_easily_to(&mut self, backend: Backend, target: Option<usize>) {
+        self.target = target;
+        while let Some(cell) = self.next_turn() {
+            let goes = |this: &mut Self, cell: usize| {
+                this.remove(cell);
+                let [_, _, is_hidden_in_box] = this.board.is_hidden(cell, this.solution[cell]);
+                is_hidden_in_box || is_filled_easily(backend, this.puzzle(), cell)
+            };
+            let partner = self.partner(cell);
+            if !(goes(self, cell) && (partner == cell || goes(self, partner))) {
+                self.restore(cell);
+            }
+        }
+        self.tried = 0;
     }
 
     /// Asks for a solution with another digit where the clue on trial was.

@@ -71,8 +71,12 @@ pub fn suite(backend: Backend, seed: u64, numbers: Range<u64>) -> Vec<TestCase> 
         let round_of = |number: u64| (number % BLOCK) as usize / CASES.len();
         let climb = |clues, difficulty, wanted| {
             let climber = Climber { backend, starts: None, watch: &|_, _| true };
-            let finds =
-                climber.climb(&Aim { clues, difficulty }, seed, block.start / BLOCK, wanted);
+            let finds = climber.climb(
+                &Aim { clues, symmetry: None, difficulty },
+                seed,
+                block.start / BLOCK,
+                wanted,
+            );
             finds.expect("a trial is the same for every seed, and these aims pass theirs")
         };
         let rounds = round_of(block.end - 1) + 1;

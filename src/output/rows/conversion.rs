@@ -69,6 +69,12 @@ impl<'a> Fields<'a> {
         Ok(fields)
     }
 
+    /// Each value with its name.
+    pub fn named(self, route: &'a Route) -> Vec<(Cow<'a, [u8]>, Field<'a>)> {
+        let own = || route.names.iter().map(|name| name.as_bytes().into()).collect();
+        self.keys.unwrap_or_else(own).into_iter().zip(self.values).collect()
+    }
+
     pub fn write(
         self,
         out: &mut Vec<u8>,

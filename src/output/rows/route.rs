@@ -82,6 +82,15 @@ impl Route {
         let source = source_of(plan);
         let target = target_of(plan, &source, options);
         refuse_loss(plan, &source, target, options)?;
+        Self::to(target, source, plan, options)
+    }
+
+    /// For taking rows apart without writing them, so that no field can be lost.
+    pub fn for_reading(plan: &Plan) -> Result<Self> {
+        Self::to(Target::Table(Format::Jsonl), source_of(plan), plan, &RowOptions::default())
+    }
+
+    fn to(target: Target, source: Source, plan: &Plan, options: &RowOptions) -> Result<Self> {
         let names = names_of(plan, &source, target, options);
         let mut route =
             Self { source, target, names, added: Vec::new(), schema: None, outline: String::new() };

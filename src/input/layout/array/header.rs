@@ -116,12 +116,18 @@ impl Header {
         self.boards * self.items * self.item_size
     }
 
-    /// Hands over one of a row's boards.
+    /// Hands over one of a row's boards, whose numbers start from `blank`.
     #[inline]
-    pub fn with_board<T>(&self, row: &[u8], board: usize, read: impl FnOnce(Value<'_>) -> T) -> T {
+    pub fn with_board<T>(
+        &self,
+        row: &[u8],
+        board: usize,
+        blank: f64,
+        read: impl FnOnce(Value<'_>) -> T,
+    ) -> T {
         let size = self.items * self.item_size;
         let bytes = &row[board * size..][..size];
-        match &self.numbers(bytes) {
+        match &self.numbers(bytes).map(|numbers| numbers.map(|number| number - blank)) {
             Some(numbers) => read(Value::Numbers(numbers)),
             None => read(Value::Text(&self.text(bytes))),
         }

@@ -27,6 +27,8 @@ struct Field {
     path: Arc<str>,
     member: Option<Member>,
     board: usize,
+    /// The number that stands for a blank.
+    blank: f64,
 }
 
 impl Field {
@@ -54,7 +56,9 @@ impl Tree for (&[Block], usize) {
     fn walk(&self, _: &mut Path, visitor: &mut impl Visitor) {
         for Block(field, header, rows) in self.0 {
             if let Some(row) = rows.get(self.1 * header.row_size()..).filter(|it| !it.is_empty()) {
-                header.with_board(row, field.board, |it| visitor.field(field.path.as_bytes(), it));
+                header.with_board(row, field.board, field.blank, |it| {
+                    visitor.field(field.path.as_bytes(), it)
+                });
             }
         }
     }
@@ -74,11 +78,16 @@ pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
 
 fn plan(probe: &mut Probe<'_>) -> Result<Plan> {
     let (mut survey, mut fields) = (Survey::new(probe.request, probe.spelling), Vec::new());
+    let blank = if probe.request.has_tokens { 1.0 } else { 0.0 };
     let members: Vec<_> = probe.input.arrays.iter().cloned().map(Some).collect();
     for member in if members.is_empty() { vec![None] } else { members } {
         for board in 0.. {
-            let field =
-                Field { path: fields.len().to_string().into(), member: member.clone(), board };
+            let field = Field {
+                path: fields.len().to_string().into(),
+                member: member.clone(),
+                board,
+                blank,
+            };
             // An array of something else is at fault only if it is to be read.
             survey.field(field.path.as_bytes(), Value::Text(b"null"));
             let boards = sample(&field, probe.input, &mut survey).unwrap_or(1);
