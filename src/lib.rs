@@ -41,28 +41,32 @@
 //! | `files` | The module `files`, which reads whatever the command reads |
 //! | `cli`, the default | The `lanedoku` command, and both of those |
 
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
-// Each module imports only from those above it.
+// Each module imports only from those above it. Some hold parts that only the command uses.
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 mod puzzle;
 
 mod solver;
 
 mod logic;
 
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 mod ops;
 
 #[cfg(feature = "cli")]
 mod schedule;
 
 #[cfg(feature = "files")]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 mod packed;
 #[cfg(feature = "files")]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 mod record;
 #[cfg(feature = "files")]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 mod text;
 
 #[cfg(feature = "files")]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod input;
 
 mod api;

@@ -49,6 +49,7 @@ def contestants(puzzles: Cells, command: str, folder: Path) -> dict[str, Contest
     in_polars = pl.Series(puzzles)
     in_arrow = pa.ListArray.from_arrays(np.arange(0, 81 * rows + 1, 81), puzzles.ravel())
     in_data_set = datasets.Dataset(pa.table({"puzzle": in_arrow}))["puzzle"]
+    traced = puzzles[:100_000]
     flat = [bytearray(row.tobytes()) for row in puzzles[:2000]]
     boards = puzzles[:10].reshape(-1, 9, 9).tolist()
     solutions, forms = lanedoku.solve(puzzles).solutions, lanedoku.canon(puzzles[:10_000])
@@ -62,6 +63,17 @@ def contestants(puzzles: Cells, command: str, folder: Path) -> dict[str, Contest
 
     def are_pairs(pair: tuple[Cells, Cells]) -> bool:
         return are_copies(pair[0]) and bool(lanedoku.verify(*pair).right.all())
+
+    def search() -> lanedoku.Searched:
+        return lanedoku.trace(traced, "search", threads=1)
+
+    def end_in_solutions(traces: lanedoku.Searched) -> bool:
+        """The last digit that a trace puts in each cell must be the solution's."""
+        owners = np.repeat(np.arange(len(traced)), np.diff(traces.offsets))
+        grids, is_digit = traced.reshape(-1, 9, 9).copy(), traces.events < 2000
+        codes = traces.events[is_digit]
+        grids[owners[is_digit], codes // 100 % 10 - 1, codes // 10 % 10 - 1] = codes % 10
+        return solves(grids)
 
     def run_command(output: str | Path) -> None:
         words = [command, "solve", "-q", "-j", "1", str(folder / "in.txt")]
@@ -102,6 +114,7 @@ def contestants(puzzles: Cells, command: str, folder: Path) -> dict[str, Contest
         "py-sudoku": Contestant(
             len(boards), lambda: [sudoku.Sudoku(3, board=it).solve().board for it in boards], solves
         ),
+        "search traces": Contestant(len(traced), search, end_in_solutions),
         "augment": Contestant(rows, lambda: augment(puzzles), are_copies),
         "augment, with solutions": Contestant(rows, lambda: augment(puzzles, solutions), are_pairs),
         "augment, batches of 64": Contestant(
@@ -150,6 +163,7 @@ def main() -> int:
         *((f"{name} / uint8 array", times[name] / array, 2.0) for name in COLUMNS),
         ("batches of 64 / uint8 array", times["batches of 64"] / array, 3.0),
         ("augment, us a row", times["augment"], 0.1),
+        ("search traces, us a row", times["search traces"], 20.0),
     ]
     print()
     for name, value, most in targets:

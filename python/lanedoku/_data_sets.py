@@ -200,7 +200,10 @@ def split(
     """
     if not isinstance(into, Mapping):
         raise TypeError(f"into must map each part's name to its share, not {into!r}")
-    batch, seed = Batch("puzzles", puzzles, allows_damage(errors)), whole("seed", seed, 0, 2**64 - 1)
+    batch, seed = (
+        Batch("puzzles", puzzles, allows_damage(errors)),
+        whole("seed", seed, 0, 2**64 - 1),
+    )
     parts = np.empty(batch.length, np.int64)
     _native.split(batch, list(into.values()), seed, thread_count(threads), parts)
     return batch.result(np.array(list(into), object)[parts])

@@ -23,4 +23,6 @@ pub mod trace;
 pub mod verify;
 pub mod workload;
 
-pub use operation::{Column, ColumnType, Heading, Operation, Parts, Puzzles, Results, Schema};
+#[cfg(feature = "cli")]
+pub use operation::Heading;
+pub use operation::{Column, ColumnType, Operation, Parts, Puzzles, Results, Schema};

@@ -43,6 +43,7 @@ impl Backend {
         Self::available().next().unwrap_or(Self::Portable)
     }
 
+    #[cfg(any(test, feature = "cli"))]
     pub fn name(self) -> &'static str {
         match self {
             #[cfg(target_arch = "x86_64")]
