@@ -59,14 +59,15 @@ pub struct Climber<'a> {
 impl<'a> Climber<'a> {
     /// The climb with this seed and number.
     pub fn start(self, aim: &'a Aim, seed: u64, number: u64) -> Climb<'a> {
+        // No other use of this seed and number gets as far as this draw.
+        let mut random = Random::for_draw(seed, number, u64::MAX);
         Climb {
             climber: self,
             aim,
-            slope: Slope::towards(aim, self.backend),
+            slope: Slope::towards(aim, self.backend, &mut random),
             number,
             patience: PATIENCE,
-            // No other use of this seed and number gets as far as this draw.
-            random: Random::for_draw(seed, number, u64::MAX),
+            random,
             ascent: Ascent::default(),
             ascents: 0,
             hopefuls: VecDeque::new(),

@@ -9,6 +9,7 @@ use super::effort;
 use super::moves::candidates;
 use crate::ops::difficulty::Bounds;
 use crate::ops::rate::{Measure, Rate, Rating, Resistance, resistance};
+use crate::puzzle::random::Random;
 use crate::puzzle::{Puzzle, Solution};
 use crate::solver::Backend;
 
@@ -39,9 +40,9 @@ const TENTH: i32 = 100;
 const LIKELY_EXTREME: i32 = 1200;
 /// Holding out better gains nothing, since harder puzzles are only slower to rate.
 const PLATEAU: i32 = 1500;
-/// A climb drifts towards few clues, which would give the level away. So each clue short of what
-/// random minimal puzzles have counts against a puzzle.
-const USUAL_CLUES: usize = 24;
+/// A climb drifts towards few clues, which would give the level away. So it draws one of the counts
+/// that random minimal puzzles have, and each clue short of that counts against a puzzle.
+const USUAL_CLUES: [usize; 4] = [24, 24, 25, 26];
 const MISSING_CLUE: i32 = -600;
 
 /// A puzzle of depth 1 hardly ever rates higher.
@@ -55,8 +56,8 @@ enum Incline {
     Search(u64),
     /// Holding out against trials, up to this depth.
     Depth(u64),
-    /// Holding out against trials about as well as an extreme puzzle does.
-    Extreme,
+    /// Holding out against trials about as well as an extreme puzzle does, with about so many clues.
+    Extreme(usize),
     /// Holding out up to depth 2, and the rating, which is worked out up to `limit`.
     Rating {
         wanted: Bounds,
@@ -79,12 +80,14 @@ pub struct Standing {
 }
 
 impl Slope {
-    pub fn towards(aim: &Aim, backend: Backend) -> Self {
+    pub fn towards(aim: &Aim, backend: Backend, random: &mut Random) -> Self {
         let difficulty = &aim.difficulty;
         let [search, depth] = [Measure::Search, Measure::Depth].map(|it| difficulty.lowest(it));
         let wanted = difficulty.ratings();
         let incline = match aim.rarity() {
-            _ if aim.is_just_extreme() => Incline::Extreme,
+            _ if aim.is_just_extreme() => {
+                Incline::Extreme(USUAL_CLUES[random.below(USUAL_CLUES.len())])
+            }
             Rarity::Sampled if search == 0 => Incline::Nothing,
             Rarity::Sampled => Incline::Search(search),
             _ if depth > 2 || wanted == Bounds::default() => Incline::Depth(depth),
@@ -98,7 +101,7 @@ impl Slope {
             Incline::Nothing => Standing { height: 0, may_meet_aim: true, effort: 0 },
             Incline::Search(wanted) => self.by_search(puzzle, solution, wanted),
             Incline::Depth(wanted) => self.by_trials(puzzle, solution, wanted),
-            Incline::Extreme => self.by_resistance(puzzle, solution),
+            Incline::Extreme(clues) => self.by_resistance(puzzle, solution, clues),
             Incline::Rating { .. } => {
                 Standing { may_meet_aim: false, ..self.by_trials(puzzle, solution, 2) }
             }
@@ -151,10 +154,10 @@ impl Slope {
         }
     }
 
-    fn by_resistance(&self, puzzle: &Puzzle, solution: &Solution) -> Standing {
+    fn by_resistance(&self, puzzle: &Puzzle, solution: &Solution, clues: usize) -> Standing {
         let resistance = resistance(self.backend, puzzle, &solution.0);
         let height = if resistance.left > 0 { PLATEAU } else { held_out(resistance).min(PLATEAU) };
-        let missing_clues = USUAL_CLUES.saturating_sub(puzzle.clues()) as i32;
+        let missing_clues = clues.saturating_sub(puzzle.clues()) as i32;
         Standing {
             height: height
                 + CROWDED_PAIR * 3 / 4 * crowded_pairs(puzzle)

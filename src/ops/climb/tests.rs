@@ -77,7 +77,11 @@ fn heights_are_the_same_on_every_engine() {
     puzzles.extend(hard.map(|line| line.parse::<Puzzle>().unwrap()));
     for puzzle in puzzles {
         let solution = crate::solve(&puzzle).solution().unwrap();
-        let height = |backend| Slope::towards(&aim, backend).standing(&puzzle, &solution).height;
+        let height = |backend| {
+            Slope::towards(&aim, backend, &mut Random::new(0, 0))
+                .standing(&puzzle, &solution)
+                .height
+        };
         assert_eq!(HashSet::<_>::from_iter(Backend::available().map(height)).len(), 1, "{puzzle}");
     }
 }
