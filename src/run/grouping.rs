@@ -40,7 +40,7 @@ pub fn labels(
         _ if picker.has(field) => column(&picker, field, origin, batch),
         Ok(measure) => Ok(measured(measure, backend, batch)),
         Err(_) => {
-            let columns = picker.names().iter().take(20).map(|name| quoted(name.as_bytes()));
+            let columns = picker.names.iter().take(20).map(|name| quoted(name.as_bytes()));
             let measures = Measure::ALL.iter().map(|measure| measure.name().to_owned());
             let known = Vec::from_iter(columns.chain(measures)).join(", ");
             let field = quoted(field.as_bytes());

@@ -63,6 +63,8 @@ fn values_stay_text_in_the_table_and_the_chart() {
     let ran = sandbox.run("verify in.jsonl --group-by meta.note,model --plot c.svg");
     let chart = sandbox.read("c.svg");
     assert!(ran.stderr.contains("<\\x1b") && ran.stderr.contains("(none)"), "{}", ran.stderr);
+    sandbox.run("dedup in.jsonl -o in.parquet").exits(0);
+    assert!(sandbox.run("verify in.parquet --group-by meta.note").stderr.contains("<\\x1b"));
     assert!(chart.contains("&lt;\\x1b") && chart.matches("class=\"interval\"").count() == 4);
 }
 

@@ -30,7 +30,8 @@ fn each_level_gets_every_count_of_clues() {
 #[test]
 fn easy_and_extreme_puzzles_are_minimal_symmetric_and_distinct() {
     let sandbox = Sandbox::new();
-    let partners: [(&str, fn(usize) -> usize); 3] = [
+    type Partner = fn(usize) -> usize;
+    let partners: [(&str, Partner); 3] = [
         ("", |cell| cell),
         ("--symmetry rotational", |cell| 80 - cell),
         ("--symmetry diagonal", |cell| cell % 9 * 9 + cell / 9),

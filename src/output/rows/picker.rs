@@ -13,26 +13,28 @@ use crate::output::Format;
 use crate::output::value::Value;
 
 /// The rows of a Parquet file must have been read whole.
-pub struct FieldPicker(Route);
+pub struct FieldPicker {
+    route: Route,
+    /// The columns that can be picked, and the paths to the fields within them.
+    pub names: Vec<String>,
+}
 
 impl FieldPicker {
     pub fn new(plan: &Plan) -> Result<Self> {
-        Route::for_reading(plan).map(Self)
-    }
-
-    /// The names of the fields that can be picked.
-    pub fn names(&self) -> &[String] {
-        if matches!(self.0.source, Source::Grids) { &[] } else { &self.0.names }
+        let route = Route::for_reading(plan)?;
+        let has_fields = !matches!(route.source, Source::Grids);
+        let names = if has_fields { plan.fields.names.clone() } else { Vec::new() };
+        Ok(Self { route, names })
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.names().iter().any(|own| own == name)
+        self.names.iter().any(|own| own == name)
     }
 
     /// The text of a field in a row, unless it is null or absent. Dots lead into JSON objects.
     pub fn pick(&self, row: &[u8], name: &str) -> Result<Option<Vec<u8>>> {
-        let fields = Fields::of(&self.0, Format::Jsonl, (row, Value::Null, None), || Ok(0))?;
-        text_at(&fields.named(&self.0), name.as_bytes())
+        let fields = Fields::of(&self.route, Format::Jsonl, (row, Value::Null, None), || Ok(0))?;
+        text_at(&fields.named(&self.route), name.as_bytes())
     }
 }
 
