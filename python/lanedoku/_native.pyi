@@ -9,6 +9,7 @@ from ._batch import Batch
 __all__ = [
     "VERSION",
     "augment",
+    "augment_lone",
     "canon",
     "count",
     "difficulty_names",
@@ -24,6 +25,7 @@ __all__ = [
     "solutions",
     "solve",
     "solve_board",
+    "solve_lone",
     "split",
     "suite",
     "trace",

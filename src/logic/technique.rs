@@ -130,6 +130,7 @@ impl Technique {
         Self::RATED[Self::RATED.partition_point(|technique| technique.base_rating() <= rating) - 1]
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn is_single(self) -> bool {
         matches!(self, Self::FullHouse | Self::HiddenSingle | Self::NakedSingle)
     }

@@ -13,7 +13,9 @@ use std::ops::Index;
 use std::str::FromStr;
 
 pub use marks::PencilMarks;
-pub use position::{Position, PositionError, pasted};
+#[cfg(feature = "cli")]
+pub use position::pasted;
+pub use position::{Position, PositionError};
 
 /// Cells in a grid.
 pub(crate) const CELLS: usize = 81;
