@@ -1,8 +1,9 @@
 //! Which of some steps the last one needs.
 
-use super::board::{Board, CandidateSet};
+use super::Technique;
+use super::board::{Board, Candidate, CandidateSet};
 use super::patterns::cover::Cover;
-use super::patterns::links;
+use super::patterns::{almost_locked, links};
 use super::step::Step;
 
 /// What a step means for the board on which the steps began.
@@ -26,7 +27,16 @@ impl Role {
                 .for_each(|it| needs.insert(it));
         });
         let mut rules_out = step.remove.iter().copied().collect();
-        if !step.links.is_empty() {
+        if step.grade.technique == Technique::AlsXz {
+            // Further candidates of a restricted digit in both sets might not see each other.
+            let is_allowed = |it: Candidate| {
+                step.cells >> it.cell() & 1 != 0 || step.digits >> it.digit() & 1 == 0
+            };
+            needs = needs
+                .iter()
+                .filter(|&it| !(is_allowed(it) && almost_locked::allows(step, it)))
+                .collect();
+        } else if !step.links.is_empty() {
             rules_out |= links::removals(start, step);
         }
         Self { needs, rules_out }
@@ -51,12 +61,15 @@ pub fn needed(start: &Board, steps: Vec<(Step, Board)>) -> Vec<(usize, Step)> {
     let mut board = start.clone();
     let kept = steps.into_iter().enumerate().filter(|&(at, _)| is_kept[at]);
     let renewed = kept.map(|(at, (step, _))| {
-        let step = match Cover::of(&step) {
+        let mut step = match Cover::of(&step) {
             Some(cover) => cover.step(&board),
             None => {
                 Step { remove: (roles[at].rules_out & board.candidates()).iter().collect(), ..step }
             }
         };
+        if step.grade.technique == Technique::AlsXz {
+            almost_locked::widen(&mut step, &board);
+        }
         step.apply_to(&mut board);
         (at, step)
     });

@@ -98,6 +98,31 @@ fn step(board: &Board, places: &[CellSet; 9], a: &AlmostLocked, b: &AlmostLocked
     Some(step)
 }
 
+/// The candidates of the set that holds `cell`, and those of the other.
+fn own_and_other(step: &Step, cell: usize) -> (Vec<Candidate>, Vec<Candidate>) {
+    let is_in_first = |cell: usize| step.cells >> cell & 1 != 0;
+    step.helpers.iter().partition(|it| is_in_first(it.cell()) == is_in_first(cell))
+}
+
+/// Whether a step would still hold if one of its cells had this further candidate.
+pub fn allows(step: &Step, further: Candidate) -> bool {
+    let (own, other) = own_and_other(step, further.cell());
+    let is_restricted = step.digits >> further.digit() & 1 != 0;
+    let opposed = other.iter().filter(|_| is_restricted).chain(&step.remove);
+    own.iter().any(|it| it.digit() == further.digit())
+        && opposed.filter(|it| it.digit() == further.digit()).all(|&it| further.rivals().has(it))
+}
+
+/// Adds to a step the further candidates that its cells have on `board`.
+pub fn widen(step: &mut Step, board: &Board) {
+    step.helpers = board.candidates_in(words::cells_of(&step.helpers)).collect();
+    let widened = |side: &Vec<Candidate>| {
+        let (own, _) = own_and_other(step, side[0].cell());
+        own.into_iter().filter(|it| it.digit() == side[0].digit()).collect()
+    };
+    step.links = step.links.iter().map(|link| link.each_ref().map(widened)).collect();
+}
+
 fn reason(step: &Step) -> String {
     let [a, b] = [true, false].map(|is_first| {
         let is_own = |it: &Candidate| (step.cells >> it.cell() & 1 != 0) == is_first;
