@@ -4,7 +4,7 @@
 #[cfg(feature = "cli")]
 pub use crate::cli::main;
 #[cfg(feature = "files")]
-pub use crate::input::invariants::{check_any_bytes, read_without_notes};
+pub use crate::input::invariants::{check_any_bytes, read_puzzles};
 pub use crate::ops::workload::Workload;
 pub use crate::puzzle::check::keeps_clues;
 pub mod dedup {

@@ -58,13 +58,8 @@ impl Entry {
 /// Something that was passed over, and that the user may not expect to be.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Aside {
-    CommentedPuzzle,
     EmptyFields,
-    SecondPuzzle,
-    QuotedRow,
     DamagedSolution,
-    /// A puzzle in a field that is not read, by that field's description.
-    UnreadPuzzle(Box<str>),
     /// A full grid in a field that is not scored.
     UnreadAnswer(Box<str>),
 }
@@ -125,8 +120,6 @@ pub struct Batch {
     pub own_puzzles: Vec<(usize, Puzzle)>,
     /// In an answer file: its blank lines, counted as an entry's line is.
     pub blank_lines: Vec<u64>,
-    /// One for each record, where columns lie apart and are joined by their keys.
-    pub keys: Vec<u64>,
     /// Whether it has its file's header, and not just a repeat of it.
     pub has_header: bool,
     pub text: Text,

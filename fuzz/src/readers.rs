@@ -6,7 +6,7 @@
 #[allow(dead_code)]
 mod case;
 
-use lanedoku::__private::{check_any_bytes, read_without_notes};
+use lanedoku::__private::{check_any_bytes, read_puzzles};
 
 /// Lets the bytes choose a layout, a size and one change, after which no puzzle may be lost.
 fn check_one_change(data: &[u8]) {
@@ -14,10 +14,11 @@ fn check_one_change(data: &[u8]) {
     let mut draw = |below: usize| numbers.next().unwrap_or(0) % below;
     let (size, keys) = (3 + draw(400), &["puzzle", "solution"][..1 + draw(2)]);
     let case = case::Case::new(size, keys, &mut draw);
-    if let Some(read) = read_without_notes(case.text.as_bytes()) {
-        let read = read.iter().map(|puzzle| puzzle.map(|it| it.to_string())).collect();
-        assert_eq!(case.check(read), Ok(()), "{}", case.name);
-    }
+    let verdict = match read_puzzles(case.text.as_bytes()) {
+        Ok(read) => case.check(read.iter().map(|puzzle| puzzle.map(|it| it.to_string())).collect()),
+        Err(message) => case.check_stop(&message),
+    };
+    assert_eq!(verdict, Ok(()), "{}", case.name);
 }
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {

@@ -55,8 +55,8 @@ def test_a_damaged_record(file_of):
 
 
 def test_what_is_passed_over_gives_a_warning(file_of):
-    with pytest.warns(UserWarning, match=r"set\.txt:2: .* 1 puzzle in comments"):
-        assert len(lanedoku.load(file_of(PUZZLES[0], f"#{PUZZLES[1]}", PUZZLES[2])).puzzles) == 2
+    with pytest.warns(UserWarning, match=r"set\.txt:2: .* 1 row of empty fields"):
+        assert len(lanedoku.load(file_of(f"{PUZZLES[0]},1", ",", f"{PUZZLES[2]},3")).puzzles) == 2
 
 
 def test_a_damaged_solution_gives_a_warning(file_of):
@@ -82,7 +82,9 @@ def test_an_absent_file(tmp_path):
 def test_the_clues_pair_an_archives_arrays(tmp_path):
     x, y = array_of(PUZZLES[:600]), array_of(SOLUTIONS[:600])
     np.savez(tmp_path / "set.npz", x_train=x[:300], y_train=y[:300], x_test=x[300:], y_test=y[300:])
-    with pytest.warns(UserWarning, match="x_test.* holds puzzles too"):
-        assert texts_of(lanedoku.load(tmp_path / "set.npz").solutions) == SOLUTIONS[:300]
+    with pytest.raises(ValueError, match='both array "x_train" and array "x_test"'):
+        lanedoku.load(tmp_path / "set.npz")
+    train = lanedoku.load(tmp_path / "set.npz", column="x_train")
+    assert texts_of(train.solutions) == SOLUTIONS[:300]
     test = lanedoku.load(tmp_path / "set.npz", column="x_test")
     assert texts_of(test.solutions) == SOLUTIONS[300:600]

@@ -126,10 +126,10 @@ pub struct Records {
 }
 
 impl Records {
-    /// What has been passed over so far, such as a puzzle in a comment. Look once all are read.
+    /// What has been passed over so far, such as a row of empty fields. Look once all are read.
     pub fn notes(&self) -> Vec<String> {
         let Some(origin) = &self.origin else { return Vec::new() };
-        origin.notes().chain(self.asides.notes(origin)).collect()
+        self.asides.notes(origin).collect()
     }
 
     fn parse(&mut self, chunk: Chunk) -> anyhow::Result<Vec<Record>> {

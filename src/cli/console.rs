@@ -125,7 +125,6 @@ impl Console {
             self.end_input();
             self.input = Some(Arc::clone(origin));
             self.layouts.push(format!("{}: {}", origin.source, origin.plan.description));
-            origin.notes().for_each(|note| self.say(note));
         }
         let room = (DIAGNOSTICS_SHOWN as u64).saturating_sub(self.diagnostics);
         for (line, message) in report.diagnostics.iter().take(room as usize) {

@@ -35,7 +35,7 @@ pub struct Reading {
     column: Option<Choice>,
 
     /// How the puzzles are laid out [default: detected]
-    #[arg(long, value_name = "NAME", value_parser = LAYOUTS.map(|(name, _)| name), help_heading = RARELY_NEEDED)]
+    #[arg(long, value_name = "NAME", value_parser = LAYOUTS, help_heading = RARELY_NEEDED)]
     layout: Option<String>,
 
     /// NumPy arrays, read or written, have 1 for a blank and 2 to 10 for the digits, as in HRM and TRM

@@ -1,7 +1,7 @@
 //! Reads a file of answers in step with its puzzles.
 //!
-//! The readers say what each line seems to be. Only here are the puzzles at hand, to tell a title
-//! from a failed answer, and a blank line from an empty one.
+//! A blank line, a title or a header may be a failed answer, so each such line is *doubtful*. The
+//! clues of the next grid show which puzzle that is for, and so how many of those lines are answers.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -9,43 +9,60 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 
 use super::asides::Asides;
-use super::cells::claim_of;
+use super::cells::{claim_of, is_comment};
 use super::chunk::Origin;
-use super::clues::{extends, is_about};
+use super::clues::is_about;
 use super::inputs::{Inputs, ReadOptions};
+use super::names;
 use super::request::Role;
+use super::rows::Framing;
 use super::source::Source;
-use super::syntax::text::{is_separator, mostly};
+use super::syntax::text::{is_count, is_separator, mostly, trim};
 use crate::puzzle::Puzzle;
 use crate::puzzle::check::keeps_clues;
 use crate::puzzle::claim::Claim;
 use crate::record::{Answers, Batch, Content, FurtherClaim};
 
-/// How many answers are looked at to tell what a blank line is.
-const LOOKED_AHEAD: usize = 32;
+/// How many lines are looked through for that grid, and how many grids that fit no puzzle.
+const LOOKED_AHEAD: usize = 256;
+const MOST_MISFITS: usize = 16;
+
+/// What a line seems to be, from the least likely answer to a sure one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    /// A header, a count, or a title that names what follows it.
+    Heading,
+    Blank,
+    Words,
+    Sure,
+}
 
 pub struct Answer {
     pub line: u64,
     pub claims: Answers,
+    kind: Kind,
     /// Its text, unless it is a grid.
     text: Vec<u8>,
     /// The puzzle that its row carries.
     own_puzzle: Option<Puzzle>,
-    /// The blank lines just above it, each of which may be an empty answer.
-    blanks_above: usize,
 }
+
+/// Some records of the puzzles' file, and their share of its progress.
+pub type Puzzles = (Arc<Origin>, Batch, u64);
 
 pub struct AnswerFile {
     source: Source,
     chunks: Inputs,
     answers: VecDeque<Answer>,
-    /// The header, until the clues have shown whether it is one.
-    header: Option<Answer>,
-    is_aligned: bool,
-    /// The blank lines since the last answer that was read.
-    blanks: usize,
-    /// Whether the last blank line was found to be only a gap between answers.
-    has_gaps: bool,
+    has_answered: bool,
+    has_legible_answer: bool,
+    /// Whether blank lines, and words between grids, were answers when the clues last showed it.
+    blanks_are_answers: Option<bool>,
+    titles_are_answers: bool,
+    /// The first blank line that no clue has yet settled.
+    guessed: Option<u64>,
+    /// The puzzles after those that are being answered.
+    upcoming: VecDeque<Puzzles>,
     /// Known once something has been read.
     pub origin: Option<Arc<Origin>>,
     pub asides: Asides,
@@ -57,143 +74,249 @@ impl AnswerFile {
             (Role::Answers, None, None);
         Ok(Self {
             source: source.clone(),
-            is_aligned: options.is_live,
             chunks: Inputs::new(vec![source.clone()], options, 1)?,
             answers: VecDeque::new(),
-            header: None,
-            blanks: 0,
-            has_gaps: false,
+            has_answered: false,
+            has_legible_answer: false,
+            blanks_are_answers: None,
+            titles_are_answers: true,
+            guessed: None,
+            upcoming: VecDeque::new(),
             origin: None,
             asides: Asides::default(),
         })
     }
 
-    fn peek(&mut self) -> Result<Option<&Answer>> {
-        self.read_ahead(1)?;
-        Ok(self.answers.front())
-    }
-
-    /// Reads until this many answers wait, or the file ends.
+    /// Reads until this many lines wait, or the file ends.
     fn read_ahead(&mut self, count: usize) -> Result<()> {
         while self.answers.len() < count
             && let Some(chunk) = self.chunks.next().transpose()?
         {
             let (origin, batch) = chunk.parse()?;
             self.asides.add(&Asides::of(&batch));
+            self.queue(batch, origin.plan.framing);
             self.origin = Some(origin);
-            self.queue(batch);
         }
         Ok(())
     }
 
-    fn queue(&mut self, mut batch: Batch) {
+    fn queue(&mut self, mut batch: Batch, framing: Framing) {
         let mut claims = batch.take_answers().enumerate();
         let mut own_puzzles = batch.own_puzzles.iter().peekable();
         let mut blank_lines = batch.blank_lines.iter().peekable();
+        let alone = |first| Answers { first, further: Vec::new() };
+        let blank = |line: &u64| {
+            let (line, claims) = (batch.first_line + line, alone(Claim::Missing));
+            Answer { line, claims, kind: Kind::Blank, text: Vec::new(), own_puzzle: None }
+        };
         for entry in &batch.entries {
-            self.blanks +=
-                std::iter::from_fn(|| blank_lines.next_if(|&&it| it < entry.line)).count();
+            self.answers.extend(
+                std::iter::from_fn(|| blank_lines.next_if(|&&it| it < entry.line)).map(blank),
+            );
             let (line, text) = (batch.line_of(entry), batch.text_of(entry));
-            let answer = |claims: Answers, own_puzzle, blanks_above| {
-                let text = if claims.first.grid().is_some() { Vec::new() } else { text.to_vec() };
-                Answer { line, claims, text, own_puzzle, blanks_above }
-            };
-            let as_line = || Answers { first: claim_of(text), further: Vec::new() };
-            let blanks = std::mem::take(&mut self.blanks);
-            match entry.content {
-                Content::Header if self.answers.is_empty() => {
-                    self.header = Some(answer(as_line(), None, 0));
+            let (claims, own_puzzle) = match entry.is_record().then(|| claims.next()).flatten() {
+                Some((record, claims)) => {
+                    (claims, own_puzzles.next_if(|(at, _)| *at == record).map(|it| it.1))
                 }
                 // In quotes it is no comment, but a reply that starts with a heading.
-                Content::Note if text.starts_with(b"\"#") => {
-                    self.answers.push_back(answer(as_line(), None, blanks));
+                None if is_comment(text) && !text.starts_with(b"\"") => continue,
+                None => (alone(claim_of(text)), None),
+            };
+            let kind = self.kind_of(&entry.content, text, line, &claims.first, framing);
+            self.has_legible_answer |= claims.first.is_legible();
+            let text = if claims.first.grid().is_some() { Vec::new() } else { text.to_vec() };
+            self.answers.push_back(Answer { line, claims, kind, text, own_puzzle });
+        }
+        self.answers.extend(blank_lines.map(blank));
+    }
+
+    fn kind_of(
+        &self,
+        content: &Content,
+        text: &[u8],
+        line: u64,
+        claim: &Claim,
+        framing: Framing,
+    ) -> Kind {
+        let has_digit = || text.iter().any(u8::is_ascii_digit);
+        let is_named = || names::mentions_answer(text) || names::mentions_puzzle(text);
+        let last = self.answers.back();
+        match content {
+            Content::Header => Kind::Heading,
+            _ if claim.is_legible() => Kind::Sure,
+            // Such as a second header.
+            Content::Answer
+                if matches!(framing, Framing::Fields(_))
+                    && !has_digit()
+                    && (is_named() || !self.has_legible_answer) =>
+            {
+                Kind::Words
+            }
+            Content::Answer => Kind::Sure,
+            // `0` could be a count of solutions.
+            _ if line == 1
+                && ((is_count(trim(text)) && trim(text) != b"0") || text.starts_with(b"sep=")) =>
+            {
+                Kind::Heading
+            }
+            _ if framing.is_by_line() => Kind::Words,
+            // Between grids, one answer may take several lines.
+            _ if is_named()
+                || last.is_some_and(|it| it.kind != Kind::Sure && it.line + 1 == line) =>
+            {
+                Kind::Heading
+            }
+            _ => Kind::Words,
+        }
+    }
+
+    /// Makes the first line a sure answer, unless none is left. `puzzles` start with the one that it is for.
+    fn settle(&mut self, puzzles: &[Option<&Puzzle>]) -> Result<()> {
+        loop {
+            self.read_ahead(1)?;
+            if self.answers.front().is_none_or(|answer| answer.kind == Kind::Sure) {
+                return Ok(());
+            }
+            // A live pipe is waited for only while it has sent nothing but blank lines.
+            for count in 2..=LOOKED_AHEAD {
+                if self.chunks.is_live() && self.answers.iter().any(|it| it.kind != Kind::Blank) {
+                    break;
                 }
-                Content::Header | Content::Note => {}
-                _ => self.answers.extend(claims.next().map(|(record, claims)| {
-                    let own = own_puzzles.next_if(|(at, _)| *at == record).map(|(_, it)| *it);
-                    answer(claims, own, blanks)
-                })),
+                self.read_ahead(count)?;
             }
-        }
-        self.blanks += blank_lines.count();
-    }
-
-    pub fn next_answer(&mut self) -> Result<Option<Answer>> {
-        self.peek()?;
-        Ok(self.answers.pop_front())
-    }
-
-    /// Takes a header for the first answer, or that for a title, if the others then fit their puzzles.
-    fn align(&mut self, puzzles: &[Option<&Puzzle>]) -> Result<()> {
-        self.is_aligned = true;
-        self.peek()?;
-        let fits = |puzzles_skipped: usize, answers_skipped: usize| {
-            let pairs =
-                puzzles.iter().skip(puzzles_skipped).zip(self.answers.iter().skip(answers_skipped));
-            let grids = pairs.filter_map(|(puzzle, answer)| puzzle.zip(answer.claims.first.grid()));
-            grids.filter(|(puzzle, grid)| extends(grid, puzzle)).count()
-        };
-        let (as_read, with_header, without_first) = (fits(0, 0), fits(1, 0), fits(0, 1));
-        let is_line = |it: &&Answer| {
-            !it.claims.first.is_legible() && it.line == 1 && !it.text.starts_with(b"{")
-        };
-        let first = self.answers.front().filter(is_line).filter(|it| !it.text.is_empty());
-        if let Some(header) = self.header.take().filter(|_| as_read == 0 && with_header > 0) {
-            self.answers.push_front(header);
-        } else if let Some(first) = first {
-            // pandas names a column 0.
-            let is_name = first.text == b"0" && without_first > as_read;
-            let half = self.answers.len().min(puzzles.len()).max(2) / 2;
-            if is_name || (as_read == 0 && without_first > half) {
-                self.answers.pop_front();
+            let likely = self.guess();
+            let (end, wanted) = match self.next_grid(puzzles, likely) {
+                Some((end, wanted)) => (end, Some(wanted)),
+                None => (1, None),
+            };
+            let mut doubtful =
+                Vec::from_iter((0..end).filter(|&at| self.answers[at].kind != Kind::Sure));
+            // Of equals, the earlier is the header and the later the answer.
+            doubtful.sort_by_key(|&at| std::cmp::Reverse((self.answers[at].kind, at)));
+            let taken = wanted.unwrap_or_else(|| usize::from(likely(self.answers[0].kind)));
+            for (rank, &at) in doubtful.iter().enumerate() {
+                match (self.answers[at].kind, wanted) {
+                    (Kind::Blank, Some(_)) => self.blanks_are_answers = Some(rank < taken),
+                    (Kind::Words, Some(_)) => self.titles_are_answers = rank < taken,
+                    (Kind::Blank, None) if self.answers.iter().any(|it| it.kind != Kind::Blank) => {
+                        self.guessed.get_or_insert(self.answers[at].line);
+                    }
+                    _ => {}
+                }
             }
+            doubtful[..taken].iter().for_each(|&at| self.answers[at].kind = Kind::Sure);
+            doubtful[taken..].sort_unstable();
+            doubtful[taken..].iter().rev().for_each(|&at| drop(self.answers.remove(at)));
         }
-        Ok(())
     }
 
-    /// Whether a blank line comes next, and is the empty answer to the first of these puzzles. The
-    /// next grid shows that, by which puzzle's clues it has.
-    fn takes_blank(&mut self, puzzles: &[Option<&Puzzle>]) -> Result<bool> {
-        if self.peek()?.is_none_or(|answer| answer.blanks_above == 0) {
-            return Ok(false);
+    /// The place of the next grid that fits a puzzle, and how many doubtful lines before it are then answers.
+    fn next_grid(
+        &self,
+        puzzles: &[Option<&Puzzle>],
+        is_likely: impl Fn(Kind) -> bool,
+    ) -> Option<(usize, usize)> {
+        let (mut sure, mut likely, mut misfits) = (0, 0, 0);
+        for (at, answer) in self.answers.iter().take(LOOKED_AHEAD).enumerate() {
+            if answer.kind != Kind::Sure {
+                likely += usize::from(is_likely(answer.kind));
+                continue;
+            }
+            if let Some(grid) = answer.own_puzzle.as_ref().or(answer.claims.first.grid()) {
+                let fits = |taken: &usize| {
+                    puzzles
+                        .get(sure + taken)
+                        .copied()
+                        .flatten()
+                        .is_some_and(|it| is_about(grid, it))
+                };
+                if let Some(taken) = [likely].into_iter().chain(0..=at - sure).find(fits) {
+                    return Some((at, taken));
+                }
+                misfits = Some(misfits + 1).filter(|&count| count < MOST_MISFITS)?;
+            }
+            sure += 1;
         }
-        self.read_ahead(if self.chunks.is_live() { 1 } else { LOOKED_AHEAD })?;
-        let ahead = || self.answers.iter().take(LOOKED_AHEAD);
-        let mut blanks = 0;
-        let by_clues = ahead().enumerate().find_map(|(at, answer)| {
-            blanks += answer.blanks_above;
-            let grid = answer.own_puzzle.as_ref().or(answer.claims.first.grid())?;
-            let is_for = |puzzle: &Option<&Puzzle>| puzzle.is_some_and(|it| is_about(grid, it));
-            let shift =
-                puzzles.iter().skip(at).take(blanks.min(LOOKED_AHEAD) + 1).position(is_for)?;
-            // Later blank lines may account for the shift.
-            Some(shift > blanks - self.answers[0].blanks_above)
+        None
+    }
+
+    /// Which kinds of doubtful line are answers, where no clue tells.
+    fn guess(&self) -> impl Fn(Kind) -> bool + Copy + use<> {
+        let blanks = self.blanks_are_answers.unwrap_or_else(|| {
+            let are_blank =
+                Vec::from_iter(self.answers.iter().take(32).map(|it| it.kind == Kind::Blank));
+            let is_spaced =
+                are_blank.len() > 3 && mostly(are_blank.array_windows(), |[a, b]| a != b);
+            !is_spaced
         });
-        let is_spaced = ahead().len() > 1 && mostly(ahead(), |answer| answer.blanks_above > 0);
-        let is_answer = by_clues.unwrap_or(!is_spaced && !self.has_gaps);
-        self.has_gaps = !is_answer;
-        self.answers[0].blanks_above -= usize::from(is_answer);
-        Ok(is_answer)
+        let is_by_line = self.origin.as_ref().is_some_and(|it| it.plan.framing.is_by_line());
+        let words = is_by_line || self.titles_are_answers;
+        move |kind| match kind {
+            Kind::Heading => false,
+            Kind::Blank => blanks,
+            Kind::Words | Kind::Sure => words,
+        }
     }
 
-    /// Gives each record of a batch of puzzles its claims.
-    pub fn answer(&mut self, batch: &mut Batch, origin: &Origin) -> Result<()> {
-        let puzzles = Vec::from_iter(batch.records().map(|(_, puzzle)| puzzle));
+    /// The next answer, for a caller that has no more puzzles, or none to compare it with.
+    pub fn next_answer(&mut self) -> Result<Option<Answer>> {
+        self.blanks_are_answers = Some(false);
+        let guessed = self.guessed;
+        self.settle(&[])?;
+        self.guessed = guessed;
+        let answer = self.answers.pop_front();
+        answer.as_ref().map_or(Ok(()), |_| self.refuse_guess("more")).map(|()| answer)
+    }
+
+    fn refuse_guess(&self, count: &str) -> Result<()> {
+        let Some(line) = self.guessed else { return Ok(()) };
+        bail!(
+            "{}:{line}: cannot tell whether this blank line is an empty answer, and there are {count} answers than puzzles; delete it, or write null in it",
+            self.source
+        )
+    }
+
+    /// The next records of `puzzles`, each with its claims.
+    pub fn next_batch(&mut self, puzzles: &mut Inputs) -> Result<Option<Puzzles>> {
+        let wanted = if puzzles.is_live() { 0 } else { LOOKED_AHEAD };
+        while (self.upcoming.is_empty()
+            || self.upcoming.iter().skip(1).map(|it| it.1.entries.len()).sum::<usize>() < wanted)
+            && let Some(chunk) = puzzles.next().transpose()?
+        {
+            let progress = chunk.progress;
+            let (origin, batch) = chunk.parse()?;
+            self.upcoming.push_back((origin, batch, progress));
+        }
+        let Some((origin, mut batch, progress)) = self.upcoming.pop_front() else {
+            return Ok(None);
+        };
+        let later = self.upcoming.iter().flat_map(|(_, batch, _)| batch.records());
+        let later = Vec::from_iter(later.take(LOOKED_AHEAD).map(|(_, puzzle)| puzzle.copied()));
+        self.answer(&mut batch, &later, &origin)?;
+        Ok(Some((origin, batch, progress)))
+    }
+
+    fn answer(
+        &mut self,
+        batch: &mut Batch,
+        later: &[Option<Puzzle>],
+        origin: &Origin,
+    ) -> Result<()> {
+        let own = batch.records().map(|(_, puzzle)| puzzle);
+        let puzzles = Vec::from_iter(own.chain(later.iter().map(Option::as_ref)));
         let (mut claims, mut further_claims) = (Vec::with_capacity(puzzles.len()), Vec::new());
         for entry in &batch.entries {
             if !entry.is_record() {
                 self.skip_copy_of(batch.text_of(entry))?;
                 continue;
-            } else if !self.is_aligned {
-                self.align(&puzzles)?;
-                let (source, is_empty) = (&self.source, self.answers.is_empty());
-                ensure!(!is_empty || self.blanks > 0, "{source}: found no answer");
             }
             let record = claims.len();
-            let answer =
-                if self.takes_blank(&puzzles[record..])? { None } else { self.next_answer()? };
-            let Some(Answer { claims: Answers { first, further }, own_puzzle, line, .. }) = answer
+            self.settle(&puzzles[record..])?;
+            let Some(Answer { claims: Answers { first, further }, own_puzzle, line, .. }) =
+                self.answers.pop_front()
             else {
+                ensure!(self.has_answered, "{}: found no answer", self.source);
+                self.refuse_guess("fewer")?;
                 claims.push(Claim::Missing);
                 continue;
             };
@@ -206,9 +329,14 @@ impl AnswerFile {
                     "{source}:{line}: this row's puzzle is not the one at {place}; to score each row by its own puzzle, give verify only {source}"
                 );
             }
+            if self.guessed.is_some()
+                && first.grid().zip(puzzles[record]).is_some_and(|(grid, it)| is_about(grid, it))
+            {
+                self.guessed = None;
+            }
+            self.has_answered = true;
             claims.push(first);
-            let further = further.into_iter();
-            further_claims.extend(further.map(|(field, claim)| FurtherClaim {
+            further_claims.extend(further.into_iter().map(|(field, claim)| FurtherClaim {
                 record,
                 field,
                 claim,
@@ -220,12 +348,13 @@ impl AnswerFile {
 
     /// The `append` format copies titles and headers.
     fn skip_copy_of(&mut self, title: &[u8]) -> Result<()> {
-        let is_copy = |answer: &Answer| {
+        let is_copy = |answer: &mut Answer| {
             let rest = answer.text.strip_prefix(title);
             rest.is_some_and(|rest| rest.first().is_none_or(|&byte| is_separator(byte)))
         };
-        if !self.chunks.is_live() && self.peek()?.is_some_and(is_copy) {
-            self.answers.pop_front();
+        if !self.chunks.is_live() {
+            self.read_ahead(1)?;
+            self.answers.pop_front_if(is_copy);
         }
         Ok(())
     }

@@ -30,7 +30,7 @@ impl Asides {
     pub fn count(&mut self, mut aside: Aside, count: u64, first_line: u64) {
         if self.0.len() >= MOST_KINDS
             && !self.0.contains_key(&aside)
-            && let Aside::UnreadPuzzle(field) | Aside::UnreadAnswer(field) = &mut aside
+            && let Aside::UnreadAnswer(field) = &mut aside
         {
             *field = "yet other fields".into();
         }
@@ -64,18 +64,8 @@ impl Asides {
 
 fn describe(aside: &Aside, count: u64) -> String {
     let (noun, what) = match aside {
-        Aside::CommentedPuzzle => ("puzzle", "in comments, not read"),
         Aside::EmptyFields => ("row", "of empty fields, skipped"),
-        Aside::SecondPuzzle => {
-            ("further puzzle", "taken as part of the record before, and not read")
-        }
-        Aside::QuotedRow => {
-            ("quoted field", "with a line like a record, taken as text; check for stray quotes")
-        }
         Aside::DamagedSolution => ("damaged solution", "with blanks for what was not read"),
-        Aside::UnreadPuzzle(field) => {
-            ("puzzle", &*format!("in {field}, not read; --column chooses"))
-        }
         Aside::UnreadAnswer(field) => {
             ("answer", &*format!("in {field}, not scored, as the first rows had none there"))
         }

@@ -5,7 +5,8 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, anyhow};
 use crossbeam_channel::{Receiver, Sender, bounded};
 
-use super::plan::{Piece, Plan, Skipped};
+use super::records::{Parse, Plan};
+use super::rows::Skipped;
 use super::source::{Bytes, Source, Stored};
 use super::syntax::lines::{RECORD_VIEW, count_line_ends};
 use crate::record::Batch;
@@ -48,11 +49,6 @@ impl Origin {
         self.lines_before.get_or_init(count).clone().map_err(|error| anyhow!(error))
     }
 
-    /// What detection has to say, a line each.
-    pub fn notes(&self) -> impl Iterator<Item = String> {
-        self.plan.notes.iter().map(|note| format!("{}: note: {note}", self.source))
-    }
-
     /// `file:line`, for a message about a batch's line.
     pub fn place(&self, line: u64) -> Result<String> {
         Ok(format!("{}:{}", self.source, self.lines_before()? + line))
@@ -83,7 +79,7 @@ impl Relay {
         Self(receiver)
     }
 
-    pub fn chunk(&mut self, origin: Arc<Origin>, piece: Piece, progress: u64) -> Chunk {
+    pub fn chunk(&mut self, origin: Arc<Origin>, piece: Parse, progress: u64) -> Chunk {
         let (next_line, receiver) = bounded(1);
         let first_line = std::mem::replace(&mut self.0, receiver);
         Chunk { origin, progress, piece, first_line, next_line }
@@ -100,7 +96,7 @@ pub struct Chunk {
     pub origin: Arc<Origin>,
     /// How many of the input's stored bytes it stands for.
     pub progress: u64,
-    piece: Piece,
+    piece: Parse,
     first_line: Receiver<u64>,
     next_line: Sender<u64>,
 }
@@ -114,7 +110,9 @@ impl Chunk {
         let first_line = self.first_line.recv().unwrap_or(1);
         let batch = match batch {
             Ok(batch) => Batch { first_line, ..batch },
-            Err(cause) => return Err(cause.context(self.origin.place(first_line)?)),
+            Err(error) => {
+                return Err(error.cause.context(self.origin.place(first_line + error.line)?));
+            }
         };
         let _ = self.next_line.send(first_line + batch.lines);
         Ok((self.origin, batch))

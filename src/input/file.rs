@@ -8,8 +8,9 @@ use anyhow::{Result, bail};
 
 use super::chunk::{Chunk, Origin, Relay};
 use super::detect::detect;
-use super::plan::{Piece, Reader};
+use super::records::{Batches, Parse};
 use super::request::Request;
+use super::rows::LineError;
 use super::source::{Lease, Opened, Source, Watch};
 use crate::record::Batch;
 use crate::record::Text;
@@ -27,7 +28,7 @@ pub trait Chunks: Send {
 
 pub struct FileReader {
     origin: Arc<Origin>,
-    reader: Box<dyn Reader>,
+    reader: Batches,
     relay: Relay,
     watch: Option<Watch>,
     is_mapped: bool,
@@ -59,7 +60,7 @@ impl FileReader {
         let is_mapped = stored.as_ref().is_some_and(|stored| stored.may_map);
         let raw_bytes_read =
             (!input.wrappings.is_empty()).then(|| Arc::clone(&input.raw_bytes_read));
-        let mut reader = Arc::clone(&plan.layout).reader(input)?;
+        let mut reader = plan.batches(input)?;
         let mut origin = Origin::new(source.clone(), index, plan);
         origin.skipped =
             range.clone().map(|range| reader.narrow(range)).transpose()?.zip(stored.clone());
@@ -87,14 +88,14 @@ impl FileReader {
     }
 
     /// Makes a piece fail if the file has changed by the time that it is parsed.
-    fn watched(&self, piece: Piece) -> Piece {
+    fn watched(&self, piece: Parse) -> Parse {
         let Some(watch) = self.watch.clone() else { return piece };
         let lease = self
             .is_mapped
             .then(|| Lease { source: self.origin.source.clone(), watch: watch.clone() });
         Box::new(move || {
             let batch = piece();
-            watch.check()?;
+            watch.check().map_err(LineError::here)?;
             let mut batch = batch?;
             batch.text = match (batch.text, lease) {
                 (Text::Shared(text), Some(_lease)) => {
@@ -124,7 +125,7 @@ impl Deref for Leased {
 impl Chunks for FileReader {
     fn next(&mut self, size: usize) -> Result<Option<Chunk>> {
         let piece = match self.reader.next(size) {
-            Ok(None) if self.owes_chunk => Some(Box::new(|| Ok(Batch::default())) as Piece),
+            Ok(None) if self.owes_chunk => Some(Box::new(|| Ok(Batch::default())) as Parse),
             Ok(piece) => piece.map(|piece| self.watched(piece)),
             Err(error) => {
                 return Err(error

@@ -22,22 +22,16 @@ pub struct Seen {
 
 /// Reads all of `data`, in chunks of about `size` bytes.
 pub fn read_all(data: &[u8], request: &Request, size: usize) -> Result<Vec<Seen>> {
-    read_with_notes(data, request, size).map(|(seen, _)| seen)
-}
-
-/// The same, and whether any note was given.
-fn read_with_notes(data: &[u8], request: &Request, size: usize) -> Result<(Vec<Seen>, bool)> {
     let input = Opened::unwrap(Box::new(Cursor::new(data.to_vec())), None)?;
     let mut reader = FileReader::new(&Source::StandardInput, 0, input, request, None)?;
-    let (mut seen, mut has_notes) = (Vec::new(), false);
+    let mut seen = Vec::new();
     while let Some(chunk) = reader.next(size)? {
         let (origin, batch) = chunk.parse()?;
-        has_notes |= !origin.plan.notes.is_empty() || !batch.asides.is_empty();
         let mut claims = batch.claims.iter().cloned();
         for (entry, place) in batch.indexed() {
             let (text, puzzle) = (batch.text_of(entry), place.and_then(|it| batch.puzzles.get(it)));
             if puzzle.is_some() && data.len() < 1 << 16 {
-                origin.plan.layout.boards(text);
+                origin.plan.boards(text);
             }
             let claim = entry.is_record().then(|| claims.next()).flatten();
             let (line, content) = (batch.line_of(entry), entry.content.clone());
@@ -47,14 +41,15 @@ fn read_with_notes(data: &[u8], request: &Request, size: usize) -> Result<(Vec<S
         // A few compressed bytes can hold more than a test can wait for.
         anyhow::ensure!(seen.len() < 1_000_000, "too many entries for a test");
     }
-    Ok((seen, has_notes))
+    Ok(seen)
 }
 
-/// The puzzle of each record that is not invalid, unless reading fails or gives a note.
-pub fn read_without_notes(data: &[u8]) -> Option<Vec<Option<Puzzle>>> {
-    let (seen, has_notes) = read_with_notes(data, &Request::default(), 1 << 18).ok()?;
+/// The puzzle of each record that is not invalid, or why reading stopped.
+pub fn read_puzzles(data: &[u8]) -> Result<Vec<Option<Puzzle>>, String> {
+    let seen =
+        read_all(data, &Request::default(), 1 << 18).map_err(|error| format!("{error:#}"))?;
     let records = seen.iter().filter(|it| !matches!(it.content, Content::Header | Content::Note));
-    (!has_notes).then(|| records.map(|it| it.puzzle).collect())
+    Ok(records.map(|it| it.puzzle).collect())
 }
 
 /// Panics if reading does, if its result depends on the chunks, or if a message is unsafe to show.

@@ -5,18 +5,18 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::cells::{self, Spelling, Value};
 use super::chunk::{Chunk, Origin, Relay};
-use super::detect::detect;
+use super::detect::{bare_plan, find_table};
 use super::file::Chunks;
-use super::layout::{content_lines, table};
+use super::layout::content_lines;
 use super::names;
-use super::plan::{Framing, Plan, Record, try_on_piece};
+use super::records::Plan;
 use super::request::{Request, Role};
-use super::source::{Bytes, Opened, Source, Stream, Wrapping};
+use super::rows::Framing;
+use super::source::{Opened, Source, Stream, Wrapping};
 use super::syntax::lines::{RECORD_LIMIT, RECORD_VIEW, count_line_ends, too_long};
 use super::syntax::text::{is_separator, trim, unwrapped};
-use crate::record::{Batch, Text};
+use crate::record::Batch;
 
 pub struct LiveReader {
     stream: BufReader<Stream>,
@@ -37,7 +37,7 @@ impl LiveReader {
             stream: BufReader::with_capacity(64 << 10, source.stream()?),
             request: request.clone(),
             relay: Relay::new(),
-            origin: Arc::new(Origin::new(source.clone(), index, table::bare(request.role))),
+            origin: Arc::new(Origin::new(source.clone(), index, bare_plan(request)?)),
             is_frozen: false,
             header: Vec::new(),
             lines_since_header: 0,
@@ -60,25 +60,23 @@ impl LiveReader {
 
     /// The plan for a first sound record, under the header.
     fn plan_for(&self, line: &[u8]) -> Result<Option<Plan>> {
-        let text = [&self.header, line].concat();
         // A second copy of the line shows that it is one record of many.
-        let sample = [&text, &b"\n"[..], line].concat();
-        let try_with =
-            |request| detect(&mut Opened::of_bytes(Bytes::of_piece(sample.clone(), 0)), request);
-        let has_fields = |plan: &Plan| {
-            plan.answers_in.is_some()
-                && (plan.framing == Framing::JsonLines || !self.header.is_empty())
+        let sample = [&self.header, line, b"\n", line].concat();
+        let found = find_table(&mut Opened::of_piece(sample, 0), &self.request).ok();
+        let Some((table, survey)) = found.filter(|(table, _)| table.framing.is_by_line()) else {
+            return Ok(None);
         };
-        let is_sound = |plan: &Plan| {
-            let batch = try_on_piece(plan, text.clone(), 0).unwrap_or_default();
-            matches!(plan.framing, Framing::Fields(_) | Framing::JsonLines)
-                && (batch.sound() > 0
-                    || batch.claims.iter().any(|claim| claim.is_legible())
-                    // A reply without a grid must not be read with the fields beside it.
-                    || (self.request.role == Role::Answers && has_fields(plan)))
-        };
-        let unchosen = Request { scores_fields: false, ..self.request.without_choices() };
-        try_with(&unchosen).ok().filter(is_sound).map(|_| try_with(&self.request)).transpose()
+        // A reply without a grid must not be read with the fields beside it.
+        let has_fields = table.framing == Framing::JsonLines || !self.header.is_empty();
+        let plan = Plan::new(&table, &survey, &self.request);
+        Ok(match self.request.role {
+            Role::Answers if survey.sound_boards() > 0 => Some(plan?),
+            Role::Answers => plan.ok().filter(|plan| has_fields && plan.answers_in.is_some()),
+            _ if survey.puzzles() > 0 => Some(plan?),
+            _ => plan.ok().filter(|plan| {
+                plan.read_lines([&self.header, line].concat(), 0).is_ok_and(|it| it.sound() > 0)
+            }),
+        })
     }
 
     /// While a header waits, the lines after it are handed on, and still count from its line.
@@ -105,15 +103,15 @@ impl LiveReader {
             );
             self.line += count_line_ends(&text);
             if self.is_frozen {
-                return try_on_piece(&self.origin.plan, text, u64::MAX / 2).map(Some);
+                return self.origin.plan.read_lines(text, u64::MAX / 2).map(Some);
             }
             let Some(line) = content_lines(&text).next() else {
-                let batch = try_on_piece(&self.origin.plan, text, 0)?;
+                let batch = self.origin.plan.read_lines(text, 0)?;
                 return Ok(Some(self.under_header(batch)));
             };
             if let Some(plan) = self.plan_for(&text)? {
                 let mut batch =
-                    try_on_piece(&plan, [std::mem::take(&mut self.header), text].concat(), 0)?;
+                    plan.read_lines([std::mem::take(&mut self.header), text].concat(), 0)?;
                 let lines = batch.entries.iter_mut().map(|entry| &mut entry.line);
                 for line in lines.chain([&mut batch.lines]).filter(|line| **line > 0) {
                     *line += self.lines_since_header;
@@ -132,14 +130,7 @@ impl LiveReader {
                 continue;
             }
             // Any other line is a record, since its sender waits for an answer.
-            let mut batch = Batch { lines: 1, ..Batch::default() };
-            let (role, mut reader) = (self.request.role, cells::Reader::new(Spelling::Common));
-            let mut record = Record::alone(role, Value::Text(line), &mut reader);
-            if let Some(tag) = &self.request.answer_tag {
-                record.claim = reader.claim_in_tag(line, tag);
-            }
-            record.add_to(&mut batch, role, 0, 0..line.len());
-            batch.text = Text::Owned(line.to_vec());
+            let batch = self.origin.plan.read_lines(text, 0)?;
             return Ok(Some(self.under_header(batch)));
         }
     }

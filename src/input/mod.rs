@@ -1,7 +1,7 @@
 //! From bytes to records. `docs/input.md` describes what is read.
 //!
-//! [`Inputs`] opens each `source`, lets `detect` choose among the plans that the `layout`s propose,
-//! and has that plan's reader cut the bytes into [`Chunk`]s.
+//! [`Inputs`] opens each `source`, and `detect` chooses its `layout`. That cuts the bytes into `rows`,
+//! and `records` makes a record of each.
 
 // Each module imports only from those above it.
 mod source;
@@ -12,12 +12,10 @@ mod clues;
 mod names;
 mod request;
 
-mod columns;
-mod prediction;
-
-mod plan;
+mod rows;
 
 mod layout;
+mod records;
 
 mod chunk;
 mod detect;
@@ -42,8 +40,9 @@ pub use chunk::{Chunk, Origin};
 pub use clues::{extends, is_about};
 pub use detect::LAYOUTS;
 pub use inputs::{Inputs, ReadOptions, USUAL_CHUNK};
-pub use plan::{Framing, Plan};
+pub use records::Plan;
 pub use request::{Choice, Request, Role};
+pub use rows::Framing;
 pub use source::{Shard, Source, check_mapped_files};
 pub use syntax::fields::Dialect;
 pub use syntax::json;

@@ -40,6 +40,11 @@ pub fn is_puzzle(name: &[u8]) -> bool {
     is_one_of(name, PUZZLE)
 }
 
+/// Such as `puzzle`, but not `puzzles`.
+pub fn is_one_puzzle(name: &[u8]) -> bool {
+    is_puzzle(name) && !name.ends_with(b"s")
+}
+
 /// Such as `puzzle_id` or `initial_board`, but not `solved_board`.
 pub fn mentions_puzzle(name: &[u8]) -> bool {
     has_word_of(name, PUZZLE) && !mentions_answer(name)
@@ -119,4 +124,12 @@ pub fn has_word_answer(name: &[u8]) -> bool {
 /// A name that only a header would have.
 pub fn is_known(name: &[u8]) -> bool {
     [PUZZLE, TRUTH, PREDICTION, &["result", "id", "status"]].iter().any(|it| is_one_of(name, it))
+}
+
+/// Such as `sudoku_string` or `model_answer`, but no title of several words.
+pub fn is_likely_column(name: &[u8]) -> bool {
+    name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        && (is_puzzle(name)
+            || mentions_answer(name)
+            || (name.contains(&b'_') && mentions_puzzle(name)))
 }

@@ -65,8 +65,4 @@ impl Request {
     pub fn without_choices(&self) -> Self {
         Self { column: None, answer_column: None, ..self.clone() }
     }
-
-    pub fn has_choice(&self) -> bool {
-        self.column.is_some() || self.answer_column.is_some()
-    }
 }

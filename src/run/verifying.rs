@@ -43,37 +43,35 @@ pub fn parts(
     mut puzzles: Inputs,
     mut answers: Option<AnswerFile>,
 ) -> impl Iterator<Item = Result<Part>> + Send {
-    let mut next = move || match (puzzles.next().transpose()?, &mut answers) {
-        (Some(chunk), Some(answers)) => {
-            let progress = chunk.progress;
-            let (origin, mut batch) = chunk.parse()?;
-            answers.answer(&mut batch, &origin)?;
-            Ok(Some(Part::Paired(origin, batch, progress)))
+    let mut next = move || {
+        let Some(file) = &mut answers else {
+            return puzzles.next().map(|chunk| own_part(chunk?)).transpose();
+        };
+        if let Some((origin, batch, progress)) = file.next_batch(&mut puzzles)? {
+            return Ok(Some(Part::Paired(origin, batch, progress)));
         }
-        (Some(chunk), None) => {
-            let Origin { source, plan, .. } = &*chunk.origin;
-            let description = &plan.description;
-            ensure!(
-                plan.answers_in.is_some() || plan.has_marks,
-                "{source}: found no solution column ({description}); name a file of answers after it, or a field with --answer-column"
-            );
-            Ok(Some(Part::Own(chunk)))
+        let extras = std::iter::from_fn(|| file.next_answer().transpose()).take(4096);
+        let extras: Vec<_> = extras
+            .map(|extra| extra.map(|it| (it.line, it.claims.first)))
+            .collect::<Result<_>>()?;
+        if !extras.is_empty() {
+            return Ok(Some(Part::Extra(extras)));
         }
-        (None, Some(file)) => {
-            let extras = std::iter::from_fn(|| file.next_answer().transpose()).take(4096);
-            let extras: Vec<_> = extras
-                .map(|extra| extra.map(|it| (it.line, it.claims.first)))
-                .collect::<Result<_>>()?;
-            if !extras.is_empty() {
-                return Ok(Some(Part::Extra(extras)));
-            }
-            let asides = std::mem::take(&mut file.asides);
-            let origin = answers.take().and_then(|file| file.origin);
-            Ok(origin.map(|origin| Part::End(Report { asides, ..Report::empty(&origin) })))
-        }
-        (None, None) => Ok(None),
+        let asides = std::mem::take(&mut file.asides);
+        let origin = answers.take().and_then(|file| file.origin);
+        Ok(origin.map(|origin| Part::End(Report { asides, ..Report::empty(&origin) })))
     };
     std::iter::from_fn(move || next().transpose())
+}
+
+fn own_part(chunk: Chunk) -> Result<Part> {
+    let Origin { source, plan, .. } = &*chunk.origin;
+    let description = &plan.description;
+    ensure!(
+        plan.answers_in.is_some() || plan.has_marks,
+        "{source}: found no solution column ({description}); name a file of answers after it, or a field with --answer-column"
+    );
+    Ok(Part::Own(chunk))
 }
 
 pub struct Verifying {

@@ -137,10 +137,8 @@ fn dedup_by_solution_uses_a_rows_own_only_where_it_is_right_and_needed() {
 }
 
 /// Files with a field that the copies would lose or not fit, and that field.
-const UNMOVABLE: [(&str, &str); 5] = [
+const UNMOVABLE: [(&str, &str); 3] = [
     ("puzzle-in-a-note.csv", "column \"note\""),
-    ("split.json", "field \"index\""),
-    ("parallel-lists.json", "field \"difficulty\""),
     ("apostrophe.xml", "field \"note\""),
     ("other-column-brotli.parquet", "column \"note\""),
 ];

@@ -64,23 +64,67 @@ fn every_listed_run_gives_its_score() {
 }
 
 #[test]
-fn what_is_passed_over_gets_a_note_and_changes_no_status() {
+fn a_comment_or_a_named_column_needs_no_note_but_a_row_of_empty_fields_does() {
     let [first, second] = [0, 1].map(|index| line("easy", index));
     for (input, note) in [
-        (
-            format!("# {second}\n#{second}\n{first}\n"),
-            "<stdin>:1: note: from here on, 2 puzzles in comments",
-        ),
+        (format!("# {second}\n#{second}\n{first}\n"), ""),
+        (format!("puzzle,hint\n{first},{second}\n"), ""),
         (
             format!("puzzle,rating\n{first},1\n,\n"),
-            "<stdin>:3: note: from here on, 1 row of empty fields",
+            "<stdin>:3: note: from here on, 1 row of empty fields, skipped\n",
         ),
-        (format!("puzzle,hint\n{first},{second}\n"), "column 2 (\"hint\") holds puzzles too"),
-        (format!("puzzle,note\n{first},\"a\n{second},b\"\n"), "check for stray quotes"),
     ] {
         let ran = Sandbox::new().pipe("solve -q", input);
-        assert!(ran.stderr.contains(note), "{}", ran.stderr);
+        assert_eq!(ran.stderr, note);
         assert_eq!(ran.exits(0).trim(), line("easy.answers", 0));
+    }
+}
+
+#[test]
+fn a_puzzle_that_would_go_unread_stops_every_command_until_a_field_is_named() {
+    let (sandbox, [first, second]) = (Sandbox::new(), [0, 1].map(|index| line("easy", index)));
+    let late = |row: String| data("minimal").replace('\n', ",\n") + &row;
+    sandbox.write("train.txt", &second);
+    for (input, place, column) in [
+        (format!("a,b\n{first},{second}\n"), "in:2: ", "a"),
+        (format!("{first} {second}\n"), "in:1: ", "1"),
+        (late(format!("{first},{second}\n")), "in:1001: ", "1"),
+        (format!("{{\"demo\": \"{second}\",\n\"set\": [\"{first}\"]}}"), "in:1: ", "set"),
+    ] {
+        sandbox.write("in", input);
+        for command in [
+            "solve in",
+            "dedup train.txt --check --against in",
+            "generate 2000 --from in",
+            "bench in",
+        ] {
+            let ran = sandbox.run(command);
+            assert!(ran.stderr.contains(place), "{command}: {}", ran.stderr);
+            ran.refuses("name the field to read with --column");
+        }
+        let solved = sandbox.run(&format!("solve in --column {column}")).exits(0);
+        assert_eq!(solved.lines().last().unwrap(), line("easy.answers", 0));
+    }
+    let mixed = format!("id,puzzle\n1,{first}\n#2,{second}\n");
+    sandbox.pipe("solve", mixed).refuses("<stdin>:3: this line may be a comment or a row");
+}
+
+#[test]
+fn line_breaks_in_quoted_fields_are_read_as_any_csv_reader_would() {
+    let (sandbox, puzzles) = (Sandbox::new(), data("minimal"));
+    let notes = ["Daily puzzle\nby the editor", "Grid 1\n123456789\n\n# \"no\", [yes]\n{", "plain"];
+    for (size, first_tall) in [(1, 0), (7, 0), (300, 0), (1000, 900)] {
+        for (note, is_first) in notes.iter().flat_map(|note| [(note, true), (note, false)]) {
+            let mut table = csv::Writer::from_writer(Vec::new());
+            let rows = puzzles.lines().take(size).enumerate();
+            let rows = rows.map(|(at, puzzle)| [if at < first_tall { "" } else { note }, puzzle]);
+            for mut row in [["note", "puzzle"]].into_iter().chain(rows) {
+                row.rotate_left(usize::from(!is_first));
+                table.write_record(row).unwrap();
+            }
+            let table = String::from_utf8(table.into_inner().unwrap()).unwrap();
+            assert_eq!(sandbox.pipe("dedup", &table).exits(0), table);
+        }
     }
 }
 
@@ -113,7 +157,7 @@ fn nine_lines(index: usize) -> String {
 }
 
 #[test]
-fn a_lost_quote_around_nine_lines_costs_at_most_its_record() {
+fn a_lost_quote_around_nine_lines_stops_the_run() {
     for (place, (opening, closing)) in (0..5).flat_map(|at| [(at, ("", "\"")), (at, ("\"", ""))]) {
         let row = |at| match at == place {
             true => format!("{at},{opening}{}{closing}\n", nine_lines(at)),
@@ -121,13 +165,7 @@ fn a_lost_quote_around_nine_lines_costs_at_most_its_record() {
         };
         let ran = Sandbox::new()
             .pipe("solve", "id,puzzle\n".to_owned() + &[0, 1, 2, 3, 4].map(row).concat());
-        let results: Vec<_> = ran.stdout.lines().collect();
-        let is_right = |at: usize| results[at] == line("easy.answers", at);
-        assert!(
-            results.len() == 5 && (0..5).all(|at| at == place || is_right(at)),
-            "{}",
-            ran.stderr
-        );
+        ran.refuses("quote");
     }
 }
 
@@ -174,14 +212,14 @@ fn inputs_with_other_columns_are_refused_and_shards_of_equal_ones_join() {
 }
 
 #[test]
-fn puzzles_among_the_nulls_of_a_column_get_a_note() {
+fn puzzles_among_the_nulls_of_a_column_stop_the_run() {
     let puzzles = Vec::from_iter(data("easy").lines().take(200).map(String::from));
     let mut bonus = vec![None; 200];
     bonus[7] = Some([0, 1].map(|at| line("hard", at)));
     let columns = serde_json::json!({"puzzle": puzzles, "bonus": bonus});
-    let ran = Sandbox::new().pipe("solve -q", columns.to_string());
-    assert!(ran.stderr.contains("in field \"bonus\", not read"), "{}", ran.stderr);
-    assert_eq!(ran.exits(0).lines().count(), 200);
+    Sandbox::new().pipe("solve", columns.to_string()).refuses("field \"bonus\"; name the field");
+    let chosen = Sandbox::new().pipe("solve --column puzzle", columns.to_string());
+    assert_eq!(chosen.exits(0).lines().count(), 200);
 }
 
 #[test]

@@ -77,10 +77,7 @@ fn one_change_is_reported_at_its_row_for_any_pages_and_threads() {
         (|row| row.texts[0] = None, "invalid: found the missing value"),
         (|row| row.texts[0] = Some(line("easy", 0)[..80].into()), "invalid: found 80 cells"),
         (|row| row.solution.truncate(80), "invalid: "),
-        (
-            |row| row.texts[1] = Some(line("hard", 0)),
-            "note: from here on, 1 puzzle in field \"note\"",
-        ),
+        (|row| row.texts[1] = Some(line("hard", 0)), "found puzzles in both"),
     ];
     let sandbox = Sandbox::new();
     for (turn, (group, page, version)) in FORMS.into_iter().enumerate() {
@@ -89,8 +86,8 @@ fn one_change_is_reported_at_its_row_for_any_pages_and_threads() {
             change(&mut rows[place]);
             sandbox.write("in", written(&rows, group, page, version));
             let ran = sandbox.run(&format!("verify in -j{}", 1 + 5 * kind));
-            let right = if message.starts_with("note") { 1000 } else { 999 };
-            let expected = [format!("in:{}: {message}", place + 1), format!(": {right} right")];
+            let end = if message.starts_with("invalid") { ": 999 right" } else { "with --column" };
+            let expected = [format!("in:{}: {message}", place + 1), end.into()];
             assert!(
                 expected.iter().all(|it| ran.stderr.contains(it)),
                 "{expected:?} {}",

@@ -196,3 +196,35 @@ fn a_check_that_saw_nothing_or_did_not_finish_does_not_pass() {
     child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
     Ran::from(child.wait_with_output().unwrap()).refuses("closed before the check had finished");
 }
+
+#[test]
+fn a_second_header_shifts_nothing_and_a_blank_that_nothing_settles_stops_the_run() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.txt", rows(|puzzle, _| puzzle.into()));
+    let [a, b, c] = [0, 1, 2].map(|at| line("easy.answers", at));
+    for answers in [
+        format!("id,response\nint,text\n1,{a}\n2,{b}\n3,{c}\n"),
+        format!("id,response\n1,{a}\nnumber,model_output\n2,{b}\n3,{c}\n"),
+    ] {
+        assert_eq!(sandbox.pipe("verify in.txt -", answers).exits(0), "");
+    }
+    let ran = sandbox.pipe("verify in.txt -", format!("{a}\n\nno idea\nnone at all\n"));
+    ran.refuses("<stdin>:2: cannot tell whether this blank line is an empty answer");
+}
+
+#[test]
+fn an_empty_answer_is_found_wherever_the_chunks_are_cut() {
+    let (sandbox, answers) = (Sandbox::new(), data("easy.answers"));
+    sandbox.write("in.txt", data("easy"));
+    // Two in three lines have a gap after them, so neither kind of blank line is the rule.
+    let line = |(at, answer)| match at % 7 {
+        3 => "\n".to_owned(),
+        _ => format!("{answer}\n{}", if at % 3 == 0 { "" } else { "\n" }),
+    };
+    let text = String::from_iter(answers.lines().enumerate().map(line));
+    let expected =
+        String::from_iter((4..=1000).step_by(7).map(|line| format!("{line}\tmissing\n")));
+    for threads in [1, 16] {
+        assert_eq!(sandbox.pipe(&format!("verify in.txt - -j{threads}"), &text).exits(1), expected);
+    }
+}

@@ -125,11 +125,6 @@ fn what_cannot_be_carried_is_refused_by_name() {
         .run("dedup latin.csv -o x.jsonl")
         .refuses("latin.csv:2: column \"note\" cannot be carried");
     sandbox.write(
-        "frame.json",
-        json!({"puzzle": {"0": a, "1": b}, "rating": {"0": 1, "1": 2}}).to_string(),
-    );
-    sandbox.run("dedup frame.json").refuses("field \"rating\" cannot be carried");
-    sandbox.write(
         "games.xml",
         format!("<all><game data=\"{a}\" by=\"me\"/><game data=\"{b}\" by=\"you\"/></all>"),
     );
@@ -185,13 +180,19 @@ fn inputs_that_do_not_agree_are_refused() {
 }
 
 #[test]
-fn solutions_that_lie_apart_stay_with_their_puzzles() {
+fn the_columns_of_a_json_object_stay_with_their_puzzles() {
     let ((a, first), (b, second)) = (pair(0), pair(1));
-    let input = json!({"puzzles": [a, b, a], "solutions": [first, second, first]}).to_string();
-    let kept: Value = serde_json::from_str(&Sandbox::new().pipe("dedup", &input).exits(0)).unwrap();
-    assert_eq!(kept, json!([[a, first], [b, second]]));
-    let table = Sandbox::new().pipe("dedup -f csv", &input).exits(0);
-    assert_eq!(table, format!("puzzle,solution\n{a},{first}\n{b},{second}\n"));
+    let expected = json!([{"x": a, "y": first, "n": 1}, {"x": b, "y": second, "n": 2}]);
+    for input in [
+        json!({"x": [a, b, a], "y": [first, second, first], "n": [1, 2, 3]}),
+        json!({"x": {"0": a, "1": b}, "y": {"0": first, "1": second}, "n": {"0": 1, "1": 2}}),
+        json!({"columns": ["x", "y"], "data": [[a, first], [b, second]], "n": [1, 2]}),
+    ] {
+        let kept = Sandbox::new().pipe("dedup", input.to_string()).exits(0);
+        assert_eq!(serde_json::from_str::<Value>(&kept).unwrap(), expected);
+        let table = Sandbox::new().pipe("dedup -f csv", input.to_string()).exits(0);
+        assert_eq!(table, format!("x,y,n\n{a},{first},1\n{b},{second},2\n"));
+    }
 }
 
 #[test]

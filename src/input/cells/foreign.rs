@@ -1,6 +1,7 @@
 //! Names puzzles that are not ours, so that they are refused and never misread.
 
 use super::Cell;
+use crate::input::syntax::json::unescape;
 use crate::input::syntax::text::is_separator;
 use crate::puzzle::{CELLS, is_blank, is_cell};
 
@@ -108,6 +109,19 @@ pub fn of_line(line: &[u8]) -> Option<Foreign> {
         cells > CELLS || words(line).flatten().all(|byte| is_low(byte) || b"._*-".contains(byte))
     };
     [longest.len(), small].into_iter().filter(|&cells| fits(cells)).find_map(by_cell_count)
+}
+
+/// The kind of small puzzle that a field holds, in any arrangement.
+pub fn of_field(field: &[u8]) -> Option<Foreign> {
+    let mut cells = unescape(field).0;
+    cells.retain(|&byte| !is_separator(byte) && !b"\"'[]\r\n".contains(&byte));
+    of_line(&cells).filter(|_| cells.len() < CELLS)
+}
+
+/// Whether a line is a position from HoDoKu's library, and lists candidates that are ruled out.
+pub fn has_deleted_candidates(line: &[u8]) -> bool {
+    let fields = Vec::from_iter(line.splitn(6, |&byte| byte == b':'));
+    matches!(fields[..], [[], [b'0'..=b'9', _, _, _, ..], _, cells, [b'1'..=b'9', ..], _] if cells.len() >= CELLS)
 }
 
 /// The kind of puzzle that a line is part or all of, in a file that has none of ours.

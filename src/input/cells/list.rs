@@ -103,7 +103,11 @@ impl List {
         };
         let has_rows = (4..=25).contains(&count) && mostly(self.items.iter().zip(&rows), is_row);
         let is_legible = mostly(rows.iter().flatten(), |cell| cell.digit.is_some());
-        let was_puzzle = has_rows || (is_flat && is_legible && total < count + 9);
+        let has_long_word =
+            |item: &Item| matches!(item, Item::Row(words) if !words.iter().all(is_small));
+        let was_flat =
+            is_flat && is_legible && total < count + 9 && !self.items.iter().any(has_long_word);
+        let was_puzzle = has_rows || was_flat;
         Err(Fault { cause, was_puzzle, foreign })
     }
 }

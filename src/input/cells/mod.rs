@@ -24,9 +24,9 @@ use crate::text::quoted;
 pub use answer::{claim_of, verdict_of};
 pub use fault::{Fault, is_comment, unreadable_cell};
 use foreign::Foreign;
-pub use remains::{is_stub, shows_puzzle, was_solution};
+pub use remains::{is_stub, rounded_digits, shows_puzzle, was_solution};
 pub use reply::{has_tag, is_assistant};
-pub use spelling::{Cell, Spelling, stencil_of};
+pub use spelling::{Cell, Spelling, cell_character, stencil_of};
 pub use value::Value;
 pub use watch::Watch;
 
@@ -92,6 +92,13 @@ impl Look {
         self.fit().is_some()
     }
 
+    pub fn grid(self) -> Option<Puzzle> {
+        match self {
+            Self::Unsolved(grid, _) | Self::Full(grid, _) => Some(grid),
+            _ => None,
+        }
+    }
+
     pub fn fit(self) -> Option<Fit> {
         match self {
             Self::Unsolved(_, fit) | Self::Full(_, fit) => Some(fit),
@@ -116,20 +123,6 @@ impl Spelling {
         let board = self.board(field)?;
         Foreign::of_cells(field, &board.cells)
             .map_or(Ok(board), |kind| Err(Fault::of_foreign(kind)))
-    }
-
-    /// Every board in a field of `row`, with its place in the row.
-    pub fn boards(self, row: &[u8], field: &[u8]) -> Vec<Board> {
-        let boards = match self.board(field) {
-            Ok(board) if board.fit == Fit::Exact => vec![board],
-            found => {
-                let (plain, origins) = json::unescape(field);
-                let all = prose::boards(&plain, self).into_iter();
-                all.map(|board| board.shifted(|at| origins[at])).chain(found).collect()
-            }
-        };
-        let offset = span_in(row, field).start;
-        boards.into_iter().map(|board| board.shifted(|at| at + offset)).collect()
     }
 
     fn unescaped_board(self, field: &[u8]) -> Result<Board, Fault> {
@@ -194,11 +187,6 @@ impl Spelling {
             .then_some(cells)
     }
 
-    /// For a container, which is a board only as a whole.
-    pub fn look_of_list(self, container: &[u8]) -> Look {
-        if list::parse(container).is_some() { self.look(container) } else { Look::Other }
-    }
-
     pub fn look(self, field: &[u8]) -> Look {
         if let Some(puzzle) = self.plain(self.unwrap(field)) {
             return Look::of_grid(puzzle, Fit::Exact);
@@ -220,16 +208,55 @@ impl Spelling {
     }
 }
 
+/// What some text appears to hold, with any blanks.
+pub fn glance(text: &[u8]) -> Look {
+    Value::Text(text).glance().0
+}
+
+/// A stencil for the boards that are written as this list is.
+pub fn stencil_of_list(list: &[u8]) -> Option<Stencil> {
+    stencil_of(list, &Value::Bracketed(list).glance().1.board(list).ok()?.cells)
+}
+
 /// Reads the fields of one file, and learns how it writes them.
 #[derive(Clone, Default)]
 pub struct Reader {
-    pub spelling: Spelling,
-    pub stencil: Stencil,
+    spelling: Spelling,
+    stencil: Stencil,
 }
 
 impl Reader {
     pub fn new(spelling: Spelling) -> Self {
         Self { spelling, stencil: Stencil::default() }
+    }
+
+    pub fn has_common_blanks(&self) -> bool {
+        self.spelling == Spelling::Common
+    }
+
+    /// Every board in a field of `row`, with its place in the row.
+    pub fn boards(&self, row: &[u8], field: &[u8]) -> Vec<Board> {
+        let boards = match self.spelling.board(field) {
+            Ok(board) if board.fit == Fit::Exact => vec![board],
+            found => {
+                let (plain, origins) = json::unescape(field);
+                let all = prose::boards(&plain, self.spelling).into_iter();
+                all.map(|board| board.shifted(|at| origins[at])).chain(found).collect()
+            }
+        };
+        let offset = span_in(row, field).start;
+        boards.into_iter().map(|board| board.shifted(|at| at + offset)).collect()
+    }
+
+    /// The cell or row of cells that a short text is, as a Parquet list holds them.
+    pub fn cells_of(&self, row: &[u8], text: Range<usize>) -> Vec<Cell> {
+        let digit = self.spelling.word(&row[text.clone()]);
+        let mut characters = self.spelling.characters(row, text.clone());
+        characters.retain(|cell| cell.digit.is_some());
+        match digit {
+            None if characters.len() == 9 => characters,
+            _ => vec![Cell { digit, span: text }],
+        }
     }
 
     #[inline]

@@ -37,6 +37,14 @@ pub fn was_solution(text: &[u8]) -> bool {
     (64..100).contains(&count(text, |byte| matches!(byte, b'1'..=b'9')))
 }
 
+/// If text is a puzzle of which a spreadsheet may have kept just 15 digits: from its first clue to
+/// its last.
+pub fn rounded_digits(text: &[u8]) -> Option<&[u8]> {
+    let is_clue = |&byte: &u8| byte != b'0';
+    let kept = &text[text.iter().position(is_clue)?..=text.iter().rposition(is_clue)?];
+    ((50..=CELLS).contains(&text.len()) && is_digits(text) && kept.len() <= 15).then_some(kept)
+}
+
 /// Such as `4.3002E+78`: scientific notation for a number about as long as a puzzle.
 pub fn is_huge_number(text: &[u8]) -> bool {
     let Some(at) = text.iter().position(|byte| byte.eq_ignore_ascii_case(&b'e')) else {

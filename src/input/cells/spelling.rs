@@ -26,8 +26,7 @@ pub struct Cell {
 }
 
 impl Spelling {
-    pub const ALL: [Self; 7] = [
-        Self::Common,
+    pub const OTHERS: [Self; 6] = [
         Self::Blank(b'x'),
         Self::Blank(b'X'),
         Self::Blank(b'?'),
@@ -35,6 +34,17 @@ impl Spelling {
         Self::Blank(b' '),
         Self::Marks,
     ];
+
+    /// A quick test, which spares most text the search for a board.
+    pub fn may_spell(self, text: &[u8]) -> bool {
+        match self {
+            Self::Common => true,
+            // Among words, only its place could show that a space is a cell.
+            Self::Blank(b' ') if text.iter().any(u8::is_ascii_alphabetic) => false,
+            Self::Blank(blank) => text.contains(&blank),
+            Self::Marks => text.len() >= 9 * CELLS,
+        }
+    }
 
     #[inline]
     pub fn digit(self, byte: u8) -> Option<u8> {
@@ -72,7 +82,11 @@ impl Spelling {
     #[inline]
     pub fn unwrap(self, field: &[u8]) -> &[u8] {
         match field {
-            [b'"', cells @ .., b'"'] | cells if cells.len() == CELLS => cells,
+            [b'"', cells @ .., b'"'] | [b'\'', cells @ .., b'\''] | cells
+                if cells.len() == CELLS =>
+            {
+                cells
+            }
             _ => unwrapped(field),
         }
     }
@@ -105,6 +119,15 @@ impl Spelling {
             Self::Blank(blank) => format!(", with '{}' for a blank", char::from(blank)),
             Self::Marks => ", as pencil marks".into(),
         }
+    }
+}
+
+/// The one character for a word that is a cell under some spelling.
+pub fn cell_character(word: &[u8]) -> Option<u8> {
+    match *unwrapped(word) {
+        [byte] => (digit_of(byte).is_some() || Spelling::OTHERS.contains(&Spelling::Blank(byte)))
+            .then_some(byte),
+        ref word => Spelling::Common.word(word).map(|digit| b'0' + digit),
     }
 }
 

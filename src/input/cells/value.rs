@@ -1,7 +1,7 @@
 //! One field of a record, in whichever type its file stores it.
 
 use super::foreign::Foreign;
-use super::{Fault, Fit, Look, Reader, Spelling};
+use super::{Fault, Fit, Look, Reader, Spelling, list};
 use crate::puzzle::check::cell_name;
 use crate::puzzle::claim::Claim;
 use crate::puzzle::{CELLS, Puzzle};
@@ -11,15 +11,30 @@ use crate::record::Given;
 pub enum Value<'a> {
     /// As it was written, with any quotes or brackets.
     Text(&'a [u8]),
+    /// A list or an object, which is a board only as a whole and is not searched like words.
+    Bracketed(&'a [u8]),
+    /// Text that its layout found to be no board, and why.
+    Damaged(&'a [u8], &'a str),
     Numbers(&'a [f64; CELLS]),
     /// A list of numbers that can be no board.
     Unfit(&'a Fault),
 }
 
-impl Value<'_> {
+impl<'a> Value<'a> {
+    #[inline]
+    pub fn text(self) -> Option<&'a [u8]> {
+        match self {
+            Self::Text(text) | Self::Bracketed(text) | Self::Damaged(text, _) => Some(text),
+            _ => None,
+        }
+    }
+
     pub fn look(self, spelling: Spelling) -> Look {
         match self {
             Self::Text(text) => spelling.look(text),
+            Self::Bracketed(text) if list::parse(text).is_some() => spelling.look(text),
+            Self::Bracketed(_) => Look::Other,
+            Self::Damaged(..) => Look::Damaged(None),
             Self::Numbers(values) => match from_numbers(values) {
                 Ok(grid) => Look::of_grid(grid, Fit::Exact),
                 Err(_) => Look::Damaged(Foreign::of_values(values.iter().copied().map(Some))),
@@ -28,10 +43,22 @@ impl Value<'_> {
         }
     }
 
+    /// What it holds under the first spelling that makes a board of it, for those who do not yet
+    /// know the file's own.
+    pub fn glance(self) -> (Look, Spelling) {
+        let common = self.look(Spelling::Common);
+        let text = self.text().filter(|text| text.len() >= CELLS && !common.is_unsolved());
+        let others =
+            Spelling::OTHERS.into_iter().filter(|it| text.is_some_and(|text| it.may_spell(text)));
+        let mut looks = others.map(|spelling| (self.look(spelling), spelling));
+        looks.find(|(look, _)| look.is_unsolved()).unwrap_or((common, Spelling::Common))
+    }
+
     #[inline]
     pub fn puzzle(self, reader: &mut Reader) -> Result<Given, String> {
         match self {
-            Self::Text(text) => reader.puzzle(text),
+            Self::Text(text) | Self::Bracketed(text) => reader.puzzle(text),
+            Self::Damaged(_, cause) => Err(cause.into()),
             Self::Numbers(values) => from_numbers(values).map(Given::Grid),
             Self::Unfit(fault) => Err(fault.cause.clone()),
         }
@@ -40,13 +67,13 @@ impl Value<'_> {
     /// An answer may hold any numbers: one that is no digit fills no cell.
     #[inline]
     pub fn claim(self, reader: &mut Reader, tag: Option<&str>) -> Claim {
-        match (self, tag) {
-            (Self::Text(text), None) => reader.claim(text),
-            (Self::Text(text), Some(tag)) => reader.claim_in_tag(text, tag),
-            (Self::Numbers(values), _) => {
-                Claim::Grid(Puzzle(values.map(|value| digit(value).unwrap_or(0))))
-            }
-            (Self::Unfit(fault), _) => {
+        match self {
+            Self::Text(text) | Self::Bracketed(text) | Self::Damaged(text, _) => match tag {
+                Some(tag) => reader.claim_in_tag(text, tag),
+                None => reader.claim(text),
+            },
+            Self::Numbers(values) => Claim::Grid(Puzzle(values.map(|it| digit(it).unwrap_or(0)))),
+            Self::Unfit(fault) => {
                 Claim::Text { shown: fault.cause.as_str().into(), was_puzzle: fault.was_puzzle }
             }
         }

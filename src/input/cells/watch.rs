@@ -28,25 +28,21 @@ impl Watch {
 impl Reader {
     #[inline]
     pub fn watch(&self, value: Value<'_>, watch: Watch) -> Option<Puzzle> {
-        let look = match value {
+        let look = match value.text() {
             _ if watch == Watch::NOTHING => return None,
-            Value::Text(text) if !self.may_hold_board(text) => return None,
-            Value::Text(text) => match self.known(text) {
+            Some(text) if !self.may_hold_board(text) => return None,
+            text => match text.and_then(|text| self.known(text)) {
                 Some(grid) => Look::of_grid(grid, Fit::Exact),
-                None => self.spelling.look(text),
+                None => value.look(self.spelling),
             },
-            _ => value.look(self.spelling),
         };
-        match (look, value) {
-            (Look::Unsolved(grid, _) | Look::Full(grid, _), _) => {
-                watch.wants(&grid).then_some(grid)
-            }
+        match (look, value.text()) {
             // It may hold several.
-            (Look::Damaged(_), Value::Text(text)) => {
-                let boards = self.spelling.boards(text, text);
+            (Look::Damaged(_), Some(text)) => {
+                let boards = self.boards(text, text);
                 boards.iter().filter(|it| it.is_sound()).map(Board::grid).find(|it| watch.wants(it))
             }
-            _ => None,
+            _ => look.grid().filter(|grid| watch.wants(grid)),
         }
     }
 

@@ -1,16 +1,23 @@
-//! One reader for each layout, and what several share: the two ways of going through a file, and
-//! the reading of trees.
+//! A reader for each layout. Each only cuts bytes into [rows](super::rows).
 
 mod by_line;
-mod sequential;
 mod tree;
 
 pub mod array;
+pub mod delimited;
 pub mod grid;
 pub mod json;
 pub mod parquet;
-pub mod table;
 pub mod xml;
 
 pub use by_line::content_lines;
-pub use sequential::Sequence;
+
+use crate::text::quoted;
+
+/// A stored column in words, given its place and name.
+fn describe_column(at: usize, name: &[u8]) -> String {
+    match name {
+        [] => format!("column {}", at + 1),
+        _ => format!("column {} ({})", at + 1, quoted(name)),
+    }
+}

@@ -1,65 +1,64 @@
 //! XML with puzzles in attributes or elements, as OpenSudoku writes.
 
-use anyhow::{Result, anyhow};
+use std::sync::Arc;
 
-use super::sequential::{Gatherer, Scanner, SequentialReader};
-use super::tree::{self, Next, Node, Reading, Syntax};
-use crate::input::plan::{LineError, Plan, Probe, Reader};
-use crate::input::source::Bytes;
+use anyhow::{Result, anyhow, ensure};
+
+use super::tree::{self, Node, Route, Step, Treatment, Xml};
+use crate::input::cells::shows_puzzle;
+use crate::input::rows::{
+    Between, Framing, Layout, LineError, Place, Probe, Rows, Scanner, Sink, Table, Wanted,
+};
+use crate::input::source::{Bytes, Opened};
 use crate::input::syntax::json::MAX_DEPTH;
 use crate::input::syntax::lines::{RECORD_VIEW, count_line_ends, too_long};
-use crate::input::syntax::text::{span_in, trim};
+use crate::input::syntax::text::trim;
 use crate::input::syntax::xml::{self, Token};
 use crate::text::quoted;
 
-pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
+pub fn table(probe: &mut Probe<'_>) -> Result<Option<Table>> {
     let sample = Some(trim(probe.sample)).filter(|it| it.starts_with(b"<")).unwrap_or_default();
     let elements = xml::contents(sample).filter(|(_, it)| it.starts_with(b"<"));
-    let file = Node::of_file(
-        elements.map(|(name, it)| Node::of_xml(name, it, 0, probe.spelling)).collect(),
-    );
-    // Replies with tags in them are text.
-    if (!file.has_puzzle() && !file.has_solution()) || probe.request.answer_tag.is_some() {
-        return Vec::new();
+    let file = Node::of_file(elements.map(|(name, it)| Node::of_xml(name, it, 0)).collect());
+    if !file.has_puzzle() && file.full_grid().is_none() {
+        return Ok(None);
     }
-    if probe.is_whole
-        && let Some(root) = file.children.last().filter(|it| xml::element_length(it.text).is_none())
-    {
-        let line = count_line_ends(&probe.sample[..span_in(probe.sample, root.text).start]) + 1;
-        return vec![Err(
-            never_closed(root.key.unwrap_or_default()).context(format!("line {line}"))
-        )];
-    }
-    let plan = tree::plan(&file, probe.sample, (Syntax::Xml, scan), probe).map(|mut plan| {
-        plan.evidence.is_structured = true;
-        plan
-    });
-    vec![plan]
+    let (route, chosen_keys) = tree::find(&file, &probe.names);
+    Ok(Some(Table { chosen_keys, ..Table::new(Elements(route), Framing::Cells, "XML") }))
 }
 
-fn never_closed(name: &[u8]) -> anyhow::Error {
-    anyhow!("the element {} is never closed: the file may be cut short", quoted(name))
-}
+struct Elements(Route);
 
-fn scan(reading: Reading, bytes: Bytes, out: Gatherer) -> Box<dyn Reader> {
-    SequentialReader::boxed(XmlScanner { reading, open: Vec::new(), line: 0 }, bytes, out)
+impl Layout for Elements {
+    fn open(self: Arc<Self>, input: Opened, _: &Wanted) -> Result<Rows> {
+        let scanner = XmlScanner { layout: self, open: Vec::new(), line: 0 };
+        Ok(Rows::InOrder(Box::new(scanner), input.bytes))
+    }
 }
 
 struct XmlScanner {
-    reading: Reading,
-    /// The name and first line of each element that has been entered.
-    open: Vec<(Vec<u8>, u64)>,
+    layout: Arc<Elements>,
+    open: Vec<Open>,
     line: u64,
 }
 
+/// An element that has been entered.
+struct Open {
+    name: Vec<u8>,
+    line: u64,
+    is_on_route: bool,
+}
+
 impl Scanner for XmlScanner {
-    fn step(&mut self, bytes: &mut Bytes, out: &mut Gatherer) -> Result<bool, LineError> {
+    fn step(&mut self, bytes: &mut Bytes, sink: &mut dyn Sink) -> Result<bool, LineError> {
         let view = bytes.peek(RECORD_VIEW).map_err(|error| LineError::at(self.line, error))?;
         if view.is_empty() {
-            let Some((name, line)) = self.open.last() else { return Ok(false) };
-            return Err(LineError::at(*line, never_closed(name)));
+            let Some(Open { name, line, .. }) = self.open.last() else { return Ok(false) };
+            let cause =
+                anyhow!("the element {} is never closed: the file may be cut short", quoted(name));
+            return Err(LineError::at(*line, cause));
         }
-        let length = self.take(view, out).map_err(|cause| LineError::at(self.line, cause))?;
+        let length = self.take(view, sink).map_err(|cause| LineError::at(self.line, cause))?;
         self.line += count_line_ends(&view[..length]);
         bytes.skip(length);
         Ok(true)
@@ -67,8 +66,17 @@ impl Scanner for XmlScanner {
 }
 
 impl XmlScanner {
-    /// Takes a record or a token, and gives its length.
-    fn take(&mut self, view: &[u8], out: &mut Gatherer) -> Result<usize> {
+    /// How to treat a member of the open element, and whether that is the level of the rows.
+    fn treatment(&self, name: &[u8]) -> (Treatment, bool) {
+        let (route, depth) = (&self.layout.0, self.open.len());
+        match route.get(depth).filter(|_| self.open.last().is_none_or(|it| it.is_on_route)) {
+            Some(Step::Members(filter)) => (filter.treatment(Some(name)), depth + 1 == route.len()),
+            _ => (Treatment::PassOver, false),
+        }
+    }
+
+    /// Takes a row or a token, and gives its length.
+    fn take(&mut self, view: &[u8], sink: &mut dyn Sink) -> Result<usize> {
         let unclosed = || match view.len() {
             RECORD_VIEW => too_long(),
             _ => anyhow!("the tag or element here is never closed: the file may be cut short"),
@@ -76,49 +84,49 @@ impl XmlScanner {
         let (token, length) =
             xml::token(view).filter(|it| it.1 < RECORD_VIEW).ok_or_else(unclosed)?;
         match token {
-            Token::Remark(text) => out.commented(self.line, text, self.reading.reader.spelling),
-            Token::Text(text) => self.take_text(b"", trim(text), out),
-            Token::Close(name) => {
-                let is_open = self.open.pop().is_some_and(|(open, _)| open == name);
-                anyhow::ensure!(
-                    is_open,
-                    "found the end of {}, which is not the open element",
-                    quoted(name)
-                );
-                self.reading.leave();
-            }
+            Token::Remark(_) => {}
+            Token::Text(text) if trim(text).is_empty() => {}
+            Token::Text(text) => self.take_whole(b"", trim(text), sink),
+            Token::Close(name) => ensure!(
+                self.open.pop().is_some_and(|open| open.name == name),
+                "found the end of {}, which is not the open element",
+                quoted(name)
+            ),
             Token::Open { name, attributes, is_empty } => {
-                let whole = match self.reading.meet(Some(name)) {
-                    Next::Record if is_empty => Some(length),
-                    Next::Record => Some(xml::element_length(view).ok_or_else(unclosed)?),
-                    Next::Collection => None,
-                    Next::Other => xml::element_length(view),
+                let whole = match self.treatment(name) {
+                    (Treatment::PassOver, _) => xml::element_length(view),
+                    (_, true) if is_empty => Some(length),
+                    (_, true) => Some(xml::element_length(view).ok_or_else(unclosed)?),
+                    _ => None,
                 };
                 if let Some(length) = whole {
-                    self.reading.take(self.line, None, &view[..length], out);
+                    self.take_whole(name, &view[..length], sink);
                     return Ok(length);
                 }
-                anyhow::ensure!(
+                ensure!(
                     self.open.len() < MAX_DEPTH,
                     "its elements are nested over {MAX_DEPTH} deep"
                 );
-                self.reading.enter();
-                xml::attributes(attributes)
-                    .for_each(|(name, value)| self.take_text(name, value, out));
-                if is_empty {
-                    self.reading.leave();
-                } else {
-                    self.open.push((name.to_vec(), self.line));
-                }
+                let is_on_route = self.treatment(name).0 != Treatment::PassOver;
+                self.open.push(Open { name: name.to_vec(), line: self.line, is_on_route });
+                xml::attributes(attributes).for_each(|(name, it)| self.take_whole(name, it, sink));
+                self.open.truncate(self.open.len() - usize::from(is_empty));
             }
         }
         Ok(length)
     }
 
-    fn take_text(&mut self, name: &[u8], text: &[u8], out: &mut Gatherer) {
-        if !text.is_empty() || !name.is_empty() {
-            self.reading.meet(Some(name));
-            self.reading.take(self.line, None, text, out);
+    fn take_whole(&self, name: &[u8], text: &[u8], sink: &mut dyn Sink) {
+        let is_row = match self.treatment(name) {
+            (Treatment::Follow, is_row) => is_row,
+            (Treatment::Try, is_row) => is_row && shows_puzzle(text),
+            (Treatment::PassOver, _) => false,
+        };
+        if is_row {
+            sink.between(Place::on(self.line, name), Between::Label);
+            sink.row(Place::on(self.line, b""), &Xml(text));
+        } else {
+            sink.outside(self.line, name, &Xml(text));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A cursor over an input's bytes, mapped or streamed, that holds only a few MiB at a time.
+//! A cursor over an input's bytes, mapped or streamed, that holds a few MiB more than is peeked at.
 
 use std::io::{self, Read};
 use std::ops::{Deref, Range};
@@ -68,9 +68,9 @@ pub struct Bytes {
 }
 
 #[allow(unsafe_code)]
-fn map(stored: &Stored, start: u64) -> io::Result<Arc<Window>> {
+fn map(stored: &Stored, start: u64, wanted: usize) -> io::Result<Arc<Window>> {
     let mut options = MmapOptions::new();
-    options.offset(start).len(WINDOW.min(stored.length - start) as usize);
+    options.offset(start).len(WINDOW.max(wanted as u64).min(stored.length - start) as usize);
     // SAFETY: another process could change the file. Its bytes are only read through checked
     // indexes, and a puzzle is copied before it is validated, so a change cannot corrupt memory.
     // The shield turns bytes that are cut off into zeros, and a `Watch` then ends the run.
@@ -88,7 +88,7 @@ impl Bytes {
     pub fn of_file(stored: &Stored, position: u64) -> Self {
         if stored.may_map
             && position < stored.length
-            && let Ok(window) = map(stored, position)
+            && let Ok(window) = map(stored, position, 0)
         {
             return Self {
                 backing: Backing::Mapped { stored: stored.clone(), window },
@@ -109,14 +109,14 @@ impl Bytes {
         self.position
     }
 
-    /// The next `wanted` bytes, or fewer at the end of the input. Of a mapped file, at most 4 MiB.
+    /// The next `wanted` bytes, or fewer at the end of the input.
     #[inline]
     pub fn peek(&mut self, wanted: usize) -> io::Result<&[u8]> {
         let ahead: &[u8] = match &mut self.backing {
             Backing::Mapped { stored, window } => {
                 let remaining = stored.length - self.position;
                 if ((window.bytes.len() - self.cursor) as u64) < remaining.min(wanted as u64) {
-                    *window = map(stored, self.position)?;
+                    *window = map(stored, self.position, wanted)?;
                     self.cursor = 0;
                 }
                 &window.bytes[self.cursor..]
@@ -128,7 +128,7 @@ impl Bytes {
                         buffer.drain(..std::mem::take(&mut self.cursor));
                     }
                     let missing = (wanted - held).max(READ_AHEAD);
-                    buffer.reserve(missing);
+                    buffer.reserve(missing.min(WINDOW as usize));
                     *ended = stream.take(missing as u64).read_to_end(buffer)? < missing;
                 }
                 &buffer[self.cursor..]

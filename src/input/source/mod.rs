@@ -116,13 +116,18 @@ impl Opened {
         Self { bytes, wrappings, stored: None, arrays, watch: None, raw_bytes_read }
     }
 
+    /// Part of an input, which starts at `position` in it.
+    pub fn of_piece(text: Vec<u8>, position: u64) -> Self {
+        Self::of_bytes(Bytes::of_piece(text, position))
+    }
+
     pub fn of_file(stored: &Stored) -> Self {
         Self { stored: Some(stored.clone()), ..Self::of_bytes(Bytes::of_file(stored, 0)) }
     }
 
     /// `file` is the regular file that `stream` reads, if it is one.
     pub fn unwrap(stream: Stream, mut file: Option<Stored>) -> Result<Self> {
-        let mut opened = Self::of_bytes(Bytes::of_piece(Vec::new(), 0));
+        let mut opened = Self::of_piece(Vec::new(), 0);
         let count = Arc::clone(&opened.raw_bytes_read);
         let counted = |stream| Box::new(Counted(stream, Arc::clone(&count))) as Stream;
         let mut stream = counted(stream);
@@ -155,37 +160,35 @@ impl Opened {
         }
     }
 
-    /// The contents as a file, which a stream is first copied to. Nothing may have been read yet.
-    pub fn store(&mut self) -> Result<Stored> {
-        self.read_ahead(|_| Ok(()))?;
-        self.stored.clone().context("it cannot be read twice")
-    }
-
-    /// Lets `read` go through the contents, and leaves them still to be read.
-    pub fn read_ahead<T>(&mut self, read: impl FnOnce(&mut Bytes) -> Result<T>) -> Result<T> {
+    /// The contents as a file, which a stream is first copied to. A stream that has more than `most`
+    /// bytes is cut just after them. Nothing may have been read yet.
+    pub fn store_within(&mut self, most: u64) -> Result<Stored> {
         if let Some(stored) = &self.stored {
-            return read(&mut Bytes::of_file(stored, 0));
+            return Ok(stored.clone());
         }
-        let copy = tempfile::tempfile().context("cannot make a temporary file")?;
-        let stream = std::mem::replace(&mut self.bytes, Bytes::of_piece(Vec::new(), 0));
-        let mut bytes = Bytes::streamed(Box::new(Copied(stream, copy.try_clone()?)));
-        let result = read(&mut bytes)?;
-        io::copy(&mut bytes, &mut io::sink())?;
-        self.bytes = Bytes::of_file(self.stored.insert(Stored::new(copy, true)?), 0);
-        Ok(result)
+        let mut copy = tempfile::tempfile().context("cannot make a temporary file")?;
+        while self.bytes.position() <= most
+            && let block @ [_, ..] = self.bytes.peek(1 << 20)?
+        {
+            copy.write_all(block).context("cannot copy it to a temporary file")?;
+            let length = block.len();
+            self.bytes.skip(length);
+        }
+        let stored = Stored::new(copy, true)?;
+        (self.bytes, self.stored) = (Bytes::of_file(&stored, 0), Some(stored.clone()));
+        Ok(stored)
     }
-}
 
-/// Writes what is read to a file.
-struct Copied(Bytes, File);
+    pub fn store(&mut self) -> Result<Stored> {
+        self.store_within(u64::MAX)
+    }
 
-impl Read for Copied {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.0.read(buffer)?;
-        let failure =
-            |error| io::Error::other(format!("cannot copy it to a temporary file: {error}"));
-        self.1.write_all(&buffer[..length]).map_err(failure)?;
-        Ok(length)
+    /// A second reading of the contents.
+    pub fn again(&mut self) -> Result<Self> {
+        if self.arrays.is_empty() {
+            return Ok(Self::of_file(&self.store()?));
+        }
+        Ok(Self { arrays: self.arrays.clone(), ..Self::of_piece(Vec::new(), 0) })
     }
 }
 

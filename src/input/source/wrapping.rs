@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use anyhow::{Result, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::GzDecoder;
+use lzma_rust2::XzReader;
 
 use super::stored::Stream;
 
@@ -12,12 +13,11 @@ use super::stored::Stream;
 pub const SIGNATURE_VIEW: usize = 512;
 
 /// Formats that are not read: where their signature lies, and what to do about them.
-const REFUSED: [(usize, &[u8], &str); 15] = [
+const REFUSED: [(usize, &[u8], &str); 14] = [
     (0, b"ARROW1", "an Arrow file; save it as Parquet"),
     (0, b"\xff\xff\xff\xff", "an Arrow stream; save it as Parquet"),
     (0, b"SQLite format 3\0", "a SQLite database; export it as CSV"),
     (0, b"\xd0\xcf\x11\xe0", "an Excel workbook (xls); save it as CSV, with the puzzles as text"),
-    (0, b"\xfd7zXZ\0", "an xz file; pipe it through `xz -dc`"),
     (4, b"1AY&SY", "a bzip2 file; pipe it through `bzip2 -dc`"),
     (0, b"7z\xbc\xaf\x27\x1c", "a 7-Zip archive; unpack it first"),
     (0, b"Rar!\x1a\x07", "a RAR archive; unpack it first"),
@@ -33,6 +33,7 @@ const REFUSED: [(usize, &[u8], &str); 15] = [
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Wrapping {
     Gzip,
+    Xz,
     Zstd,
     Zip,
     Utf16,
@@ -47,6 +48,7 @@ impl Wrapping {
         }
         Ok(match head {
             [0x1f, 0x8b, ..] => Some(Self::Gzip),
+            [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => Some(Self::Xz),
             // The second form is a skippable frame, with which pzstd starts.
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Some(Self::Zstd),
             [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Some(Self::Zip),
@@ -58,6 +60,7 @@ impl Wrapping {
     pub fn name(self) -> &'static str {
         match self {
             Self::Gzip => "gzip",
+            Self::Xz => "xz",
             Self::Zstd => "zstd",
             Self::Zip => "zip",
             Self::Utf16 => "UTF-16",
@@ -69,6 +72,7 @@ impl Wrapping {
         let name = self.name();
         Ok(match self {
             Self::Gzip => blamed(Members(Some(GzDecoder::new(BufReader::new(stream)))), name),
+            Self::Xz => blamed(XzReader::new(BufReader::new(stream), true), name),
             Self::Utf16 => blamed(DecodeReaderBytesBuilder::new().build(stream), name),
             Self::Zstd | Self::Zip => blamed(unzstd(stream)?, name),
         })

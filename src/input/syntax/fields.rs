@@ -1,7 +1,6 @@
-//! Splits text into rows and fields, quoted or not.
+//! Splits text into rows and fields, with quotes as RFC 4180 has them.
 //!
-//! A CSV crate would let one stray quote swallow the records after it. Here a quote counts only if
-//! it opens a field and is properly closed.
+//! A CSV crate would copy each field, where rows must be found again in the file's own bytes.
 
 use std::borrow::Cow;
 
@@ -16,22 +15,30 @@ pub const UNSPLIT: u8 = b'\n';
 #[derive(Clone, Copy)]
 pub struct Dialect {
     pub separator: u8,
-    /// Whether spaces belong to a field, rather than pad it.
-    pub keeps_spaces: bool,
+}
+
+/// A quote that hides where its row ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadQuote {
+    #[error("a quoted field in this row is never closed, or is over 1 MiB long")]
+    Unclosed,
+    #[error(
+        "a quoted field in this row runs on into a later line, and does not end there with its quote; a quote is missing, or one inside the field is not doubled"
+    )]
+    Stray,
 }
 
 impl Dialect {
     /// The length of the padding that `text` starts with.
     fn padding(self, text: &[u8]) -> usize {
         let marks = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
-        let is_padding = |&&byte: &&u8| {
-            (byte == b' ' && !self.keeps_spaces) || (byte == b'\t' && self.separator != b'\t')
-        };
+        let is_padding = |&&byte: &&u8| byte == b' ' || (byte == b'\t' && self.separator != b'\t');
         marks + text[marks..].iter().take_while(is_padding).count()
     }
 
-    /// If `text` starts with a quoted field, the offset of its closing quote.
-    fn closing_quote(self, text: &[u8]) -> Option<usize> {
+    /// If `text` starts with a quote: the offset of the one that closes it, and whether the field
+    /// ends there.
+    fn closing_quote(self, text: &[u8]) -> Option<(usize, bool)> {
         let mut at = text.starts_with(b"\"").then_some(1)?;
         loop {
             at += memchr(b'"', &text[at..])? + 1;
@@ -41,18 +48,25 @@ impl Dialect {
             at += 1;
         }
         let padding = self.padding(&text[at..]);
-        let ends_field = |&byte: &u8| byte == self.separator || byte == b'\n' || byte == b'\r';
-        let closes = text.get(at + padding).is_none_or(ends_field)
-            || (self.separator == b' ' && padding > 0);
-        closes.then_some(at - 1)
+        let is_end = |&byte: &u8| byte == self.separator || byte == b'\n' || byte == b'\r';
+        let ends_field =
+            text.get(at + padding).is_none_or(is_end) || (self.separator == b' ' && padding > 0);
+        Some((at - 1, ends_field))
     }
 
     /// The row's fields, without padding or outer quotes. A run of spaces is one separator.
     pub fn fields(self, row: &[u8]) -> impl Iterator<Item = &[u8]> {
-        self.split(row).map(move |(field, is_quoted)| {
-            let field = if is_quoted { field } else { &field[self.padding(field)..] };
-            if self.keeps_spaces { field } else { trim(field) }
-        })
+        self.padded_fields(row).map(trim)
+    }
+
+    pub fn padded_fields(self, row: &[u8]) -> impl Iterator<Item = &[u8]> {
+        self.split(row).map(|(field, _)| field)
+    }
+
+    /// Whether a field ends with its only quote.
+    pub fn has_lone_closing_quote(self, row: &[u8]) -> bool {
+        let is_lone = |field: &[u8]| memchr(b'"', field).is_some_and(|at| at + 1 == field.len());
+        self.split(row).any(|(field, is_quoted)| !is_quoted && is_lone(field))
     }
 
     /// Each field's text as a CSV reader gives it, or nothing for an empty one without quotes.
@@ -77,7 +91,7 @@ impl Dialect {
             let padded = unread?;
             let padding = self.padding(padded);
             let text = &padded[padding..];
-            let quote = self.closing_quote(text);
+            let quote = self.closing_quote(text).and_then(|(at, ends)| ends.then_some(at));
             let from = quote.unwrap_or(0);
             let end = match self.separator {
                 b' ' => memchr2(b' ', b'\t', &text[from..]),
@@ -92,40 +106,32 @@ impl Dialect {
 
     /// Whether rows in this text may span lines.
     pub fn may_span_lines(self, text: &[u8]) -> bool {
-        self.separator != b' ' && memchr(b'"', text).is_some()
+        ![b' ', UNSPLIT].contains(&self.separator) && memchr(b'"', text).is_some()
     }
 
-    /// The end of the row at `start`, past any line breaks in its quoted fields. `is_stray` judges
-    /// a quote by the lines after its own, up to the one that would close it.
+    /// The end of the row at `start`, past any line breaks in its quoted fields.
     ///
     /// The answer is the same for any `text` that holds the whole row, so the thread that cuts
     /// chunks and the one that parses them agree.
-    pub fn row_end(self, text: &[u8], start: usize, is_stray: impl Fn(&[u8]) -> bool) -> LineEnd {
-        let mut row = line_end(text, start);
-        if !self.may_span_lines(&text[start..row.end]) {
-            return row;
-        }
+    pub fn row_end(self, text: &[u8], start: usize) -> Result<LineEnd, BadQuote> {
         let view = &text[..text.len().min(start + RECORD_VIEW)];
-        let mut at = start;
+        let (mut row, mut at) = (line_end(text, start), start);
         while at < row.end.min(view.len()) {
             at += self.padding(&view[at..]);
             if view[at..].starts_with(b"\"") {
-                let is_endless =
-                    view.len() - start == RECORD_VIEW && !view[at + 1..].contains(&b'"');
-                let quote = self.closing_quote(&view[at..]).map(|quote| at + quote);
-                match quote.or(is_endless.then_some(view.len())) {
-                    Some(quote) if quote < row.end => at = quote,
-                    Some(quote) => {
-                        let last = line_end(text, quote);
-                        if !is_stray(&view[row.next.min(quote)..last.end.min(view.len())]) {
-                            (at, row) = (quote, last);
-                        }
-                    }
-                    None => {}
+                let (length, ends_field) =
+                    self.closing_quote(&view[at..]).ok_or(BadQuote::Unclosed)?;
+                at += length;
+                match (at < row.end, ends_field) {
+                    (true, true) => {}
+                    // Such as words that start with a quotation.
+                    (true, false) => break,
+                    (false, true) => row = line_end(text, at),
+                    (false, false) => return Err(BadQuote::Stray),
                 }
             }
             at = memchr(self.separator, &text[at..row.end]).map_or(row.end, |gap| at + gap + 1);
         }
-        row
+        Ok(row)
     }
 }

@@ -16,6 +16,8 @@ pub enum Stop {
     OutOfText,
     /// The byte at this offset does not belong there.
     Unexpected(usize),
+    /// Whoever was given the values has no room for more.
+    TooMany,
 }
 
 impl Stop {
@@ -25,6 +27,7 @@ impl Stop {
                 "found {}, which is cut short: a bracket or quote is never closed",
                 quoted(text)
             ),
+            Self::TooMany => "found too many values".into(),
             Self::Unexpected(at) => format!(
                 "found {} after {}, expected a value, a comma or a matching bracket or quote",
                 quoted_character(&text[at..]),
@@ -134,6 +137,29 @@ pub fn member<'a>(
     let start = named.map_or(at, |(_, start)| start);
     let end = skip(container, start, stencil).ok()?;
     Some(((named.map(|(key, _)| key), &container[start..end]), end))
+}
+
+/// Gives `visit` the key and the start of each member of the container at `start`, and takes from it
+/// where that ends. Returns the container's end.
+pub fn each_member<'a>(
+    text: &'a [u8],
+    start: usize,
+    mut visit: impl FnMut(Option<&'a [u8]>, usize) -> Result<usize, Stop>,
+) -> Result<usize, Stop> {
+    let (bracket, mut at) = (closing(&text[start..]), start + 1);
+    loop {
+        at = skip_filler(text, at);
+        if Some(*text.get(at).ok_or(Stop::OutOfText)?) == bracket {
+            return Ok(at + 1);
+        }
+        let named = (bracket == Some(b'}')).then(|| key(text, at)).flatten();
+        at = visit(named.map(|(key, _)| key), named.map_or(at, |(_, start)| start))?;
+    }
+}
+
+/// A label such as `boards =`, as a name.
+pub fn without_operator(label: &[u8]) -> &[u8] {
+    label.strip_suffix(b"=").or(label.strip_suffix(b":")).map_or(label, <[u8]>::trim_ascii)
 }
 
 /// Each member of a container, as far as they are well formed.

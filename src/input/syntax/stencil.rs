@@ -67,17 +67,24 @@ impl Stencil {
         fits.then_some(self.length)
     }
 
-    /// The digits in the holes of text that fits, and 0 for anything else. They fill whole rows.
+    /// The bytes in the holes of text that fits. They fill whole rows.
     #[inline]
-    pub fn digits<const N: usize>(&self, text: &[u8]) -> [u8; N] {
-        let mut digits = [0; N];
+    pub fn characters<const N: usize>(&self, text: &[u8]) -> [u8; N] {
+        let mut characters = [0; N];
         // Nine at a time, so that the inner loop is unrolled.
-        let rows = digits.as_chunks_mut::<9>().0.iter_mut();
+        let rows = characters.as_chunks_mut::<9>().0.iter_mut();
         for (row, holes) in rows.zip(self.holes.as_chunks::<9>().0) {
-            for (digit, &hole) in row.iter_mut().zip(holes) {
-                *digit = text[hole as usize];
+            for (character, &hole) in row.iter_mut().zip(holes) {
+                *character = text[hole as usize];
             }
         }
+        characters
+    }
+
+    /// The same as digits, with 0 for anything else.
+    #[inline]
+    pub fn digits<const N: usize>(&self, text: &[u8]) -> [u8; N] {
+        let mut digits = self.characters::<N>(text);
         for digit in &mut digits {
             *digit = if digit.is_ascii_digit() { *digit - b'0' } else { 0 };
         }

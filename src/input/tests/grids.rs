@@ -143,14 +143,28 @@ fn unseparated_rows_must_divide_by_nine() {
 }
 
 #[test]
-fn text_in_place_of_a_row_makes_one_invalid_grid() {
-    for junk in ["oops", "300", "9E+08"] {
-        let edit = |index, rows: &mut Vec<String>| {
-            if index == 2 {
-                rows[4] = junk.into();
-            }
-        };
-        assert_reads(&grids(SEPARATED[0], edit), Some(2));
+fn text_in_place_of_a_row_makes_one_invalid_grid_unless_it_hides_the_end() {
+    let with = |junk: &'static str, row: usize| {
+        grids(SEPARATED[0], move |index, rows| {
+            rows[row] = if index == 2 { junk.into() } else { rows[row].clone() }
+        })
+    };
+    for (junk, row) in [("300", 4), ("oops", 0), ("oops", 8)] {
+        assert_reads(&with(junk, row), Some(2));
+    }
+    for junk in ["oops", "9E+08"] {
+        assert!(
+            refusal(with(junk, 4)).starts_with("<stdin>:22: found 4 grid rows from here, and 4")
+        );
+    }
+}
+
+#[test]
+fn a_blank_line_or_a_comment_inside_one_grid_changes_nothing() {
+    for stray in ["\n", "# checked\n"] {
+        let mut text = grids(SEPARATED[4], |_, _| {});
+        text.insert_str(2 * 91 + 40, stray);
+        assert_reads(&text, None);
     }
 }
 
@@ -195,12 +209,12 @@ fn a_title_with_no_grid_is_invalid() {
 }
 
 #[test]
-fn rows_of_empty_fields_separate_grids_of_any_length() {
+fn a_short_or_long_grid_between_rows_of_empty_fields_stops_the_run() {
     for (place, length) in [0, 2].into_iter().flat_map(|place| [0, 4, 8, 10].map(|n| (place, n))) {
         let edit = |index, rows: &mut Vec<String>| {
             rows.resize(if index == place { length } else { 9 }, "1.3.5.7.9".into());
         };
-        assert_reads(&grids(UNSEPARATED[3], edit), Some(place));
+        assert!(refusal(grids(UNSEPARATED[3], edit)).contains("a row is missing or extra"));
     }
 }
 

@@ -168,7 +168,8 @@ fn no_puzzle_of_a_mixed_file_goes_unreported() {
     let read = records(format!("{{\"1\": \"oops\", \"2\": \"{second}\"}}"));
     assert!(matches!(read[..], [Err(_), Ok(_)]), "{read:?}");
     assert!(
-        refusal(format!("{}\n{}", NUMPY(&first), &NUMPY(&second)[1..])).contains("closing bracket")
+        refusal(format!("{}\n{}", NUMPY(&first), &NUMPY(&second)[1..]))
+            .contains("matching bracket")
     );
 }
 
@@ -209,5 +210,48 @@ fn an_empty_list_in_the_first_row_of_a_table_is_invalid() {
             format!("{puzzle}{separator}\"{}\"\n", NUMBERS(&samples()[index].1))
         };
         assert_reads(&format!("puzzle{separator}solution\n{}", written(row, None)), Some(0));
+    }
+}
+
+#[test]
+fn collections_are_columns_or_follow_each_other() {
+    let list = |texts: &[String]| format!("{texts:?}");
+    let (puzzles, solutions): (Vec<_>, Vec<_>) = samples().into_iter().unzip();
+    let [x, y] = [&puzzles, &solutions].map(|all| [list(&all[..3]), list(&all[3..])]);
+    let (all, ids) = (list(&puzzles), "[1, 2, 3, 4, 5]");
+    for text in [
+        format!(r#"{{"easy": {}, "hard": {}}}"#, x[0], x[1]),
+        format!(
+            r#"{{"train": {{"x": {}, "y": {}}}, "test": {{"x": {}, "y": {}}}}}"#,
+            x[0], y[0], x[1], y[1]
+        ),
+        format!(
+            r#"{{"q": {{"a": {}, "b": {}}}, "solutions": {{"a": {}, "b": {}}}}}"#,
+            x[0], x[1], y[0], y[1]
+        ),
+        format!("{{\"x\": {}, \"y\": {}}}\n{{\"x\": {}, \"y\": {}}}\n", x[0], y[0], x[1], y[1]),
+        format!(r#"{{"id": {ids}, "start": {all}}}"#),
+    ] {
+        assert_reads(&text, None);
+    }
+    for text in [
+        format!(
+            r#"{{"x_train": {}, "y_train": {}, "x_test": {}, "y_test": {}}}"#,
+            x[0], y[0], x[1], y[1]
+        ),
+        format!(r#"{{"example": "{}", "puzzles": {}}}"#, puzzles[4], x[0]),
+    ] {
+        assert!(refusal(&text).contains("name the field to read with --column"), "{text}");
+    }
+}
+
+#[test]
+fn labelled_lists_of_any_boards_are_collections() {
+    let forms: [fn(&String) -> String; 2] =
+        [|it| format!("'{}'", it.replace('.', " ")), |it| format!("'Solve {it} now'")];
+    for form in forms {
+        let list = Vec::from_iter(puzzles().iter().map(form)).join(", ");
+        let solutions = Vec::from_iter(samples().into_iter().map(|(_, solution)| solution));
+        assert_reads(&format!("x = [{list}]\ny = {solutions:?}\n"), None);
     }
 }

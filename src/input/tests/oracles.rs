@@ -64,9 +64,9 @@ proptest! {
         let mut reader = csv::ReaderBuilder::new().delimiter(separator).flexible(true).has_headers(false).from_reader(&text[..]);
         let expected: Vec<Vec<String>> = reader.records().map(|it| it.unwrap().iter().map(|it| it.trim().into()).collect()).collect();
 
-        let dialect = Dialect { separator, keeps_spaces: false };
+        let dialect = Dialect { separator };
         let fields = |(_, row)| dialect.fields(row).map(|it| String::from_utf8_lossy(it).replace("\"\"", "\"")).collect();
-        let actual: Vec<Vec<String>> = split_by(&text, |text, start| dialect.row_end(text, start, |_| false)).map(fields).collect();
+        let actual: Vec<Vec<String>> = split_by(&text, |text, start| dialect.row_end(text, start).unwrap()).map(fields).collect();
         prop_assert_eq!(actual, expected);
     }
 }

@@ -102,15 +102,34 @@ fn a_lost_puzzle_never_falls_through_to_its_solution() {
 }
 
 #[test]
-fn a_stray_quote_swallows_no_record() {
-    let note =
-        |index: usize, puzzle: &str| format!("{puzzle},{}\n", ["a", "\"b", "c", "d\"", "e"][index]);
-    assert_reads(&written(note, None), None);
-    let unclosed = |index: usize, puzzle: &str| match index {
-        1 => format!("\"{}\n", &puzzle[..40]),
-        _ => format!("\"{puzzle}\",\"note\"\n"),
+fn quotes_mean_what_rfc_4180_says() {
+    let with_notes =
+        |notes: [&str; 5]| written(|at, puzzle| format!("{puzzle},{}\n", notes[at]), None);
+    assert_reads(&with_notes(["a", "5\" disk", "\"so\" she said", "\"\"\"\"", "e"]), None);
+    assert_eq!(records(with_notes(["a", "\"b\nc\"", "\"\n\n#\n\"", "d", "e"])).len(), 5);
+    assert!(
+        refusal(with_notes(["a", "\"b", "c", "d", "e"])).starts_with("<stdin>:2: a quoted field")
+    );
+    assert!(
+        refusal(with_notes(["a", "b", "\"c", "\"d\"", "e"]))
+            .starts_with("<stdin>:3: a quoted field")
+    );
+    // These quotes are sound, and make a note of two puzzles.
+    assert!(
+        refusal(with_notes(["a", "\"b", "c", "d\"", "e"]))
+            .starts_with("<stdin>:2: found puzzles in both")
+    );
+}
+
+#[test]
+fn puzzles_that_a_spreadsheet_has_rounded_are_refused() {
+    let rounded = |_, puzzle: &str| {
+        let digits = puzzle.replace('.', "0");
+        let zeros = digits.len() - digits.trim_start_matches('0').len();
+        format!("{:0<81}\n", &digits[..zeros + 15])
     };
-    assert_reads(&written(unclosed, None), Some(1));
+    assert!(refusal(written(rounded, None)).contains("as a spreadsheet leaves a long number"));
+    assert_eq!(records(format!("{:0<81}\n{:0<81}\n", "123456789", "11")).len(), 2);
 }
 
 #[test]
@@ -134,7 +153,9 @@ fn causes_say_what_was_found_and_expected() {
 
 #[test]
 fn other_things_are_refused_by_name() {
-    let cases: [(Vec<u8>, &str); 13] = [
+    let cases: [(Vec<u8>, &str); 15] = [
+        (br#"{"input": "1030\n0402\n2100\n0021"}"#.into(), "4x4"),
+        (format!(":0000:x:{}:416::\n", puzzles()[0]).into(), "`hint`"),
         ("1.D....4.A58....".repeat(16).into(), "16x16"),
         ("1 0 13 0 0 0 0 4 0 10 5 8 0 0 0 0\n".repeat(16).into(), "16x16"),
         ("1.D....4.A58....\n".repeat(16).into(), "16x16"),
@@ -150,7 +171,8 @@ fn other_things_are_refused_by_name() {
         (vec![b'1'; 3 << 20], "1 MiB"),
     ];
     for (text, name) in cases {
-        assert!(refusal(&text).contains(name), "{name}: {}", refusal(&text));
+        let read = read_all(&text, &Request::default(), 1 << 18).map(|seen| seen.len());
+        assert!(format!("{read:?}").contains(name), "{name}: {read:?}");
     }
 }
 
@@ -172,10 +194,11 @@ fn a_first_row_under_a_header_is_a_record() {
 fn a_solution_is_not_taken_for_a_puzzle_that_moved_or_is_unreadable() {
     let (puzzle, solution) = &samples()[0];
     let sound = format!("{puzzle},{solution}\n").repeat(2);
-    for last in [format!("{solution},{puzzle}"), format!("{puzzle},{solution}{puzzle},{solution}")]
-    {
+    for last in [format!("{solution},{puzzle}"), solution.clone()] {
         assert!(matches!(records(format!("{sound}{last}"))[..], [Ok(_), Ok(_), Err(_)]), "{last}");
     }
+    let joined = refusal(format!("{sound}{puzzle},{solution}{puzzle},{solution}"));
+    assert!(joined.starts_with("<stdin>:3: found two records in one line"));
     for text in [
         format!(",{solution}"),
         format!("{},{solution}", puzzle.replace('.', "~")),

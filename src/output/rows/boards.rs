@@ -25,7 +25,7 @@ pub fn to_move(
             || (is_about(&grid, puzzle) && (grid == *puzzle || !is_mask(row, board, puzzle)))
     };
     let (mut moved, mut others): (Vec<_>, Vec<_>) =
-        plan.layout.boards(row).into_iter().partition(is_related);
+        plan.boards(row).into_iter().partition(is_related);
     for (name, grid) in [("puzzle", Some(puzzle)), ("solution", solution)] {
         let is_found = grid.is_none_or(|grid| moved.iter().any(|board| board.grid() == *grid));
         ensure!(is_found, "cannot move this record's {name} as it is written");

@@ -182,14 +182,6 @@ impl OriginalRows {
         match self.route.target {
             Target::Own => write_own(out, plan, (batch, entry), row.text, results),
             Target::Lines => write_fields(out, b',', grids().chain(results.iter().copied())),
-            Target::Pair => {
-                let mut list = b"[".to_vec();
-                Value::write_json(row.puzzle, &mut list);
-                list.extend(b", ");
-                Value::write_json(row.solution.into(), &mut list);
-                list.push(b']');
-                write_own(out, plan, (batch, entry), &list, &[]);
-            }
             Target::Grid(format) => {
                 format.write_grid(out, row.puzzle.grid().ok_or(Status::Invalid))
             }

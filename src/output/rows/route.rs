@@ -57,8 +57,6 @@ pub enum Target {
     Own,
     /// The grids between commas, where the text cannot be written back or added to.
     Lines,
-    /// The grids as a JSON list, where the solution lies outside the record.
-    Pair,
     /// The puzzle alone.
     Grid(Format),
     /// Every field, in a format with named columns.
@@ -175,7 +173,7 @@ impl Route {
             (Target::Own, _, Framing::Fields(it)) => {
                 format!("{names} split by {:?}", char::from(it))
             }
-            (Target::Own | Target::Pair, _, framing) => {
+            (Target::Own, _, framing) => {
                 format!("{} {}", framing.name(), plan.columns)
             }
             (Target::Table(format), Source::Json, _) => {
@@ -191,8 +189,8 @@ fn source_of(plan: &Plan) -> Source {
     match plan.framing {
         Framing::Packed => Source::Parquet(Vec::new(), None),
         Framing::Cells | Framing::Grids => Source::Grids,
-        _ if plan.fields.names.is_empty() || plan.fields.has_answers_apart => Source::Grids,
-        Framing::Fields(separator) => Source::Delimited(Dialect { separator, keeps_spaces: false }),
+        _ if plan.fields.names.is_empty() => Source::Grids,
+        Framing::Fields(separator) => Source::Delimited(Dialect { separator }),
         Framing::JsonLines | Framing::Values | Framing::Document => Source::Json,
     }
 }
@@ -213,7 +211,6 @@ fn target_of(plan: &Plan, source: &Source, options: &RowOptions) -> Target {
         (None, Framing::Packed) => Target::Table(Format::Parquet),
         (None, Framing::Fields(_)) => Target::Own,
         (None, Framing::Cells) => Target::Lines,
-        (None, _) if !adds && plan.fields.has_answers_apart => Target::Pair,
         (None, _) if !adds => Target::Own,
         (None, Framing::JsonLines) => Target::Table(Format::Jsonl),
         (None, _) if matches!(source, Source::Grids) => Target::Lines,
@@ -231,7 +228,7 @@ fn refuse_loss(plan: &Plan, source: &Source, target: Target, options: &RowOption
         Target::Grid(_) => (true, true),
         _ => (is_from_grids, is_from_grids && options.claims == Some(Claims::Answers)),
     };
-    let other = fields.outside.first().or(fields.others.first().filter(|_| drops_others));
+    let other = fields.others.first().filter(|_| drops_others);
     let solutions = plan.answers_in.clone().filter(|_| drops_solutions);
     let lost = other.map(|name| format!("field {}", quoted(name.as_bytes()))).or(solutions);
     let remedy: String = match target {

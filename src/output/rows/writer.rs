@@ -104,9 +104,7 @@ impl RowWriter {
                     output.write(&header)?;
                 }
             }
-            (Target::Own | Target::Pair, _) if framing == Framing::Document => {
-                output.begin(Format::Json, &[])?
-            }
+            (Target::Own, _) if framing == Framing::Document => output.begin(Format::Json, &[])?,
             _ => {}
         }
         Ok(())

@@ -35,8 +35,8 @@ impl Value {
         match self {
             Self::Null => "null".into(),
             Self::Number(number) => number.to_string(),
-            Self::Text(text) => format!("{text:?}"),
-            Self::List(texts) => format!("{texts:?}"),
+            Self::Text(text) => serde_json::json!(text).to_string(),
+            Self::List(texts) => serde_json::json!(texts).to_string(),
         }
     }
 
@@ -79,8 +79,35 @@ fn usual_keys(rows: &[Row]) -> Vec<&'static str> {
     if keys(&rows[0]) == keys(&rows[1]) { keys(&rows[0]) } else { keys(&rows[2]) }
 }
 
-fn table(rows: &[Row], separator: &str, field: fn(&Value) -> String) -> String {
-    joined(rows, "", |row| joined(row, separator, |(_, value)| field(value)) + "\n")
+fn table(header: &[&str], rows: &[Row], separator: u8, field: fn(&Value) -> String) -> String {
+    let mut table =
+        csv::WriterBuilder::new().delimiter(separator).flexible(true).from_writer(Vec::new());
+    if !header.is_empty() {
+        table.write_record(header).unwrap();
+    }
+    rows.iter()
+        .for_each(|row| table.write_record(row.iter().map(|(_, value)| field(value))).unwrap());
+    String::from_utf8(table.into_inner().unwrap()).unwrap()
+}
+
+/// Whether `csv` or `serde_json` finds text sound. Other layouts have no judge.
+fn is_well_formed(layout: &str, text: &str) -> bool {
+    let is_json = |text: &str| serde_json::from_str::<serde_json::Value>(text).is_ok();
+    match layout {
+        "lines" => true,
+        "csv" | "bare tsv" | "quoted grids" => {
+            let separator = if layout == "bare tsv" { b'\t' } else { b',' };
+            let mut table =
+                csv::ReaderBuilder::new().delimiter(separator).from_reader(text.as_bytes());
+            // The crate takes a lost quote for text.
+            text.matches('"').count().is_multiple_of(2) && table.records().all(|row| row.is_ok())
+        }
+        "json lines" | "lists on lines" | "nested lines" => text.lines().all(is_json),
+        "series" => serde_json::Deserializer::from_str(text)
+            .into_iter::<serde_json::Value>()
+            .all(|it| it.is_ok()),
+        _ => is_json(text),
+    }
 }
 
 fn boards(row: &Row) -> impl Iterator<Item = &(&'static str, Value)> {
@@ -119,16 +146,9 @@ type Writer = fn(&[Row]) -> String;
 
 const LAYOUTS: [(&str, Writer); 19] = [
     ("lines", |rows| joined(rows, "", |row| joined(boards(row), " ", |it| it.1.plain()) + "\n")),
-    ("csv", |rows| usual_keys(rows).join(",") + "\n" + &table(rows, ",", Value::plain)),
-    ("bare tsv", |rows| table(rows, "\t", Value::plain)),
-    ("quoted grids", |rows| {
-        usual_keys(rows).join(",")
-            + "\n"
-            + &table(rows, ",", |it| match it.lines() {
-                lines if lines.contains('\n') => format!("\"{lines}\""),
-                line => line,
-            })
-    }),
+    ("csv", |rows| table(&usual_keys(rows), rows, b',', Value::plain)),
+    ("bare tsv", |rows| table(&[], rows, b'\t', Value::plain)),
+    ("quoted grids", |rows| table(&usual_keys(rows), rows, b',', Value::lines)),
     ("json lines", |rows| joined(rows, "\n", object)),
     ("lists on lines", |rows| joined(rows, "\n", list)),
     ("nested lines", |rows| {
@@ -201,6 +221,8 @@ pub enum Change {
     Reorder,
     Rename,
     AddWords,
+    /// Words with line breaks, quotes and separators.
+    AddLines,
     AddPuzzle,
     AddList,
     /// No row before this one has a solution.
@@ -210,7 +232,7 @@ pub enum Change {
     Cut,
 }
 
-const CHANGES: [Change; 13] = {
+const CHANGES: [Change; 14] = {
     use Change::*;
     [
         Nothing,
@@ -221,6 +243,7 @@ const CHANGES: [Change; 13] = {
         Reorder,
         Rename,
         AddWords,
+        AddLines,
         AddPuzzle,
         AddList,
         LateSolutions,
@@ -237,6 +260,7 @@ pub struct Case {
     /// The puzzles that the change added.
     added: Vec<String>,
     has_fields: bool,
+    pub layout: &'static str,
     pub name: String,
 }
 
@@ -248,7 +272,7 @@ impl Case {
             (CHANGES[draw(CHANGES.len())], [0, size - 1, draw(size)][draw(3)]);
         // Where records have no fields, words are titles, and only its place tells what a null stood for.
         let has_fields = !["lines", "grids", "titled grids"].contains(&layout);
-        if !has_fields && matches!(change, Change::Word | Change::AddWords) {
+        if !has_fields && matches!(change, Change::Word | Change::AddWords | Change::AddLines) {
             change = Change::Null;
         }
         let row = |at: usize| {
@@ -277,6 +301,11 @@ impl Case {
             Change::Reorder => rows[place].reverse(),
             Change::Rename => rows[place][1].0 = "other",
             Change::AddWords => rows[place].push(("from", Value::Text("user".into()))),
+            Change::AddLines => {
+                let lines = "Grid 1,\tby 'me'\n\n# [a] {b}";
+                let quoted = if layout == "attributes" { "" } else { "\n\"c\"" };
+                rows[place].push(("from", Value::Text(lines.to_owned() + quoted)));
+            }
             Change::AddPuzzle => {
                 added = fresh(1);
                 rows[place].push(("bonus", Value::Text(added[0].clone())));
@@ -306,7 +335,7 @@ impl Case {
         )
         .unwrap();
         let puzzles = (0..size).map(|at| pair(first + at).0).collect();
-        Self { text, puzzles, change, place, added, has_fields, name }
+        Self { text, puzzles, change, place, added, has_fields, layout, name }
     }
 
     /// Whether the change takes away the board of its row.
@@ -314,7 +343,31 @@ impl Case {
         matches!(self.change, Change::Shorten | Change::Misspell | Change::Word | Change::Null)
     }
 
-    /// Checks a reading that neither failed nor gave a note. An invalid record is `None`.
+    /// Whether the change may damage a solution, or leave one without its puzzle.
+    pub fn spoils_a_solution(&self) -> bool {
+        matches!(self.change, Change::DropByte | Change::Cut)
+            || (self.change == Change::LateSolutions && !self.has_fields)
+    }
+
+    /// Checks the message of a reading that stopped. Only broken framing may stop it, or a board in a
+    /// new field, which an option then settles.
+    pub fn check_stop(&self, message: &str) -> Result<(), String> {
+        let names_option = message.contains("-column");
+        let is_excused = match self.change {
+            Change::AddPuzzle | Change::AddList | Change::Rename => names_option,
+            // A byte may be lost from a key, and a file may be cut before its first board.
+            Change::DropByte => {
+                names_option
+                    || message.contains("other keys")
+                    || !is_well_formed(self.layout, &self.text)
+            }
+            Change::Cut => self.place == 0 || !is_well_formed(self.layout, &self.text),
+            _ => false,
+        };
+        if is_excused { Ok(()) } else { Err(format!("stopped: {message}")) }
+    }
+
+    /// Checks a reading that did not stop. An invalid record is `None`.
     pub fn check(&self, mut read: Vec<Option<String>>) -> Result<(), String> {
         let (count, has_invalid) = (read.len(), read.contains(&None));
         read.retain(|it| it.as_ref().is_none_or(|it| !self.added.contains(it)));
@@ -334,7 +387,9 @@ impl Case {
             // A line end or a bracket may be gone, but then some record is invalid.
             Change::DropByte | Change::AddList => misplaced.find(|_| !has_invalid),
             Change::LateSolutions if !self.has_fields => misplaced.find(|_| !has_invalid),
-            Change::Nothing | Change::LateSolutions | Change::AddWords => misplaced.next(),
+            Change::Nothing | Change::LateSolutions | Change::AddWords | Change::AddLines => {
+                misplaced.next()
+            }
             _ => misplaced.find(|&at| at != self.place || read.get(at) != Some(&None)),
         };
         lost.map_or(Ok(()), |at| Err(format!("puzzle {at} is not in its place, among {count}")))

@@ -1,5 +1,5 @@
-//! One change to a file in any layout loses no puzzle and gives no false score: every puzzle is a
-//! result in its right place, or a note is given, or the run fails.
+//! One change to a file in any layout loses no puzzle and gives no false score. A file that is still
+//! valid gives every result in its right place, and no note excuses it.
 
 mod case;
 
@@ -11,10 +11,15 @@ use case::{Case, Change, Draw};
 const SMALL: [usize; 9] = [3, 5, 8, 9, 12, 81, 199, 201, 310];
 const LARGE: [usize; 4] = [1001, 2400, 5100, 13_000];
 
-/// Gives `check` a case for each seed, in the file `in`. `LANEDOKU_CASES` may ask for more of them.
-fn for_each_case(keys: &[&[&'static str]], check: impl Fn(&Sandbox, &Case) -> Result<(), String>) {
+/// Runs `command` on a case for each seed, in the file `in`, and has `check` judge each run that
+/// does not stop. `LANEDOKU_CASES` may ask for more of them.
+fn for_each_case(
+    keys: &[&[&'static str]],
+    command: impl Fn(&Case) -> &'static str,
+    check: impl Fn(&Ran, &Case) -> Result<(), String>,
+) {
     let count = std::env::var("LANEDOKU_CASES").map_or(300, |count| count.parse().unwrap());
-    let (sandbox, mut failures) = (Sandbox::new(), Vec::new());
+    let (sandbox, mut failures, mut compared) = (Sandbox::new(), Vec::new(), 0);
     for seed in 0..count {
         let mut draws = 0;
         let draw: Draw<'_> = &mut |below| {
@@ -24,60 +29,66 @@ fn for_each_case(keys: &[&[&'static str]], check: impl Fn(&Sandbox, &Case) -> Re
         };
         let size = if seed % 12 == 0 { LARGE[draw(LARGE.len())] } else { SMALL[draw(SMALL.len())] };
         let case = Case::new(size, keys[draw(keys.len())], draw);
-        if let Err(cause) = check(sandbox.write("in", &case.text), &case) {
+        sandbox.write("in", &case.text).write("puzzles", case.puzzles.join("\n"));
+        let ran = sandbox.run(&format!("{} -q -j1", command(&case)));
+        compared += usize::from(ran.code != Some(2));
+        let verdict = match ran.code {
+            Some(0 | 1) => check(&ran, &case),
+            // A solution that is damaged, or stands alone, cannot be moved.
+            Some(2)
+                if case.spoils_a_solution()
+                    && ran.stderr.contains("solution")
+                    && command(&case).starts_with("augment") =>
+            {
+                Ok(())
+            }
+            Some(2) => case.check_stop(&ran.stderr),
+            _ => Err(format!("crashed: {}", ran.stderr)),
+        };
+        if let Err(cause) = verdict {
             failures.push(format!("seed {seed}, {}: {cause}", case.name));
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
-}
-
-/// Whether a run told of trouble, which it may do only if there is any.
-fn has_told(ran: &Ran, case: &Case) -> Result<bool, String> {
-    let has_told = ran.code == Some(2) || ran.stderr.contains("note:");
-    if !matches!(ran.code, Some(0..=2)) || (has_told && case.change == Change::Nothing) {
-        return Err(format!("{:?}: {}", ran.code, ran.stderr));
-    }
-    Ok(has_told)
+    assert!(compared * 10 > count * 7, "only {compared} of {count} cases were compared");
 }
 
 #[test]
 fn every_puzzle_is_accounted_for() {
-    for_each_case(&[&["puzzle"], &["puzzle", "solution"]], |sandbox, case| {
-        let ran = sandbox.run("count in --limit 1 -f csv -q -j1");
-        let puzzle = |row: &str| row.get(..81).map(String::from);
-        if has_told(&ran, case)? {
-            Ok(())
-        } else {
+    for_each_case(
+        &[&["puzzle"], &["puzzle", "solution"]],
+        |_| "count in --limit 1 -f csv",
+        |ran, case| {
+            let puzzle = |row: &str| row.get(..81).map(String::from);
             case.check(ran.stdout.lines().skip(1).map(puzzle).collect())
-        }
-    });
+        },
+    );
 }
 
 #[test]
 fn every_answer_meets_its_own_puzzle() {
-    for_each_case(&[&["prediction"], &["solution"]], |sandbox, case| {
-        let ran = sandbox.write("puzzles", case.puzzles.join("\n")).run("verify puzzles in -q -j1");
-        let (own, last) = (case.place + 1, case.puzzles.len());
-        let rows = ran.stdout.lines().filter_map(|row| row.split_once('\t'));
-        let (extra, wrong): (Vec<_>, Vec<_>) = rows.partition(|(_, reason)| *reason == "extra");
-        let wrong: Vec<usize> = wrong.iter().map(|(line, _)| line.parse().unwrap()).collect();
-        // An answer more or less shifts all those after it, which then earn nothing.
-        let is_shifted = wrong.iter().copied().eq(last + 1 - wrong.len()..=last);
-        let is_fair = match case.change {
-            Change::Cut => is_shifted && (!wrong.is_empty() || own + 1 >= last),
-            Change::DropByte => is_shifted || wrong.len() == 1,
-            Change::AddPuzzle | Change::AddList => wrong.iter().all(|&line| line >= own),
-            _ if !extra.is_empty() => false,
-            Change::Nothing => wrong.is_empty(),
-            _ if case.is_damage() => wrong == [own],
-            _ => wrong.is_empty() || wrong == [own],
-        };
-        if has_told(&ran, case)? || is_fair {
-            Ok(())
-        } else {
-            Err(format!("wrong: {:?}", &wrong[..wrong.len().min(9)]))
-        }
-    });
+    for_each_case(
+        &[&["prediction"], &["solution"]],
+        |_| "verify puzzles in",
+        |ran, case| {
+            let (own, last) = (case.place + 1, case.puzzles.len());
+            let rows = ran.stdout.lines().filter_map(|row| row.split_once('\t'));
+            let (extra, wrong): (Vec<_>, Vec<_>) = rows.partition(|(_, reason)| *reason == "extra");
+            let wrong: Vec<usize> = wrong.iter().map(|(line, _)| line.parse().unwrap()).collect();
+            // An answer more or less shifts all those after it, which then earn nothing.
+            let is_shifted = wrong.iter().copied().eq(last + 1 - wrong.len()..=last);
+            let is_fair = match case.change {
+                Change::Cut => is_shifted && (!wrong.is_empty() || own + 1 >= last),
+                Change::DropByte => is_shifted || wrong.len() == 1,
+                Change::AddPuzzle | Change::AddList => wrong.iter().all(|&line| line >= own),
+                _ if !extra.is_empty() => false,
+                Change::Nothing | Change::AddWords | Change::AddLines => wrong.is_empty(),
+                _ if case.is_damage() => wrong == [own],
+                _ => wrong.is_empty() || wrong == [own],
+            };
+            if is_fair { Ok(()) } else { Err(format!("wrong: {:?}", &wrong[..wrong.len().min(9)])) }
+        },
+    );
 }
 
 /// The grids in any text, found without the product's help: runs of 81 cells, on one line or nine.
@@ -102,13 +113,13 @@ fn grids_in(text: &str) -> Vec<String> {
 fn after_augment_every_solution_fits() {
     for_each_case(
         &[&["puzzle", "solution"], &["puzzle", "y"], &["puzzle", "solution", "attempt"]],
-        |sandbox, case| {
-            let ran = sandbox.run("augment in --times 1 --seed 1 -q -j1");
-            // XML and parallel lists cannot be written back with their other fields.
-            if ran.code == Some(2) && ran.stderr.contains("\" cannot be carried to this output") {
-                return Ok(());
-            }
-            let grids = grids_in(&ran.stdout);
+        // XML cannot be written back with its other fields.
+        |case| match case.layout {
+            "attributes" | "elements" => "augment in --times 1 --seed 1 -f line",
+            _ => "augment in --times 1 --seed 1",
+        },
+        |ran, case| {
+            let grids = Vec::from_iter(ran.stdout.split("\n\n").flat_map(grids_in));
             let fits = |at: usize| {
                 let solves = |puzzle: &String| {
                     puzzle
@@ -128,10 +139,12 @@ fn after_augment_every_solution_fits() {
                 .split_once("... and ")
                 .and_then(|(_, it)| it.split(' ').next()?.parse().ok());
             let excused = 2 * (ran.stderr.matches("invalid:").count() + unlisted.unwrap_or(0));
-            if has_told(&ran, case)? || unfit <= excused {
-                Ok(())
-            } else {
-                Err(format!("{unfit} solutions do not fit"))
+            let puzzles = grids.iter().filter(|grid| grid.contains('.')).count();
+            let fewest = if case.change == Change::Cut { 0 } else { case.puzzles.len() - 2 };
+            match (unfit <= excused, puzzles >= fewest) {
+                (true, true) => Ok(()),
+                (false, _) => Err(format!("{unfit} solutions do not fit")),
+                (_, false) => Err(format!("only {puzzles} puzzles were written")),
             }
         },
     );

@@ -1,4 +1,4 @@
-//! NumPy arrays: an npy file, or the arrays of an npz. A record is one row of each.
+//! NumPy arrays: an npy file, or the arrays of an npz. A row takes one from each.
 
 mod cursor;
 mod header;
@@ -8,12 +8,14 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::tree::{Selection, Survey, Tree, Visitor};
-use crate::input::cells::{self, Spelling, Value};
-use crate::input::plan::{Framing, Layout, LineError, Piece, Plan, Probe, Reader, Skipped};
+use super::describe_column;
+use crate::input::rows::{
+    Cutter, Framing, Layout, LineError, Piece, Place, Probe, Row, Rows, Sink, Skipped, Table,
+    Visitor, Wanted,
+};
 use crate::input::source::{Bytes, Member, Opened};
 use crate::input::syntax::path::Path;
-use crate::record::{Batch, Text};
+use crate::record::Text;
 use crate::text::quoted;
 use cursor::Cursor;
 use header::{Header, SIGNATURE};
@@ -51,9 +53,9 @@ impl Field {
 struct Block(Field, Header, Text);
 
 /// One row of some blocks.
-impl Tree for (&[Block], usize) {
+impl Row for (&[Block], usize) {
     #[inline]
-    fn walk(&self, _: &mut Path, visitor: &mut impl Visitor) {
+    fn walk(&self, _: &mut Path, visitor: &mut dyn Visitor) {
         for Block(field, header, rows) in self.0 {
             if let Some(row) = rows.get(self.1 * header.row_size()..).filter(|it| !it.is_empty()) {
                 header.with_board(row, field.board, field.blank, |it| {
@@ -64,104 +66,91 @@ impl Tree for (&[Block], usize) {
     }
 }
 
-struct Arrays {
-    spelling: Spelling,
-    selection: Selection,
-    /// Those that are read. The first gives the records.
-    fields: Vec<Field>,
-}
+struct Arrays(Vec<Field>);
 
-pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
-    let is_ours = probe.sample.starts_with(SIGNATURE) || !probe.input.arrays.is_empty();
-    if is_ours { vec![plan(probe)] } else { Vec::new() }
-}
-
-fn plan(probe: &mut Probe<'_>) -> Result<Plan> {
-    let (mut survey, mut fields) = (Survey::new(probe.request, probe.spelling), Vec::new());
-    let blank = if probe.request.has_tokens { 1.0 } else { 0.0 };
+pub fn table(probe: &mut Probe<'_>) -> Result<Option<Table>> {
+    if !probe.sample.starts_with(SIGNATURE) && probe.input.arrays.is_empty() {
+        return Ok(None);
+    }
     let members: Vec<_> = probe.input.arrays.iter().cloned().map(Some).collect();
+    let (mut fields, blank) = (Vec::new(), if probe.has_tokens { 1.0 } else { 0.0 });
     for member in if members.is_empty() { vec![None] } else { members } {
-        for board in 0.. {
-            let field = Field {
-                path: fields.len().to_string().into(),
-                member: member.clone(),
-                board,
-                blank,
-            };
-            // An array of something else is at fault only if it is to be read.
-            survey.field(field.path.as_bytes(), Value::Text(b"null"));
-            let boards = sample(&field, probe.input, &mut survey).unwrap_or(1);
-            fields.push(field);
-            if board + 1 == boards {
-                break;
-            }
-        }
+        let field = |at: usize, board| Field {
+            path: at.to_string().into(),
+            member: member.clone(),
+            board,
+            blank,
+        };
+        // An array of something else is at fault only if it is to be read.
+        let boards = field(0, 0).open(probe.input).map_or(1, |cursor| cursor.header.boards);
+        (0..boards).for_each(|board| fields.push(field(fields.len(), board)));
     }
-    survey.name_positions(&Vec::from_iter(fields.iter().map(Field::name)));
-    let describe = |at: usize| match fields[at].name() {
-        b"" if fields.len() == 1 => String::new(),
-        b"" => format!("column {}", at + 1),
-        name => format!("array {}", quoted(name)),
-    };
-    let (selection, picked) = survey.select_with(describe)?;
-    let read = picked.read(probe.request.role).map(|at| fields[at].clone());
-    let mut read = Vec::from_iter(read);
-    if read.is_empty() {
-        read.push(fields[0].clone());
-    }
-    let lengths = read.iter().map(|field| Ok(field.open(probe.input)?.header.rows));
-    if let [puzzles, solutions, ..] = lengths.collect::<Result<Vec<_>>>()?[..] {
-        ensure!(
-            solutions <= puzzles,
-            "it holds more solutions than puzzles: {solutions} for {puzzles}"
-        );
-    }
-    let arrays = Arrays { spelling: probe.spelling, selection, fields: read };
-    Ok(Plan::new(arrays, Framing::Cells, "a NumPy array").with_fields(picked))
-}
-
-/// Adds a field's first rows to the survey, and says how many boards a row of its array has.
-fn sample(field: &Field, input: &mut Opened, survey: &mut Survey<'_>) -> Result<usize> {
-    let mut cursor = field.open(input)?;
-    let header = cursor.header;
-    let rows = ROWS_SAMPLED.min((1 << 20) / header.row_size() as u64);
-    let blocks = [Block(field.clone(), header, cursor.take(rows)?)];
-    (0..rows as usize).for_each(|row| survey.add(row, &(&blocks[..], row)));
-    Ok(header.boards)
+    Ok(Some(Table {
+        names: fields.iter().map(|field| field.name().to_vec()).collect(),
+        describe: |at, name| match name {
+            [] => describe_column(at, name),
+            _ => format!("array {}", quoted(name)),
+        },
+        needs_all: true,
+        ..Table::new(Arrays(fields), Framing::Cells, "a NumPy array")
+    }))
 }
 
 impl Layout for Arrays {
-    fn reader(self: Arc<Self>, mut input: Opened) -> Result<Box<dyn Reader>> {
-        let cursors = self.fields.iter().map(|it| it.open(&mut input)).collect::<Result<_>>()?;
-        Ok(Box::new(ArrayReader { layout: self, cursors }))
+    fn open(self: Arc<Self>, mut input: Opened, wanted: &Wanted) -> Result<Rows> {
+        let named = |path: &Vec<u8>| self.0.iter().find(|field| field.path.as_bytes() == path);
+        let mut fields = Vec::from_iter(wanted.read.iter().filter_map(named).cloned());
+        if fields.is_empty() {
+            fields.push(self.0[0].clone());
+        }
+        let cursors: Vec<_> = fields.iter().map(|it| it.open(&mut input)).collect::<Result<_>>()?;
+        if let [first, second, ..] = &cursors[..] {
+            let [rows, more] = [first, second].map(|cursor| cursor.header.rows);
+            ensure!(more <= rows, "it holds more solutions than puzzles: {more} for {rows}");
+        }
+        Ok(Rows::InPieces(Box::new(ArrayCutter { fields, cursors })))
+    }
+
+    fn sample(self: Arc<Self>, mut input: Opened, sink: &mut dyn Sink) -> Result<(), LineError> {
+        for field in &self.0 {
+            let Ok(mut cursor) = field.open(&mut input) else { continue };
+            let header = cursor.header;
+            let rows = ROWS_SAMPLED.min((1 << 20) / header.row_size() as u64).min(header.rows);
+            let blocks = [Block(field.clone(), header, cursor.take(rows).unwrap_or_default())];
+            sink.rewind();
+            hand_over(&blocks, rows, sink);
+        }
+        Ok(())
     }
 }
 
-struct ArrayReader {
-    layout: Arc<Arrays>,
+fn hand_over(blocks: &[Block], rows: u64, sink: &mut dyn Sink) {
+    (0..rows).for_each(|row| sink.row(Place::on(row, b""), &(blocks, row as usize)));
+}
+
+struct ArrayCutter {
+    /// Those that are read. The first has a value for every row.
+    fields: Vec<Field>,
     cursors: Vec<Cursor>,
 }
 
-impl Reader for ArrayReader {
+impl Cutter for ArrayCutter {
     fn next(&mut self, size: usize) -> Result<Option<Piece>, LineError> {
         let Cursor { header, rows, .. } = &self.cursors[0];
         // Wide values would otherwise make for small batches.
         let most = (size * header.item_size.min(4) / header.row_size()).max(1);
-        let (layout, count) = (Arc::clone(&self.layout), (rows.end - rows.start).min(most as u64));
+        let count = (rows.end - rows.start).min(most as u64);
         if count == 0 {
             return Ok(None);
         }
         let mut blocks = Vec::new();
-        for (field, cursor) in layout.fields.iter().zip(&mut self.cursors) {
-            let rows = cursor.take(count).map_err(|error| LineError::at(0, error))?;
+        for (field, cursor) in self.fields.iter().zip(&mut self.cursors) {
+            let rows = cursor.take(count).map_err(LineError::here)?;
             blocks.push(Block(field.clone(), cursor.header, rows));
         }
-        Ok(Some(Box::new(move || {
-            let (mut batch, mut reader) = (Batch::default(), cells::Reader::new(layout.spelling));
-            for row in 0..count as usize {
-                layout.selection.add_row(&(&blocks[..], row), &mut reader, &mut batch);
-            }
-            Ok(batch)
+        Ok(Some(Box::new(move |sink| {
+            hand_over(&blocks, count, sink);
+            Ok((Text::default(), count))
         })))
     }
 

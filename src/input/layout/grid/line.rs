@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::input::cells::foreign::Foreign;
 use crate::input::cells::{
-    Cell, Look, Spelling, foreign, is_comment, shows_puzzle, unreadable_cell, verdict_of,
+    Cell, cell_character, foreign, glance, is_comment, shows_puzzle, unreadable_cell, verdict_of,
 };
 use crate::input::syntax::fields::Dialect;
 use crate::input::syntax::text::{
@@ -36,7 +36,9 @@ pub enum Line {
 /// How a file writes its rows.
 #[derive(Clone, Default)]
 pub struct RowStyle {
-    pub spelling: Spelling,
+    /// Whether a `+` is a cell and no part of a frame, and whether a space may be one.
+    has_plus_cells: bool,
+    has_space_cells: bool,
     delimited: Option<Delimited>,
     /// The blanks in use. Nine dashes are a row only where a dash is a blank.
     blanks: Vec<u8>,
@@ -44,8 +46,8 @@ pub struct RowStyle {
 
 impl RowStyle {
     /// The style that reads most of `lines` as sound rows.
-    pub fn detect(lines: &[&[u8]], spelling: Spelling) -> Self {
-        let mut plain = Self { spelling, delimited: None, blanks: vec![b'.'] };
+    pub fn detect(lines: &[&[u8]]) -> Self {
+        let mut plain = Self { blanks: vec![b'.'], ..Self::default() };
         let short = || lines.iter().filter(|line| line.len() < 60);
         for line in short().take(200).filter(|line| line.iter().any(u8::is_ascii_digit)) {
             if let Line::Row(Ok(cells)) = plain.by_characters(line) {
@@ -56,16 +58,21 @@ impl RowStyle {
                 plain.blanks.dedup();
             }
         }
-        let found = b"|\t;,".iter().filter_map(|&it| Delimited::detect(lines, it, spelling));
-        let styles: Vec<_> =
-            found.map(|it| Self { delimited: Some(it), ..plain.clone() }).collect();
         let rows = |style: &Self| {
-            short().filter(|it| matches!(style.classify(it), Line::Row(Ok(_)))).count()
+            let with_digits = short().filter(|line| line.iter().any(u8::is_ascii_digit));
+            with_digits.filter(|line| matches!(style.classify(line), Line::Row(Ok(_)))).count()
         };
-        if styles.is_empty() {
-            return plain;
-        }
-        [plain.clone()].into_iter().chain(styles).max_by_key(rows).unwrap_or(plain)
+        let found = b"|\t;,".iter().filter_map(|&it| Delimited::detect(lines, it));
+        let delimited = found.map(|it| Self { delimited: Some(it), ..plain.clone() });
+        let styles = [plain.clone()].into_iter().chain(delimited);
+        let usual = styles.max_by_key(rows).unwrap_or_default();
+        // One grid that has lost its blanks must not decide this.
+        let enough = rows(&usual) * 3 / 2;
+        let unusual = [
+            Self { has_plus_cells: true, ..plain.clone() },
+            Self { has_space_cells: true, ..plain },
+        ];
+        unusual.into_iter().find(|style| rows(style) > enough).unwrap_or(usual)
     }
 
     pub fn classify(&self, line: &[u8]) -> Line {
@@ -78,8 +85,8 @@ impl RowStyle {
         if is_comment(line) && !is_row() {
             return Line::Comment;
         }
-        let by_fields = self.delimited.as_ref().and_then(|it| it.classify(line, self.spelling));
-        let by_places = || self.by_places(line).filter(|_| self.spelling == Spelling::Blank(b' '));
+        let by_fields = self.delimited.as_ref().and_then(|it| it.classify(line));
+        let by_places = || self.has_space_cells.then(|| by_places(line)).flatten();
         by_fields.or_else(by_places).unwrap_or_else(|| self.by_characters(line))
     }
 
@@ -87,23 +94,17 @@ impl RowStyle {
     fn cells(&self, line: &[u8], start: usize) -> Vec<Cell> {
         let comment = line.windows(2).position(|pair| pair == b" #" || pair == b"\t#");
         let mut characters = characters(line, start..comment.unwrap_or(line.len()).max(start));
-        let is_blank = |span: &Range<usize>| {
-            self.spelling == Spelling::Blank(b'+') && line[span.start] == b'+'
-        };
+        let is_blank = |span: &Range<usize>| self.has_plus_cells && line[span.start] == b'+';
         characters.retain(|(span, it)| {
             !is_frame(*it) || is_blank(span) || line[..span.end].ends_with(b"0e+")
         });
         let words = || characters.chunk_by(|a, b| a.0.end == b.0.start);
         let spans = words().map(|word| word[0].0.start..word[word.len() - 1].0.end);
-        let cells: Vec<_> = spans.take(10).map(|span| self.spelling.cell(line, span)).collect();
+        let cells: Vec<_> = spans.take(10).map(|span| cell_at(line, span)).collect();
         if cells.len() == 9 && cells.iter().all(|cell| cell.digit.is_some()) {
             return cells;
         }
-        let cell = |(span, _): (Range<usize>, char)| Cell {
-            digit: self.spelling.digit(line[span.start]),
-            span,
-        };
-        characters.into_iter().map(cell).collect()
+        characters.into_iter().map(|(span, _)| cell_at(line, span)).collect()
     }
 
     fn by_characters(&self, line: &[u8]) -> Line {
@@ -111,9 +112,7 @@ impl RowStyle {
             return Line::Whole;
         } else if is_empty_row(line) {
             return if line.contains(&b'|') { Line::Rule { heavy: false } } else { Line::Blank };
-        } else if line.len() > 80
-            && matches!(self.spelling.look(line), Look::Unsolved(it, _) | Look::Full(it, _) if it != Puzzle::BLANK)
-        {
+        } else if line.len() > 80 && glance(line).grid().is_some_and(|grid| grid != Puzzle::BLANK) {
             return Line::Whole;
         }
         // A label, as in `rows[0] = {`, or YAML's `- [` may stand before nine separate cells.
@@ -154,40 +153,43 @@ impl RowStyle {
             Line::Title
         }
     }
+}
 
-    /// Where a space is a blank, only a cell's place shows it: in a frame, or in a line of nine.
-    fn by_places(&self, line: &[u8]) -> Option<Line> {
-        let is_bar = |(_, it): &(Range<usize>, char)| "|!│┃║".contains(*it);
-        let characters = characters(line, 0..line.len());
-        let mut parts: Vec<_> = characters.split(is_bar).collect();
-        if parts.len() == 5 && [parts[0], parts[4]].concat().iter().all(|(_, it)| *it == ' ') {
-            parts = parts[1..4].to_vec();
-        }
-        let each = 9 / parts.len();
-        let mut cells = Vec::new();
-        for part in &parts {
-            let (first, step) = match part.len() {
-                width if width == each => (0, 1),
-                width if width == 2 * each + 1 => (1, 2),
-                width if width == 3 * each => (1, 3),
-                width if width + 1 == 2 * each || width == 2 * each => {
-                    (usize::from(!cells.is_empty()), 2)
-                }
-                _ => return None,
-            };
-            for (at, (span, character)) in part.iter().enumerate() {
-                if at >= first && (at - first) % step == 0 {
-                    cells.push(Cell {
-                        digit: Some(self.spelling.digit(line[span.start])?),
-                        span: span.clone(),
-                    });
-                } else if *character != ' ' {
-                    return None;
-                }
-            }
-        }
-        (cells.len() == 9).then_some(Line::Row(Ok(cells)))
+/// The cell that a word is. Any blank counts, since the file's own is chosen later.
+fn cell_at(line: &[u8], span: Range<usize>) -> Cell {
+    let digit = |character: u8| if character.is_ascii_digit() { character - b'0' } else { 0 };
+    Cell { digit: cell_character(&line[span.clone()]).map(digit), span }
+}
+
+/// Where a space is a blank, only a cell's place shows it: in a frame, or in a line of nine.
+fn by_places(line: &[u8]) -> Option<Line> {
+    let is_bar = |(_, it): &(Range<usize>, char)| "|!│┃║".contains(*it);
+    let characters = characters(line, 0..line.len());
+    let mut parts: Vec<_> = characters.split(is_bar).collect();
+    if parts.len() == 5 && [parts[0], parts[4]].concat().iter().all(|(_, it)| *it == ' ') {
+        parts = parts[1..4].to_vec();
     }
+    let each = 9 / parts.len();
+    let mut cells = Vec::new();
+    for part in &parts {
+        let (first, step) = match part.len() {
+            width if width == each => (0, 1),
+            width if width == 2 * each + 1 => (1, 2),
+            width if width == 3 * each => (1, 3),
+            width if width + 1 == 2 * each || width == 2 * each => {
+                (usize::from(!cells.is_empty()), 2)
+            }
+            _ => return None,
+        };
+        for (at, (span, character)) in part.iter().enumerate() {
+            let is_cell = at >= first && (at - first) % step == 0;
+            if *character != ' ' && !(is_cell && matches!(character, '1'..='9')) {
+                return None;
+            }
+            cells.extend(is_cell.then(|| cell_at(line, span.clone())));
+        }
+    }
+    (cells.len() == 9).then_some(Line::Row(Ok(cells)))
 }
 
 fn characters(line: &[u8], range: Range<usize>) -> Vec<(Range<usize>, char)> {
@@ -242,12 +244,12 @@ struct Delimited {
 }
 
 impl Delimited {
-    fn detect(lines: &[&[u8]], separator: u8, spelling: Spelling) -> Option<Self> {
-        let dialect = Dialect { separator, keeps_spaces: false };
+    fn detect(lines: &[&[u8]], separator: u8) -> Option<Self> {
+        let dialect = Dialect { separator };
         let lines = lines.iter().filter(|line| line.len() < 300 && line.contains(&separator));
         let rows = lines.map(|line| dialect.fields(line).take(40).collect::<Vec<_>>());
         let is_row = |row: &Vec<&[u8]>| {
-            (9..40).contains(&row.len()) && row.iter().all(|it| spelling.word(it).is_some())
+            (9..40).contains(&row.len()) && row.iter().all(|it| cell_character(it).is_some())
         };
         let mut rows: Vec<_> = rows.filter(is_row).collect();
         rows.sort_by_key(Vec::len);
@@ -263,16 +265,15 @@ impl Delimited {
     }
 
     /// `None` if the line is not a row of fields.
-    fn classify(&self, line: &[u8], spelling: Spelling) -> Option<Line> {
+    fn classify(&self, line: &[u8]) -> Option<Line> {
         let fields: Vec<_> = self.dialect.fields(line).take(100).collect();
-        let cells = || {
-            self.columns.iter().map(|&at| spelling.cell(line, span_in(line, fields[at]))).collect()
-        };
+        let cells =
+            || self.columns.iter().map(|&at| cell_at(line, span_in(line, fields[at]))).collect();
         let filled = || fields.iter().filter(|field| !field.is_empty());
         if filled().count() == 0 {
             return (fields.len() == self.width).then(|| Line::EmptyFields(cells()));
         }
-        let sound = filled().filter(|field| spelling.word(field).is_some()).count();
+        let sound = filled().filter(|field| cell_character(field).is_some()).count();
         let is_one_typo = filled().count() == 1 && filled().all(|field| field.len() == 1);
         if fields.len() < 3 || (sound == 0 && !is_one_typo) || foreign::of_row(line).is_some() {
             return None;

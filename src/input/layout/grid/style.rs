@@ -4,7 +4,7 @@
 //! inside a grid, as between bands; any heavier gap ends a *run* of rows.
 
 use super::line::{Line, RowStyle};
-use crate::input::cells::Spelling;
+use crate::input::cells::{Fit, glance};
 use crate::input::syntax::text::trim;
 
 pub const TITLE_WEIGHT: u32 = 1000;
@@ -32,14 +32,17 @@ pub struct Style {
     has_header: bool,
     /// The first grid's title without its number, if it has one such as `Grid 01`.
     heading: Option<Vec<u8>>,
-    /// How many such titles the sample has.
-    pub headings: usize,
+    /// How many such titles the sample has, how many sound rows, and how many puzzles on one line.
+    headings: usize,
+    sound_rows: usize,
+    wholes: usize,
+    /// Whether those lines have further fields.
+    has_fields: bool,
 }
 
 impl Style {
-    /// Also counts the sound rows, and the sound puzzles on one line.
-    pub fn detect(lines: &[&[u8]], spelling: Spelling) -> (Self, usize, usize) {
-        let rows = RowStyle::detect(lines, spelling);
+    pub fn detect(lines: &[&[u8]]) -> Self {
+        let rows = RowStyle::detect(lines);
         let kinds: Vec<_> = lines.iter().map(|line| (*line, rows.classify(line))).collect();
         // The gap before each row, and whether the row is all empty fields.
         let (mut gaps, mut empty, mut gap) = (Vec::new(), Vec::new(), 0);
@@ -67,20 +70,30 @@ impl Style {
             kinds.iter().take_while(|(_, kind)| !matches!(kind, Line::Row(_) | Line::Whole));
         let title = above.filter(|(_, kind)| *kind == Line::Title).last();
         let heading = title.and_then(|(line, _)| without_number(line));
-        let mut style = Self {
-            rows,
-            boundary,
-            has_spacers: has_spacers(&empty),
-            has_header,
-            heading,
-            headings: 0,
-        };
-        let count = |wanted: &dyn Fn(&[u8], &Line) -> bool| {
-            kinds.iter().filter(|(line, kind)| wanted(line, kind)).count()
-        };
-        style.headings = count(&|line, kind| *kind == Line::Title && style.is_heading(line));
-        let wholes = count(&|line, kind| *kind == Line::Whole && spelling.look(line).is_sound());
-        (style, count(&|_, kind| matches!(kind, Line::Row(Ok(_)))), wholes)
+        let has_spacers = has_spacers(&empty);
+        let mut style =
+            Self { rows, boundary, has_spacers, has_header, heading, ..Self::default() };
+        for (line, kind) in &kinds {
+            style.headings += usize::from(*kind == Line::Title && style.is_heading(line));
+            style.sound_rows += usize::from(matches!(kind, Line::Row(Ok(_))));
+            if let Some(fit) = (*kind == Line::Whole).then(|| glance(line).fit()).flatten() {
+                style.wholes += 1;
+                style.has_fields |= fit != Fit::Exact && line.iter().any(|it| b",;\t".contains(it));
+            }
+        }
+        style
+    }
+
+    pub fn has_boards(&self) -> bool {
+        self.sound_rows >= 5 || self.wholes > 0
+    }
+
+    pub fn is_tall(&self) -> bool {
+        self.sound_rows >= 5 && self.sound_rows >= self.wholes * 9
+    }
+
+    pub fn is_titled(&self) -> bool {
+        self.wholes > 1 && self.headings >= self.wholes && !self.has_fields
     }
 
     pub fn is_header(&self, line: &[u8]) -> bool {

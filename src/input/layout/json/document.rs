@@ -1,130 +1,129 @@
 //! Documents, and series of values that span lines.
 
-use anyhow::Result;
+use std::sync::Arc;
 
-use super::abridge::Abridged;
-use super::walk::{Visitor, Walker, Want};
-use crate::input::cells::{Value, is_comment, shows_puzzle};
-use crate::input::layout::sequential::{Gatherer, Scanner, SequentialReader};
-use crate::input::layout::tree::{self, Next, Node, Reading, Syntax};
-use crate::input::plan::{LineError, Plan, Probe, Reader, Record};
-use crate::input::request::Role;
-use crate::input::source::Bytes;
-use crate::input::syntax::lines::{RECORD_LIMIT, TooLong};
+use anyhow::{Result, ensure};
+
+use super::outermost::{self, Outermost};
+use super::scanner::DocumentScanner;
+use super::spans::{DOCUMENT_LIMIT, too_large};
+use crate::input::cells::{self, Board, is_comment, shows_puzzle};
+use crate::input::layout::tree::{self, Node, Route, Sampler, Step, boards_of_json};
+use crate::input::rows::{Framing, Layout, Probe, Rows, Table, Wanted};
+use crate::input::source::{Bytes, Opened};
+use crate::input::syntax::json::after_value;
 use crate::input::syntax::stencil::Stencil;
-use crate::input::syntax::text::is_missing_value;
+use crate::input::syntax::text::{is_empty_row, without_digits};
 
-pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
+/// More values than this are a series, which its start tells all about.
+const FEW_VALUES: usize = 4;
+const VALUES_SAMPLED: usize = 1000;
+
+pub struct Document {
+    pub route: Route,
+    pub stencil: Stencil,
+}
+
+/// For a sample that has nothing but values, titles and comments.
+pub fn alone(probe: &mut Probe<'_>) -> Result<Option<Table>> {
     if memchr::memchr2(b'[', b'{', probe.sample).is_none() {
-        return Vec::new();
+        return Ok(None);
     }
-    let abridge = |text: &[u8]| Abridged::of(&mut Bytes::of_piece(text.to_vec(), 0));
-    let mut outline = abridge(probe.sample);
-    let is_structured = !outline.has_stray_text && !outline.values.is_empty();
-    // What a document holds may lie anywhere in it, unless it is just a list or a series.
-    if is_structured && !probe.is_whole && !is_told_by_its_start(&nodes(&outline, probe)) {
-        if probe.abridged.is_none() {
-            match probe.input.read_ahead(skim) {
-                Ok(text) => *probe.abridged = Some(text),
-                Err(error) => return vec![Err(error)],
-            }
-        }
-        outline = abridge(probe.abridged.as_deref().unwrap_or_default());
-    }
-    let file = nodes(&outline, probe);
-    let column = Node::column(&[&file], probe.request);
-    let has_records = match probe.request.role {
-        Role::Answers => is_structured && column.boards() + column.verdicts > 0,
-        _ => column.boards() > 0,
+    let outline = Outline::of(probe.sample);
+    let is_told_by_its_start = match &outline.values[..] {
+        _ if outline.has_stray_text => return Ok(None),
+        [] => return Ok(None),
+        [(label, list)] => label.is_empty() && list.text.starts_with(b"["),
+        values => values.len() > FEW_VALUES,
     };
-    match has_records.then(|| tree::plan(&file, &outline.text, (Syntax::Json, scan), probe)) {
-        Some(Ok(mut plan)) => {
-            plan.evidence.is_structured = is_structured;
-            vec![Ok(Plan { trial_text: Some(outline.text.clone()), ..plan })]
+    if probe.is_whole || is_told_by_its_start {
+        return Ok(outline.table(&probe.names));
+    }
+    let stored = probe.input.store_within(DOCUMENT_LIMIT as u64)?;
+    ensure!(stored.length <= DOCUMENT_LIMIT as u64, too_large());
+    let table = Outline::of(Bytes::of_file(&stored, 0).peek(DOCUMENT_LIMIT)?).table(&probe.names);
+    Ok(table.map(|table| Table { needs_all: true, ..table }))
+}
+
+pub fn among_text(probe: &mut Probe<'_>) -> Result<Option<Table>> {
+    let outline = Outline::of(probe.sample);
+    Ok(outline
+        .values
+        .iter()
+        .any(|(_, it)| it.has_board())
+        .then(|| outline.table(&probe.names))
+        .flatten())
+}
+
+/// A file's first outermost values.
+#[derive(Default)]
+struct Outline<'a> {
+    /// Each with its label, less any digits.
+    values: Vec<(Vec<u8>, Node<'a>)>,
+    has_titles: bool,
+    /// Whether a puzzle stands before the first value, or other fields beside the first few.
+    has_stray_text: bool,
+    sampler: Sampler,
+}
+
+impl<'a> Outline<'a> {
+    fn of(mut rest: &'a [u8]) -> Self {
+        let (mut outline, mut is_after_value) = (Self::default(), false);
+        while !rest.is_empty() && outline.values.len() < VALUES_SAMPLED {
+            let (count, found) = (outline.values.len(), outermost::next(rest, is_after_value));
+            let length = match found {
+                Outermost::Value { label, start } => {
+                    outline.has_stray_text |=
+                        count < FEW_VALUES && !matches!(label, [] | [.., b'=' | b':' | b'(']);
+                    let node = outline.sampler.node(None, &rest[start..], 0);
+                    let end = start + node.text.len();
+                    outline.values.push((without_digits(label), node));
+                    end
+                }
+                Outermost::Text { text, next } => {
+                    outline.has_titles |= !is_empty_row(text) && !is_comment(text);
+                    outline.has_stray_text |= match count {
+                        0 => !is_comment(text) && shows_puzzle(text),
+                        1 => is_after_value && !after_value(text).is_empty(),
+                        _ => false,
+                    };
+                    next
+                }
+            };
+            is_after_value = matches!(found, Outermost::Value { .. });
+            rest = &rest[length..];
         }
-        failure => failure.filter(|_| is_structured).into_iter().collect(),
+        outline
     }
-}
 
-/// A short document like the whole of this one.
-fn skim(bytes: &mut Bytes) -> Result<Vec<u8>> {
-    match Abridged::of(bytes) {
-        // The reader names the line of any other fault. This one may never end.
-        Abridged { failure: Some(LineError { line, cause }), .. } if cause.is::<TooLong>() => {
-            Err(cause.context(format!("line {}", line + 1)))
+    fn table(self, paths: &[&[u8]]) -> Option<Table> {
+        let (labels, nodes): (Vec<_>, Vec<_>) = self.values.into_iter().unzip();
+        let labelled = nodes.into_iter().zip(&labels).map(|(node, label)| node.with_key(label));
+        let file = Node::of_file(labelled.collect());
+        // Text that has brackets here and there is no document.
+        if self.has_titles
+            && !file.has_board()
+            && !file.children.iter().any(|it| shows_puzzle(it.text))
+        {
+            return None;
         }
-        abridged => Ok(abridged.text),
+        let (route, chosen_keys) = tree::find(&file, paths);
+        let framing = if matches!(route[..], [Step::Members(_)]) {
+            Framing::Values
+        } else {
+            Framing::Document
+        };
+        let document = Document { route, stencil: self.sampler.stencil };
+        Some(Table { chosen_keys, ..Table::new(document, framing, "JSON or nested lists") })
     }
 }
 
-fn nodes<'a>(outline: &'a Abridged, probe: &Probe<'_>) -> Node<'a> {
-    let values = outline.values.iter().map(|(label, span)| {
-        Node::of_json(Some(label), &outline.text[span.clone()], probe.spelling)
-    });
-    Node::of_file(values.collect())
-}
-
-fn is_told_by_its_start(file: &Node<'_>) -> bool {
-    match &file.children[..] {
-        [only] => only.key == Some(b"") && only.text.starts_with(b"[") && only.has_board(),
-        values => values.len() > 4,
-    }
-}
-
-fn scan(reading: Reading, bytes: Bytes, out: Gatherer) -> Box<dyn Reader> {
-    SequentialReader::boxed((Walker::default(), reading), bytes, out)
-}
-
-impl Scanner for (Walker, Reading) {
-    fn step(&mut self, bytes: &mut Bytes, out: &mut Gatherer) -> Result<bool, LineError> {
-        self.0.step(bytes, &mut (&mut self.1, out))
-    }
-}
-
-impl Visitor for (&mut Reading, &mut Gatherer) {
-    fn meet(&mut self, key: Option<&[u8]>, is_outermost: bool) -> Want {
-        let (reading, out) = self;
-        if let Some(label) = key.filter(|label| is_outermost && !label.is_empty()) {
-            out.label(label);
-        }
-        match reading.meet(key) {
-            Next::Record => Want::Whole,
-            Next::Collection => Want::WholeWithin(0),
-            Next::Other => Want::WholeWithin(RECORD_LIMIT),
-        }
+impl Layout for Document {
+    fn open(self: Arc<Self>, input: Opened, wanted: &Wanted) -> Result<Rows> {
+        Ok(Rows::InOrder(Box::new(DocumentScanner::new(self, wanted.read.clone())), input.bytes))
     }
 
-    fn whole(&mut self, line: u64, key: Option<&[u8]>, value: &[u8]) {
-        self.0.take(line, key, value, self.1);
-    }
-
-    fn enter(&mut self, _: Option<&[u8]>, _: u8) {
-        self.0.enter();
-    }
-
-    fn leave(&mut self, _: u8) {
-        self.0.leave();
-    }
-
-    fn loose(&mut self, line: u64, text: &[u8], is_after_value: bool) {
-        let (reading, out) = self;
-        let after_label = text.rsplit(|byte| b"=:".contains(byte)).next().unwrap_or_default();
-        if reading.is_joined_answers() {
-        } else if is_comment(text) || text.starts_with(b"%") {
-            out.commented(line, text, reading.reader.spelling);
-            if !is_after_value {
-                out.title(line, text);
-            }
-        } else if shows_puzzle(text) || is_missing_value(after_label) {
-            out.label(&text[..text.len() - after_label.len()]);
-            let record = Record::alone(out.role, Value::Text(text), &mut reading.reader);
-            reading.record(line, text, record, out);
-        } else if !is_after_value {
-            out.words(line, text);
-        }
-    }
-
-    fn stencil(&self) -> &Stencil {
-        &self.0.reader.stencil
+    fn boards(&self, row: &[u8], cells: &cells::Reader) -> Vec<Board> {
+        boards_of_json(row, cells, &self.stencil)
     }
 }

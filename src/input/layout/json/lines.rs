@@ -4,109 +4,80 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::input::cells::{self, Board, Spelling, Value, shows_puzzle};
-use crate::input::layout::by_line::{Cutter, LineLayout, Preamble, content_lines};
-use crate::input::layout::tree::{Node, Selection, Survey, Syntax, are_records, boards_of_json};
-use crate::input::plan::{Evidence, Framing, Layout, Plan, Probe, Reader, Record};
-use crate::input::request::Role;
+use crate::input::cells::{self, Board, Value, shows_puzzle};
+use crate::input::layout::by_line::{self, LineLayout, Preamble, content_lines};
+use crate::input::layout::tree::{Json, Node, Sampler, are_rows, boards_of_json};
+use crate::input::rows::{Framing, Layout, Place, Probe, Rows, Sink, Table, Wanted};
 use crate::input::source::Opened;
 use crate::input::syntax::json::{opening, value_of_line};
 use crate::input::syntax::stencil::Stencil;
-use crate::input::syntax::text::{is_count, is_missing_value, span_in, trim};
+use crate::input::syntax::text::{is_missing_value, mostly, span_in, trim, without_digits};
 
-const RECORDS_SEARCHED: usize = 5000;
-const RECORDS_SAMPLED: usize = 200;
+const LINES_SAMPLED: usize = 200;
 
 struct Lines {
-    selection: Selection,
-    spelling: Spelling,
     preamble: Preamble,
+    stencil: Stencil,
 }
 
-/// For a sample in which at least half of the lines are each a whole record.
-pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
-    let Probe { sample, spelling, request, .. } = *probe;
+/// For a sample in which at least half of the lines are each a whole row.
+pub fn table(probe: &mut Probe<'_>) -> Result<Option<Table>> {
+    let sample = probe.sample;
+    let is_title =
+        |line: &&[u8]| opening(line).is_none() && !shows_puzzle(line) && !is_missing_value(line);
     if memchr::memchr2(b'[', b'{', sample).is_none() {
-        return Vec::new();
+        return Ok(None);
     }
-    let is_record = |line: &[u8]| match request.role {
-        Role::Answers => !is_count(trim(line)),
-        _ => opening(line).is_some() || shows_puzzle(line) || is_missing_value(line),
-    };
-    let lines = content_lines(sample).skip_while(|line| !is_record(line));
-    let mut lines: Vec<_> =
-        lines.filter(|line| !is_missing_value(line)).take(RECORDS_SEARCHED).collect();
-    // Solutions may stand beside puzzles that are missing so far.
-    let is_telling = |line: &&[u8]| {
-        request.role == Role::Answers
-            || opening(line)
-                .is_none_or(|at| Node::of_json(None, &line[at..], spelling).has_puzzle())
-    };
-    lines.truncate(lines.iter().position(is_telling).unwrap_or(0) + RECORDS_SAMPLED);
+    let lines = content_lines(sample).skip_while(is_title).filter(|line| !is_missing_value(line));
+    let lines = Vec::from_iter(lines.take(LINES_SAMPLED));
     // A comma after a value shows that a list encloses the lines.
     let whole = lines.iter().filter(|line| opening(line).is_some() && !trim(line).ends_with(b","));
-    let values: Vec<_> =
-        whole.filter_map(|line| value_of_line(line, &Stencil::default()).ok()).collect();
-    if values.len() * 2 < lines.len() {
-        return Vec::new();
-    }
-    let nodes: Vec<_> = values.iter().map(|text| Node::of_json(None, text, spelling)).collect();
-    let is_reply = |node: &Node<'_>| request.role == Role::Answers && node.text.starts_with(b"{");
-    if !nodes.iter().any(|node| node.has_board() || is_reply(node))
-        || !are_records(&nodes, lines.len(), request)
+    let values = whole.filter_map(|line| value_of_line(line, &Stencil::default()).ok());
+    let mut sampler = Sampler::default();
+    let nodes = Vec::from_iter(values.map(|value| sampler.node(None, value, 0)));
+    // Lines such as `x = [...]` and `y = [...]` are no series.
+    let label = |line: &&[u8]| without_digits(&line[..opening(line).unwrap_or(0)]);
+    let are_many = lines.len() > 1 && mostly(lines.array_windows(), |[a, b]| label(a) == label(b));
+    if nodes.len() * 2 < lines.len()
+        || !nodes.iter().any(|node| node.has_board() || node.text.starts_with(b"{"))
+        || !are_rows(&nodes, are_many)
     {
-        return Vec::new();
+        return Ok(None);
     }
-    let mut survey = Survey::new(request, spelling);
-    values.iter().enumerate().for_each(|(row, value)| survey.add(row, &Syntax::Json.tree(value)));
-    let rows = content_lines(sample).map(|line| (span_in(sample, line).start, line));
-    let preamble = Preamble::find(rows, is_record);
-    let plan = survey.select().map(|(selection, picked)| {
-        let skipped = preamble.describe(0);
-        let has_keys = nodes.iter().any(Node::is_container);
-        let name = if has_keys { "JSON Lines" } else { "nested lists, one on each line" };
-        let mut plan = Plan::new(Lines { selection, spelling, preamble }, Framing::JsonLines, name);
-        plan.evidence.beside = Evidence::of(&survey.columns, &picked).beside;
-        plan.evidence.is_structured = true;
-        plan = plan.with_fields(picked);
-        plan.description += &skipped;
-        plan
-    });
-    vec![plan]
+    let titles = content_lines(sample).take_while(is_title);
+    let preamble = Preamble::of(&Vec::from_iter(titles.map(|it| (span_in(sample, it).start, it))));
+    let has_keys = nodes.iter().any(Node::is_container);
+    let name = if has_keys { "JSON Lines" } else { "nested lists, one on each line" };
+    let skipped = preamble.describe(0);
+    let lines = Lines { preamble, stencil: sampler.stencil };
+    Ok(Some(Table { skipped, ..Table::new(lines, Framing::JsonLines, name) }))
 }
 
 impl LineLayout for Lines {
-    fn role(&self) -> Role {
-        self.selection.role
-    }
-
-    fn spelling(&self) -> Spelling {
-        self.spelling
-    }
-
     fn preamble(&self) -> &Preamble {
         &self.preamble
     }
 
     #[inline]
-    fn record(&self, row: &[u8], reader: &mut cells::Reader) -> Record {
-        match value_of_line(row, &reader.stencil) {
-            Ok(value) => self.selection.read(&Syntax::Json.tree(value), reader),
-            // What is left of an object may hold the truth, which must not pass for the answer.
-            Err(cause) if trim(row).starts_with(b"{") => Record::new(Err(cause), reader.claim(b"")),
-            Err(cause) => {
-                Record::new(Err(cause), Value::Text(row).claim(reader, self.selection.tag()))
+    fn take(&self, place: Place<'_>, sink: &mut dyn Sink) -> Result<()> {
+        match value_of_line(place.text, &self.stencil) {
+            Ok(value) => sink.row(place, &Json(value, &self.stencil)),
+            // In what is left of an object, no one can tell whose a board is.
+            Err(cause) if trim(place.text).starts_with(b"{") => {
+                sink.row(place, &Value::Damaged(b"", &cause));
             }
+            Err(cause) => sink.row(place, &Value::Damaged(place.text, &cause)),
         }
+        Ok(())
     }
 }
 
 impl Layout for Lines {
-    fn reader(self: Arc<Self>, input: Opened) -> Result<Box<dyn Reader>> {
-        Ok(Cutter::boxed(self, input))
+    fn open(self: Arc<Self>, input: Opened, _: &Wanted) -> Result<Rows> {
+        Ok(by_line::open(self, input))
     }
 
-    fn boards(&self, row: &[u8]) -> Vec<Board> {
-        boards_of_json(row, self.spelling)
+    fn boards(&self, row: &[u8], cells: &cells::Reader) -> Vec<Board> {
+        boards_of_json(row, cells, &self.stencil)
     }
 }

@@ -1,6 +1,8 @@
-//! Records that are JSON, or the literals of a program: one on each line, or in a document.
+//! Rows that are JSON, or the literals of a program: one on each line, or in a document.
 
-mod abridge;
+mod columns;
 pub mod document;
 pub mod lines;
-mod walk;
+mod outermost;
+mod scanner;
+mod spans;

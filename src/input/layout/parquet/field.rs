@@ -8,7 +8,7 @@ use parquet::schema::types::{SchemaDescriptor, Type};
 use super::column::{Slots, encoded_number};
 use crate::input::cells::foreign::Foreign;
 use crate::input::cells::{Fault, Value};
-use crate::input::layout::tree::{Tree, Visitor};
+use crate::input::rows::{Row, Visitor};
 use crate::input::syntax::path::Path;
 use crate::input::syntax::text::without_digits;
 use crate::puzzle::CELLS;
@@ -134,9 +134,9 @@ fn member_at(slots: &Slots, range: Range<usize>, level: i16) -> Range<usize> {
     range.start..range.end.min(range.start + 1 + later.iter().take_while(|&&it| it > level).count())
 }
 
-impl Tree for RowCursor<'_> {
+impl Row for RowCursor<'_> {
     #[inline]
-    fn walk(&self, path: &mut Path, visitor: &mut impl Visitor) {
+    fn walk(&self, path: &mut Path, visitor: &mut dyn Visitor) {
         for (field, slots, row) in self.fields.iter().filter(|(.., row)| !row.is_empty()) {
             walk(slots, row.clone(), &field.steps, 1, path, visitor);
         }
@@ -150,7 +150,7 @@ fn walk(
     steps: &[Step],
     level: i16,
     path: &mut Path,
-    visitor: &mut impl Visitor,
+    visitor: &mut dyn Visitor,
 ) {
     let (slots, first) = (&columns[0], range.start);
     let is_null = range.len() == 1 && columns.iter().all(|it| it.is_null[first]);
@@ -213,7 +213,7 @@ fn visit_list(
     range: Range<usize>,
     is_square: bool,
     path: &Path,
-    visitor: &mut impl Visitor,
+    visitor: &mut dyn Visitor,
 ) {
     if !slots.texts.is_empty() {
         let texts: Vec<_> = range.map(|at| slots.text(at).unwrap_or_default()).collect();
@@ -231,7 +231,7 @@ fn visit_list(
 fn visit_cells<'a>(
     place: impl Fn(usize) -> (&'a Slots, usize),
     path: &Path,
-    visitor: &mut impl Visitor,
+    visitor: &mut dyn Visitor,
 ) {
     let numbers = std::array::from_fn(|cell| place(cell).0.number(place(cell).1));
     let is_null = |cell: usize| place(cell).0.is_null[place(cell).1];

@@ -10,19 +10,21 @@ mod whole;
 use std::ops::Range;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use parquet::basic::Compression;
 use parquet::file::reader::FileReader;
 
-use super::tree::{Selection, Survey, Visitor};
-use crate::input::cells::{self, Board, Spelling, Value, Watch};
-use crate::input::names;
-use crate::input::plan::{Framing, Layout, LineError, Piece, Plan, Probe, Reader, Skipped};
-use crate::input::request::Role;
+use super::describe_column;
+use crate::input::cells::{self, Board, Value};
+use crate::input::rows::{
+    Cutter, Framing, Layout, LineError, Piece, Place, Probe, Row, Rows, Sink, Skipped, Table,
+    Visitor, Wanted,
+};
 use crate::input::source::Opened;
+use crate::input::syntax::path::{self, Path};
 use crate::packed;
 use crate::puzzle::CELLS;
-use crate::record::Batch;
+use crate::record::Text;
 use crate::text::quoted;
 use field::Field;
 use file::{Parquet, guarded};
@@ -30,79 +32,30 @@ use parts::{Columns, Parts};
 
 const ROWS_SAMPLED: u64 = 200;
 
-struct Rows {
-    /// Those that are read or watched.
-    columns: Arc<Columns>,
-    all_fields: Vec<Field>,
+struct ParquetFile {
+    file: Arc<Parquet>,
+    fields: Vec<Field>,
     /// The file's length, and its rows.
     length: u64,
     rows: u64,
-    spelling: Spelling,
-    selection: Selection,
 }
 
-pub fn propose(probe: &mut Probe<'_>) -> Vec<Result<Plan>> {
-    if probe.sample.starts_with(b"PAR1") { vec![plan(probe)] } else { Vec::new() }
-}
-
-fn plan(probe: &mut Probe<'_>) -> Result<Plan> {
-    let (stored, request, spelling) = (probe.input.store()?, probe.request, probe.spelling);
+pub fn table(probe: &mut Probe<'_>) -> Result<Option<Table>> {
+    if !probe.sample.starts_with(b"PAR1") {
+        return Ok(None);
+    }
+    let stored = probe.input.store()?;
     let file = Arc::new(guarded(|| Ok(Parquet::new(stored.clone())?))?);
     let mut sizes = file.metadata().row_groups().iter().map(|it| u64::try_from(it.num_rows()).ok());
     let rows = sizes
         .try_fold(0_u64, |sum, size| sum.checked_add(size?))
         .context("its row counts are impossible")?;
     // Old writers left the total at 0.
-    let total = file.metadata().file_metadata().num_rows();
-    ensure!(total == 0 || total as u64 == rows, "its row counts disagree, so it is damaged");
-    let all = Field::all_in(file.metadata().file_metadata().schema_descr());
-    ensure!(!all.is_empty(), "found no puzzle: it is a Parquet file with no columns");
-
-    // A field with lists may have several paths.
-    let (mut survey, mut paths) = (Survey::new(request, spelling), Vec::new());
-    for field in &all {
-        let first = survey.columns.len();
-        let sampled =
-            if missing_codec(&file, field).is_some() { 0 } else { rows.min(ROWS_SAMPLED) };
-        sample(&file, field, sampled, &mut survey)?;
-        paths.push(first..survey.columns.len());
-    }
-    let describe = |at: usize| format!("column {} ({})", at + 1, quoted(&survey.columns[at].name));
-    let (selection, mut picked) = survey.select_with(describe)?;
-    let main = picked.main().map(|at| &survey.columns[at]);
-    let is_wanted = request.has_choice() || request.role == Role::Answers;
-    let is_found =
-        main.is_some_and(|it| it.boards() > 0 || is_wanted || names::is_puzzle(&it.name));
-
-    let (read, mut fields) = (Vec::from_iter(picked.read(request.role)), Vec::new());
-    for (field, paths) in all.iter().zip(paths) {
-        let is_read = read.iter().any(|at| paths.contains(at));
-        let is_known = paths.len() == 1 && picked.known.contains(&paths.start);
-        let is_watched = field.can_hold_board() && !is_known && picked.watch != Watch::NOTHING;
-        if is_read || is_watched || request.keeps_rows {
-            let Some(codec) = missing_codec(&file, field) else {
-                fields.extend((is_read || is_watched).then(|| field.clone()));
-                continue;
-            };
-            let fault = format!(
-                "column {} is compressed with {codec}, which is not supported",
-                quoted(field.name().as_bytes())
-            );
-            ensure!(
-                is_found && !is_read && !request.keeps_rows,
-                "{fault}; save it with snappy or zstd"
-            );
-            picked.notes.push(fault + ", and was not looked at");
-        }
-    }
-    if !is_found {
-        let names: Vec<_> = survey.columns.iter().take(20).map(|it| quoted(&it.name)).collect();
-        bail!(
-            "found no puzzle in its columns, {}; expected strings or lists of 81 cells",
-            names.join(", ")
-        );
-    }
     let (about, shared) = (file.metadata().file_metadata(), Arc::clone(&file));
+    let total = about.num_rows();
+    ensure!(total == 0 || total as u64 == rows, "its row counts disagree, so it is damaged");
+    let fields = Field::all_in(about.schema_descr());
+    ensure!(!fields.is_empty(), "found no puzzle: it is a Parquet file with no columns");
     let typed_columns = Some(packed::Columns {
         schema: about.schema_descr().root_schema_ptr(),
         metadata: about.key_value_metadata().cloned().unwrap_or_default(),
@@ -110,11 +63,9 @@ fn plan(probe: &mut Probe<'_>) -> Result<Plan> {
             guarded(|| whole::dictionary(&shared, column, most))
         }),
     });
-    let framing = if request.keeps_rows { Framing::Packed } else { Framing::Cells };
-    let columns = Arc::new(Columns { file, fields, packs_rows: request.keeps_rows });
-    let layout =
-        Rows { columns, all_fields: all, length: stored.length, rows, spelling, selection };
-    Ok(Plan { typed_columns, ..Plan::new(layout, framing, "Parquet").with_fields(picked) })
+    let layout = ParquetFile { file, fields, length: stored.length, rows };
+    let table = Table::new(layout, Framing::Packed, "Parquet");
+    Ok(Some(Table { typed_columns, describe: describe_column, needs_all: true, ..table }))
 }
 
 fn missing_codec(file: &Parquet, field: &Field) -> Option<&'static str> {
@@ -127,53 +78,87 @@ fn missing_codec(file: &Parquet, field: &Field) -> Option<&'static str> {
     })
 }
 
-/// Adds a field's first rows to the survey. With none, only its name is known.
-fn sample(file: &Arc<Parquet>, field: &Field, rows: u64, survey: &mut Survey<'_>) -> Result<()> {
-    if rows == 0 {
-        survey.field(field.name().as_bytes(), Value::Text(b"null"));
-    }
-    let columns =
-        Columns { file: Arc::clone(file), fields: vec![field.clone()], packs_rows: false };
-    let (mut parts, mut number) = (Parts::new(Arc::new(columns), 0..rows), 0);
-    while let Some(part) = parts.next(rows)? {
-        part.decode(&mut Vec::new(), |row| {
-            survey.add(number, row);
-            number += 1;
-        })?;
-    }
-    Ok(())
-}
+/// A column that shows only its name.
+struct Unseen<'a>(&'a Field);
 
-impl Layout for Rows {
-    fn reader(self: Arc<Self>, _: Opened) -> Result<Box<dyn Reader>> {
-        let parts = Parts::new(Arc::clone(&self.columns), 0..self.rows);
-        Ok(Box::new(ParquetReader { layout: self, parts }))
-    }
-
-    fn boards(&self, row: &[u8]) -> Vec<Board> {
-        whole::boards(row, &self.all_fields, self.spelling)
+impl Row for Unseen<'_> {
+    fn walk(&self, _: &mut Path, visitor: &mut dyn Visitor) {
+        visitor.field(self.0.name().as_bytes(), Value::Text(b"null"));
     }
 }
 
-struct ParquetReader {
-    layout: Arc<Rows>,
+impl ParquetFile {
+    fn cutter(self: &Arc<Self>, fields: Vec<Field>, packs_rows: bool, rows: u64) -> ParquetCutter {
+        let columns = Columns { file: Arc::clone(&self.file), fields, packs_rows };
+        ParquetCutter {
+            layout: Arc::clone(self),
+            packs_rows,
+            parts: Parts::new(Arc::new(columns), 0..rows),
+        }
+    }
+}
+
+impl Layout for ParquetFile {
+    fn open(self: Arc<Self>, _: Opened, wanted: &Wanted) -> Result<Rows> {
+        let mut fields = Vec::new();
+        for field in &self.fields {
+            let name = field.name().into_bytes();
+            let is_read = wanted.read.iter().any(|it| path::leads_to(&name, it));
+            let is_searched = field.can_hold_board()
+                && wanted.ignored.as_ref().is_some_and(|it| !it.contains(&name));
+            match missing_codec(&self.file, field) {
+                Some(codec) => ensure!(
+                    !(is_read || wanted.whole_rows || (is_searched && !wanted.is_certain)),
+                    "column {} is compressed with {codec}, which is not supported; save it with snappy or zstd",
+                    quoted(&name)
+                ),
+                None => fields.extend((is_read || is_searched).then(|| field.clone())),
+            }
+        }
+        Ok(Rows::InPieces(Box::new(self.cutter(fields, wanted.whole_rows, self.rows))))
+    }
+
+    /// One column at a time, as each holds a page in memory.
+    fn sample(self: Arc<Self>, _: Opened, sink: &mut dyn Sink) -> Result<(), LineError> {
+        for field in &self.fields {
+            sink.rewind();
+            if self.rows == 0 || missing_codec(&self.file, field).is_some() {
+                sink.row(Place::default(), &Unseen(field));
+                continue;
+            }
+            let mut cutter = self.cutter(vec![field.clone()], false, self.rows.min(ROWS_SAMPLED));
+            while let Some(piece) = cutter.next(1 << 20)? {
+                piece(sink)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn boards(&self, row: &[u8], cells: &cells::Reader) -> Vec<Board> {
+        whole::boards(row, &self.fields, cells)
+    }
+}
+
+struct ParquetCutter {
+    layout: Arc<ParquetFile>,
+    packs_rows: bool,
     parts: Parts,
 }
 
-impl Reader for ParquetReader {
+impl Cutter for ParquetCutter {
     fn next(&mut self, size: usize) -> Result<Option<Piece>, LineError> {
-        let Rows { columns, length, rows, .. } = &*self.layout;
-        let row_size = if columns.packs_rows { length / rows.max(&1) } else { 0 };
+        let ParquetFile { length, rows, .. } = &*self.layout;
+        let row_size = if self.packs_rows { length / rows.max(&1) } else { 0 };
         let part = self.parts.next((size as u64 / (CELLS as u64 + row_size)).max(1));
-        let Some(part) = part.map_err(|error| LineError::at(0, error))? else { return Ok(None) };
-        let layout = Arc::clone(&self.layout);
-        Ok(Some(Box::new(move || {
-            let Rows { spelling, selection, .. } = &*layout;
-            let (mut batch, mut reader) = (Batch::default(), cells::Reader::new(*spelling));
-            let mut packed_rows = Vec::new();
-            part.decode(&mut packed_rows, |row| selection.add_row(row, &mut reader, &mut batch))?;
-            whole::attach(packed_rows, &mut batch)?;
-            Ok(batch)
+        let Some(part) = part.map_err(LineError::here)? else { return Ok(None) };
+        Ok(Some(Box::new(move |sink| {
+            let (mut packed_rows, mut count) = (Vec::new(), 0);
+            let hand_over = |packed: Place<'_>, row: &dyn Row| {
+                sink.row(Place { line: count, ..packed }, row);
+                count += 1;
+            };
+            part.decode(&mut packed_rows, hand_over).map_err(LineError::here)?;
+            Ok((Text::Owned(packed_rows), count))
         })))
     }
 

@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use crossbeam_channel::{Receiver, Sender, bounded};
 use parquet::file::reader::FileReader;
 
@@ -14,6 +14,7 @@ use super::column::{Cursor, Slots, cursor};
 use super::field::{Field, RowCursor};
 use super::file::{Parquet, guarded};
 use super::whole::{Packer, packer};
+use crate::input::rows::{Place, Row};
 use crate::packed;
 
 /// Rows are decoded a few at a time, so that long ones are used up once they fill this many bytes.
@@ -140,7 +141,7 @@ impl Part {
     pub fn decode(
         self,
         packed_rows: &mut Vec<u8>,
-        mut visit: impl FnMut(&RowCursor<'_>),
+        mut visit: impl FnMut(Place<'_>, &dyn Row),
     ) -> Result<()> {
         let Self { columns, group, mut rows, before, after } = self;
         let mut cursors = match before.and_then(|before| before.recv().ok()) {
@@ -154,6 +155,11 @@ impl Part {
                 })
             })?;
         }
+        ensure!(
+            u32::try_from(packed_rows.len()).is_ok(),
+            "some thousands of its rows take over 4 GiB"
+        );
+        let (mut ends, mut start) = (packed::rows(packed_rows).map(|row| row.end), 0);
         while !rows.is_empty() {
             let first = rows.start;
             let slots = guarded(|| take(&mut cursors.fields, &mut rows))?;
@@ -163,7 +169,9 @@ impl Part {
             let mut row = RowCursor::new(&columns.fields, &slots);
             for _ in first..rows.start {
                 row.advance();
-                visit(&row);
+                let end = ends.next().unwrap_or(0);
+                visit(Place { line: 0, start, text: &packed_rows[start..end] }, &row);
+                start = end;
             }
         }
         Ok(())

@@ -12,10 +12,9 @@ use parquet::schema::types::ColumnDescPtr;
 use super::field::Field;
 use super::file::Parquet;
 use super::levels::Limited;
-use crate::input::cells::{Board, Cell, Fit, Spelling};
-use crate::packed::{self, Levels, Packable, Slot, with_type_of};
+use crate::input::cells::{self, Board, Cell, Fit};
+use crate::packed::{self, Levels, Packable, with_type_of};
 use crate::puzzle::CELLS;
-use crate::record::{Batch, Text};
 
 const ROWS_AT_ONCE: usize = 64;
 
@@ -88,27 +87,19 @@ pub fn dictionary(file: &Parquet, column: usize, most: usize) -> Result<Option<V
     Ok(Some(texts))
 }
 
-/// Makes packed rows the text of a batch's records.
-pub fn attach(rows: Vec<u8>, batch: &mut Batch) -> Result<()> {
-    ensure!(u32::try_from(rows.len()).is_ok(), "some thousands of its rows take over 4 GiB");
-    let mut start = 0;
-    for (entry, row) in batch.entries.iter_mut().zip(packed::rows(&rows)) {
-        (entry.span, start) = (start..row.end as u32, row.end as u32);
-    }
-    batch.text = Text::Owned(rows);
-    Ok(())
-}
-
 /// The boards in a packed row: those in a text, and those whose cells or rows are a field's slots.
-pub fn boards(row: &[u8], fields: &[Field], spelling: Spelling) -> Vec<Board> {
+pub fn boards(row: &[u8], fields: &[Field], reader: &cells::Reader) -> Vec<Board> {
     let mut slots = packed::rows(row).flat_map(|range| packed::slots(row, range)).peekable();
     let mut boards = Vec::new();
     for field in fields {
         let mut cells = Vec::new();
         while let Some((_, slot)) = slots.next_if(|(column, _)| field.columns.contains(column)) {
             match &row[slot.value.clone()] {
-                text if text.len() >= CELLS => boards.extend(spelling.boards(row, text)),
-                _ => cells.extend(cells_of(row, slot, spelling)),
+                text if text.len() >= CELLS => boards.extend(reader.boards(row, text)),
+                _ => cells.extend(match reader.cells_of(row, slot.value)[..] {
+                    [Cell { digit, .. }] => vec![Cell { digit, span: slot.content }],
+                    ref nine => nine.to_vec(),
+                }),
             }
         }
         let board = |cells: &[Cell]| Board { cells: cells.to_vec(), fit: Fit::Exact };
@@ -117,15 +108,4 @@ pub fn boards(row: &[u8], fields: &[Field], spelling: Spelling) -> Vec<Board> {
         }
     }
     boards
-}
-
-/// A slot holds one cell, or the text of nine.
-fn cells_of(row: &[u8], slot: Slot, spelling: Spelling) -> Vec<Cell> {
-    let digit = spelling.word(&row[slot.value.clone()]);
-    let mut characters = spelling.characters(row, slot.value);
-    characters.retain(|cell| cell.digit.is_some());
-    match digit {
-        None if characters.len() == 9 => characters,
-        _ => vec![Cell { digit, span: slot.content }],
-    }
 }

@@ -1,230 +1,367 @@
-//! Goes down a sampled document to its boards. The records are at the last wildcard on the way.
+//! Finds the rows of a sampled document.
+//!
+//! A value that is about one puzzle is a row. One that holds several such values is a *collection*,
+//! and the route goes into it. Collections that are about the same puzzles are columns.
 
-use std::num::NonZeroUsize;
+use std::collections::HashMap;
 
-use super::level::{Depth, Level, Member};
 use super::node::{Kind, Node};
-use super::route::{Step, Way};
+use super::route::{Column, Filter, Route, Step, Treatment};
 use crate::input::cells::{Fit, Look};
-use crate::input::clues::are_unrelated;
-use crate::input::columns::{self, Column};
-use crate::input::request::{Choice, Request, Role};
-use crate::input::syntax::text::{is_count, mostly};
+use crate::input::clues::{are_unrelated, extends};
+use crate::input::names;
+use crate::input::syntax::text::{is_count, mostly, without_digits};
+use crate::input::syntax::{json, path};
+use crate::puzzle::Puzzle;
+use crate::puzzle::check::has_clash;
 
-/// Where a column's records are.
+/// How many members or values are compared with each other.
+const MOST_COMPARED: usize = 24;
+
+/// The route from a file's outermost values, and the keys on it that the `paths` of the user chose.
+pub fn find(file: &Node<'_>, paths: &[&[u8]]) -> (Route, Vec<Vec<u8>>) {
+    let paths = paths.iter().map(|it| path::steps(it).collect()).collect();
+    let mut finder = Finder { paths, chosen_keys: Vec::new() };
+    let members = Member::all_in(&[file]);
+    let has_repeats = members.iter().any(|member| member.values.len() > 1);
+    let labelled = (members.len() > 1 && !has_repeats).then(|| finder.collections(&members, false));
+    let route = labelled.filter(|route| !route.is_empty());
+    (route.unwrap_or_else(|| finder.series(&members, Treatment::Try)), finder.chosen_keys)
+}
+
+/// Whether each of these values is one row, and not a collection. `are_many` says that others follow.
+pub fn are_rows(values: &[Node<'_>], are_many: bool) -> bool {
+    Finder::default().route(values.iter().collect(), are_many).is_empty()
+}
+
 #[derive(Default)]
-pub struct Found<'n, 'a> {
-    pub route: Vec<Step>,
-    pub records: Vec<&'n Node<'a>>,
-    /// What is left of the request's choices, for the fields of the records.
-    pub request: Request,
-    /// Columns of answers that lie apart from the records, each with its name.
-    pub answers: Vec<(Vec<u8>, Self)>,
-    /// In an answer file, the name of the member that leads to the records.
-    pub name: Vec<u8>,
-    pub objection: Option<String>,
+struct Finder<'p> {
+    paths: Vec<Vec<&'p [u8]>>,
+    chosen_keys: Vec<Vec<u8>>,
 }
 
-/// Finds the records among a file's outermost values. The request's choices are paths from there.
-pub fn find<'n, 'a>(file: &'n Node<'a>, request: &Request, has_header: bool) -> Found<'n, 'a> {
-    Finder { has_header, ..Finder::new(request.clone(), Vec::new(), Depth::File) }
-        .descend(vec![file])
-}
-
-/// Whether each of these values, out of `count`, is one record and not a collection of them.
-pub fn are_records(values: &[Node<'_>], count: usize, request: &Request) -> bool {
-    let depth = if count > 1 { Depth::InList } else { Depth::Above };
-    let finder = Finder::new(request.without_choices(), vec![Step::each()], depth);
-    finder.descend(values.iter().collect()).route.len() == 1
-}
-
-struct Finder<'n, 'a> {
-    /// Its choices lose a step at each level that they name.
-    request: Request,
-    route: Vec<Step>,
-    depth: Depth,
-    /// Whether the document names the positions in its rows.
-    has_header: bool,
-    /// As things stood at the last wildcard.
-    found: Found<'n, 'a>,
-    /// The columns of answers that have been met since.
-    answers: Vec<(Vec<u8>, Found<'n, 'a>)>,
-}
-
-impl<'n, 'a> Finder<'n, 'a> {
-    fn new(request: Request, route: Vec<Step>, depth: Depth) -> Self {
-        let found = Found { request: request.clone(), ..Found::default() };
-        Self { request, route, depth, has_header: false, found, answers: Vec::new() }
-    }
-
-    fn descend(mut self, mut values: Vec<&'n Node<'a>>) -> Found<'n, 'a> {
-        loop {
-            if self.route.last().is_some_and(|step| step.repeats) {
-                let Found { route, records, request, answers, .. } = &mut self.found;
-                (*route, *records, *request) =
-                    (self.route.clone(), values.clone(), self.request.clone());
-                answers.append(&mut self.answers);
-            }
-            if values.iter().any(|value| value.has_board()) {
-                values.retain(|value| value.has_board());
-            }
-            let are_containers = mostly(&values, |value| value.is_container());
-            let Some(step) = are_containers.then(|| self.step(&values)).flatten() else { break };
-            let members = values.iter().flat_map(|value| &value.children);
-            values = members.filter(|member| step.way(member.key) == Way::Follow).collect();
-            self.route.push(step);
+impl Finder<'_> {
+    /// From some values that are alike down to their rows, or nothing if they are rows. Those that
+    /// are `in_list` are rows unless they plainly hold several.
+    fn route(&mut self, mut values: Vec<&Node<'_>>, in_list: bool) -> Route {
+        if values.iter().any(|value| value.has_board()) {
+            values.retain(|value| value.has_board());
         }
-        let wildcards = |route: &[Step]| route.iter().filter(|step| step.repeats).count();
-        let Found { route, answers, .. } = &mut self.found;
-        answers.retain(|(_, column)| wildcards(&column.route) == wildcards(route));
-        self.found
-    }
-
-    /// The step into some containers, unless they hold the fields of a record.
-    fn step(&mut self, containers: &[&'n Node<'a>]) -> Option<Step> {
-        let members = || containers.iter().flat_map(|container| &container.children);
-        let is_list = self.depth != Depth::File && members().all(|it| it.key.is_none_or(is_count));
-        let step = if members().any(|member| member.has_puzzle_key)
-            || (is_list && self.are_collections(containers))
-        {
-            self.depth = Depth::InList;
-            Step::each()
-        } else if is_list {
-            return None;
+        if !mostly(&values, |value| value.is_container()) {
+            return Route::new();
+        }
+        let children = || values.iter().flat_map(|value| &value.children);
+        let is_collection = if children().any(Node::has_puzzle_key) {
+            true
+        } else if !children().all(|child| child.key.is_none_or(is_count)) {
+            return self.route_by_keys(&Member::all_in(&values), values.len(), in_list);
+        } else if in_list {
+            let lists = values.iter().filter(|list| list.children.len() > 1);
+            values.iter().any(|list| has_several_puzzles(list))
+                || mostly(lists, |it| has_several_solutions(it))
         } else {
-            self.step_by_keys(containers)?
+            !values.iter().all(|list| is_chat(list))
         };
-        // A choice may spell this wildcard out.
-        for choice in [&mut self.request.column, &mut self.request.answer_column] {
-            if let Some((Choice::Name(first), rest)) = choice.as_ref().map(split)
-                && first == "*"
-                && step.is_keyed
-            {
-                *choice = rest;
+        if !is_collection {
+            return Route::new();
+        }
+        through(Filter::all(Treatment::Follow), self.route(children().collect(), true))
+    }
+
+    /// The same for the members of this many objects.
+    fn route_by_keys(
+        &mut self,
+        members: &[Member<'_, '_>],
+        objects: usize,
+        in_list: bool,
+    ) -> Route {
+        // A few rows of answers may have a puzzle beside them.
+        let has_puzzles = members.iter().any(|it| it.has_puzzle() && it.values.len() * 2 > objects);
+        let holds_subject =
+            |it: &&Member<'_, '_>| if has_puzzles { it.has_puzzle() } else { it.has_board() };
+        let holders = Vec::from_iter(members.iter().filter(holds_subject));
+        // As an XML element may be.
+        let is_repeated = |member: &&Member<'_, '_>| member.values.len() > objects;
+        let is_board = |it: &&&Member<'_, '_>| !it.typical().is_container() && !is_repeated(it);
+        let mentions = holders.iter().filter(|it| names::mentions_puzzle(&it.name())).count();
+        let is_field = |member: &&Member<'_, '_>| match has_puzzles {
+            true => {
+                names::is_one_puzzle(&member.name())
+                    || (mentions == 1
+                        && is_board(&member)
+                        && names::mentions_puzzle(&member.name()))
             }
-        }
-        Some(step)
-    }
-
-    /// Whether lists hold records, rather than the fields of one.
-    fn are_collections(&self, lists: &[&Node<'_>]) -> bool {
-        match (self.depth, self.request.role) {
-            (Depth::File | Depth::Above, _) => !lists.iter().all(|list| is_chat(list)),
-            _ if self.has_header => false,
-            (_, Role::Answers) => {
-                let lists = lists.iter().filter(|list| list.children.len() > 1);
-                mostly(lists, |list| answers_several(list, &self.request))
+            false => {
+                names::mentions_answer(&member.name())
+                    && holders.iter().filter(|it| it.is_namesake(member)).count() == 1
             }
-            _ => lists.iter().any(|list| has_several(list)),
+        };
+        if holders.iter().filter(is_board).any(|board| in_list || is_field(board)) {
+            return Route::new();
+        } else if holders.iter().any(is_repeated) {
+            return self.series(members, Treatment::Try);
         }
+        let collections = self.collections(members, in_list);
+        let is_map = collections.is_empty()
+            && !in_list
+            && holders.len() > 1
+            && !holders.iter().any(is_field);
+        if is_map { self.series(members, Treatment::Follow) } else { collections }
     }
 
-    /// The step into objects: to one member, as in a record, or to all that are alike, as in a map.
-    fn step_by_keys(&mut self, objects: &[&'n Node<'a>]) -> Option<Step> {
-        let (members, depth) = (Member::all_in(objects), self.depth);
-        let columns: Vec<_> = members.iter().map(|it| it.column(&self.request)).collect();
-        let is_own = |(member, column): (&Member<'_, '_>, &Column)| {
-            let is_answer = self.request.role == Role::Answers && column.boards() > 0;
-            (column.plausible > 0 || is_answer) && !member.typical().is_container()
-        };
-        if depth == Depth::InList && members.iter().zip(&columns).any(is_own) {
-            return None;
+    /// Into each member that has boards, or is like one that has. `new_keys` is for those not sampled.
+    fn series(&mut self, members: &[Member<'_, '_>], new_keys: Treatment) -> Route {
+        let model =
+            members.iter().find(|it| it.has_puzzle()).or(members.iter().find(|it| it.has_board()));
+        let (mut filter, mut followed) = (Filter::all(new_keys), Vec::new());
+        for member in members {
+            let is_followed = member.has_board() || model.is_none_or(|model| member.is_like(model));
+            let treatment = if is_followed { Treatment::Follow } else { Treatment::PassOver };
+            filter.by_key.insert(member.key.to_vec(), treatment);
+            followed.extend(member.values.iter().filter(|_| is_followed));
         }
-        let request = self.request_for(&members, &columns);
-        self.depth = depth.max(Depth::Above);
-        let Some(level) = Level::new(members, columns, request, depth, objects.len()) else {
-            return (depth == Depth::File).then(Step::each);
-        };
-        let step = level.step();
-        self.found.objection = level.objection().or(self.found.objection.take());
-        if step.is_keyed {
-            return Some(step);
-        }
-        for (member, tag, is_chosen) in level.answers() {
-            let answer_column = self.request.answer_column.take_if(|_| is_chosen);
-            let request = Request {
-                role: Role::Answers,
-                answer_column,
-                answer_tag: tag,
-                ..Request::default()
-            };
-            let by_key = [(member.key.to_vec(), Way::Follow)].into();
-            let fork = Step { by_key, otherwise: Way::Skip, ..step };
-            let route = self.route.iter().cloned().chain([fork]).collect();
-            let finder = Finder::new(request, route, Depth::Above);
-            self.answers.push((member.name(), finder.descend(member.values.clone())));
-        }
-        self.found.name = level.main_name();
-        if level.has_twins {
-            self.depth = Depth::InList;
-        }
-        Some(step)
+        let are_many = followed.len() > 1;
+        through(filter, self.route(followed, are_many))
     }
 
-    /// The request for one level, with each choice that names a member there taken from our own.
-    fn request_for(&mut self, members: &[Member<'_, '_>], columns: &[Column]) -> Request {
-        let take = |choice: &mut Option<Choice>| {
-            let (first, rest) = split(choice.as_ref()?);
-            let place = columns::find(columns, &first).ok()?;
-            let is_meant = members.len() > 1 || matches!(first, Choice::Name(_));
-            (is_meant && members[place].typical().is_container()).then(|| {
-                *choice = rest;
-                Choice::Number(NonZeroUsize::MIN.saturating_add(place))
-            })
+    /// Into those members that are collections, if any are.
+    fn collections(&mut self, members: &[Member<'_, '_>], in_list: bool) -> Route {
+        let mut holders = Vec::from_iter(members.iter().filter(|it| it.has_board()));
+        if holders.is_empty() && !in_list {
+            holders.extend(members.iter().max_by_key(|member| member.typical().length));
+        }
+        let depth = self.chosen_keys.len();
+        let is_chosen = |it: &&&Member<'_, '_>| {
+            self.paths.iter().any(|path| path.get(depth) == Some(&&it.name()[..]))
         };
-        let (column, answer_column) =
-            (take(&mut self.request.column), take(&mut self.request.answer_column));
-        Request { column, answer_column, ..self.request.clone() }
+        let chosen = holders.iter().find(is_chosen).copied();
+        let mut found = Vec::new();
+        for &member in
+            holders.iter().take(if chosen.is_some() { usize::MAX } else { MOST_COMPARED })
+        {
+            let route = Finder::default().route(member.values.clone(), in_list);
+            found.extend((!route.is_empty()).then_some((member, route)));
+        }
+        let is_flat = |route: &Route| route.iter().all(|step| matches!(step, Step::Members(_)));
+        if let Some(columns) = found
+            .iter()
+            .all(|(_, route)| is_flat(route))
+            .then(|| columns(members, &found))
+            .flatten()
+            && chosen.is_none_or(|chosen| found.len() == 1 || !chosen.has_objects())
+        {
+            return vec![Step::Columns(columns)];
+        }
+        let only = match found[..] {
+            [] => return Route::new(),
+            _ if found.iter().any(|(member, _)| chosen.is_some_and(|it| it.key == member.key)) => {
+                self.chosen_keys.extend(chosen.map(Member::name));
+                chosen
+            }
+            [(only, _)] => Some(only),
+            _ => None,
+        };
+        if let Some(only) = only {
+            return through(Filter::only(only.key), self.route(only.values.clone(), in_list));
+        }
+        let mut filter = Filter::all(Treatment::Try);
+        let boardless = members.iter().filter(|member| !member.has_board());
+        filter.by_key.extend(boardless.map(|it| (it.key.to_vec(), Treatment::PassOver)));
+        let values = found.iter().flat_map(|(member, _)| member.values.iter().copied());
+        through(filter, self.route(values.collect(), in_list))
     }
 }
 
-/// A choice's first step, and what follows it.
-fn split(choice: &Choice) -> (Choice, Option<Choice>) {
-    if let Choice::Name(name) = choice
-        && let Some((first, rest)) = name.split_once('.')
+fn through(filter: Filter, rest: Route) -> Route {
+    [Step::Members(filter)].into_iter().chain(rest).collect()
+}
+
+/// The columns among some members, if their `collections` of boards are any. The main one comes first.
+fn columns(
+    members: &[Member<'_, '_>],
+    collections: &[(&Member<'_, '_>, Route)],
+) -> Option<Vec<Column>> {
+    let all = || collections.iter().map(|(member, _)| *member);
+    let longest = all().rev().max_by_key(|it| it.typical().length)?;
+    let is_main = |it: &&Member<'_, '_>| {
+        it.has_puzzle() && it.typical().length * 2 > longest.typical().length
+    };
+    let first = all().find(is_main).unwrap_or(longest);
+    // pandas's `split` names the positions in its rows.
+    let names =
+        members.iter().find(|it| it.key == b"columns" && !it.has_board() && first.key == b"data");
+    let is_beside = |member: &&Member<'_, '_>| {
+        let own = member.typical();
+        // Numbers for keys tie a column to the rows, even if some are missing.
+        let is_numbered =
+            |node: &Node<'_>| node.children.iter().all(|it| it.key.is_some_and(is_count));
+        let is_as_long = |(other, route): &(&Member<'_, '_>, Route)| {
+            let other = other.typical();
+            route.len() == 1
+                && other.kind == own.kind
+                && (other.length == own.length || (is_numbered(other) && is_numbered(own)))
+        };
+        own.is_container()
+            && collections.iter().all(|(it, _)| it.key != member.key)
+            && names.is_none_or(|names| names.key != member.key)
+            && (collections.iter().any(is_as_long) || names::ends_in_answer(&member.name()))
+    };
+    let beside = Vec::from_iter(members.iter().filter(is_beside));
+    let are_tied = collections.len() > 1
+        && collections.iter().any(|(member, _)| {
+            names::is_one_puzzle(&member.name())
+                || (!member.has_objects_with_puzzles() && names::mentions_answer(&member.name()))
+                || collections
+                    .iter()
+                    .any(|(other, _)| other.key != member.key && member.solves(other))
+        });
+    if first.typical().kind == Kind::Element || (!are_tied && beside.is_empty() && names.is_none())
     {
-        return (Choice::Name(first.into()), Some(Choice::Name(rest.into())));
+        return None;
     }
-    (choice.clone(), None)
+    let header = names.iter().flat_map(|it| &it.typical().children).map(|name| name.text.to_vec());
+    let column = |member: &Member<'_, '_>, route: Route| Column {
+        key: member.key.to_vec(),
+        has_boards: member.has_board(),
+        route,
+        is_spread: member.key == first.key
+            && (names.is_some() || (collections.len() == 1 && member.has_objects())),
+        header: header.clone().collect(),
+    };
+    let mut columns =
+        Vec::from_iter(collections.iter().map(|(it, route)| column(it, route.clone())));
+    columns.sort_by_key(|column| column.key != first.key);
+    let each = || through(Filter::all(Treatment::Follow), Route::new());
+    columns.extend(beside.iter().map(|member| column(member, each())));
+    Some(columns)
+}
+
+/// The values that one key has, over all the sampled objects at one place.
+struct Member<'n, 'a> {
+    key: &'a [u8],
+    values: Vec<&'n Node<'a>>,
+}
+
+impl<'n, 'a> Member<'n, 'a> {
+    fn all_in(objects: &[&'n Node<'a>]) -> Vec<Self> {
+        let (mut members, mut places) = (Vec::new(), HashMap::new());
+        for value in objects.iter().flat_map(|object| &object.children) {
+            let key = value.key.unwrap_or_default();
+            let place = *places.entry(key).or_insert_with(|| {
+                members.push(Self { key, values: Vec::new() });
+                members.len() - 1
+            });
+            members[place].values.push(value);
+        }
+        members
+    }
+
+    fn name(&self) -> Vec<u8> {
+        json::unescape(json::without_operator(self.key)).0
+    }
+
+    /// A value that shows what they are like.
+    fn typical(&self) -> &'n Node<'a> {
+        self.values.iter().find(|value| value.has_board()).unwrap_or(&self.values[0])
+    }
+
+    fn has_board(&self) -> bool {
+        self.values.iter().any(|value| value.has_board())
+    }
+
+    /// With clashing clues, a grid could be any list of small numbers.
+    fn has_puzzle(&self) -> bool {
+        let is_puzzle =
+            |node: &Node<'_>| matches!(node.look(), Look::Unsolved(it, _) if !has_clash(&it));
+        self.values.iter().any(|value| value.find(&is_puzzle).is_some())
+    }
+
+    /// Whether it is a collection of objects, or of collections.
+    fn has_objects(&self) -> bool {
+        mostly(&self.typical().children, |child| child.kind == Kind::Object)
+    }
+
+    fn has_objects_with_puzzles(&self) -> bool {
+        self.has_objects() && self.has_puzzle()
+    }
+
+    /// Whether the keys differ only in a number, as `p1` and `p2` do.
+    fn is_namesake(&self, other: &Self) -> bool {
+        without_digits(self.key) == without_digits(other.key)
+    }
+
+    /// Whether it is the same kind of thing as `model`, which holds boards, even if it is damaged.
+    fn is_like(&self, model: &Self) -> bool {
+        let (own, other) = (self.typical(), model.typical());
+        let is_shared =
+            |key| other.children.iter().take(MOST_COMPARED).any(|it| it.key == Some(key));
+        let mut keys = own.children.iter().filter_map(|it| it.key).filter(|key| !key.is_empty());
+        self.is_namesake(model)
+            || own.kind == Kind::Null
+            || (own.kind == other.kind && keys.any(is_shared))
+    }
+
+    /// Whether it has only full grids, which go with the puzzles or full grids of another collection.
+    fn solves(&self, other: &Self) -> bool {
+        let grids = |member: &Self| -> Vec<Option<Puzzle>> {
+            let entries = member.typical().children.iter().take(MOST_COMPARED);
+            let first = |entry: &Node<'_>| entry.find(&|it| it.look().is_sound())?.look().grid();
+            entries.map(first).collect()
+        };
+        let (own, others) = (grids(self), grids(other));
+        let is_about = |(at, full): (usize, &Option<Puzzle>)| {
+            let goes_with = |(place, grid): (usize, &Option<Puzzle>)| match full.zip(*grid) {
+                Some((full, grid)) if grid.is_full() => place == at && !are_unrelated(&full, &grid),
+                pair => pair.is_some_and(|(full, puzzle)| extends(&full, &puzzle)),
+            };
+            others.iter().enumerate().any(goes_with)
+        };
+        !self.has_puzzle() && own.iter().enumerate().any(is_about)
+    }
 }
 
 fn count(list: &Node<'_>, test: impl Fn(&Node<'_>) -> bool) -> usize {
     list.children.iter().filter(|member| test(member)).count()
 }
 
-fn is_bare_puzzle(node: &Node<'_>) -> bool {
-    matches!(node.look(), Look::Unsolved(_, Fit::Exact))
+fn has_bare_puzzle(node: &Node<'_>) -> bool {
+    node.find(&|it| matches!(it.look(), Look::Unsolved(_, Fit::Exact))).is_some()
 }
 
 fn is_reply(node: &Node<'_>) -> bool {
-    node.is_container() && node.has_solution() && !node.has_puzzle()
+    node.is_container() && node.full_grid().is_some() && !node.has_puzzle()
+}
+
+/// A row that is a list has an id or the like.
+fn has_number(list: &Node<'_>) -> bool {
+    count(list, |it| !it.has_board() && it.text.first().is_some_and(u8::is_ascii_digit)) > 0
 }
 
 /// Whether a list has one puzzle, asked in words or answered by another member, and no empty place.
 fn is_chat(list: &Node<'_>) -> bool {
     count(list, |it| it.has_puzzle()) == 1
-        && (list.children.iter().any(is_reply) || !list.has(&is_bare_puzzle))
+        && !has_own_solutions(list)
+        && (list.children.iter().any(is_reply) || !has_bare_puzzle(list))
         && list.children.iter().all(Node::is_container)
-        && !list.has(&|it| it.kind == Kind::Null || matches!(it.look(), Look::Damaged(_)))
+        && list.find(&|it| it.kind == Kind::Null || matches!(it.look(), Look::Damaged(_))).is_none()
 }
 
-/// Whether a list is no row, which has an id or the like, and at most a solution and an attempt.
-fn has_several(list: &Node<'_>) -> bool {
-    let is_number =
-        |it: &Node<'_>| !it.has_board() && it.text.first().is_some_and(u8::is_ascii_digit);
-    let has_records = match list.has_puzzle() {
-        true => count(list, |it| it.has(&is_bare_puzzle)) > 1 && count(list, is_reply) == 0,
-        false => count(list, |it| matches!(it.look(), Look::Full(..))) > 2,
-    };
-    has_records && count(list, is_number) == 0
+/// Rows have their solutions beside their puzzles, where a chat has them in other members.
+fn has_own_solutions(list: &Node<'_>) -> bool {
+    count(list, |it| it.has_puzzle() && it.full_grid().is_some()) > 0
 }
 
-/// Whether a list answers several puzzles, and is neither a row nor the samples for one.
-fn answers_several(list: &Node<'_>, request: &Request) -> bool {
-    let solution = |member| Node::column(&[member], request).solutions.pop();
-    let grids: Vec<_> = list.children.iter().filter_map(solution).collect();
-    let is_row = grids.len() < 3 && !list.children.iter().all(Node::is_container);
-    !is_row
-        && !list.has_puzzle()
-        && mostly(grids.array_windows(), |[a, b]| are_unrelated(&a.1, &b.1))
+fn has_several_puzzles(list: &Node<'_>) -> bool {
+    count(list, has_bare_puzzle) > 1
+        && (has_own_solutions(list) || count(list, is_reply) == 0)
+        && !has_number(list)
+}
+
+/// Whether a list has the solutions of several puzzles, and is neither a row nor the samples for one.
+fn has_several_solutions(list: &Node<'_>) -> bool {
+    let grids = Vec::from_iter(list.children.iter().filter_map(Node::full_grid));
+    (grids.len() > 2 || list.children.iter().all(Node::is_container))
+        && (!list.has_puzzle() || has_own_solutions(list))
+        && !has_number(list)
+        && mostly(grids.array_windows(), |[a, b]| are_unrelated(a, b))
 }

@@ -1,44 +1,54 @@
-//! The way from a file's outermost values down to its records.
+//! The way from a file's outermost values down to its rows.
 
 use std::collections::HashMap;
 
-/// What to do with a member of a container.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Way {
-    /// It is a record, or holds some.
-    Follow,
-    /// The same, but its name is new, so it is a record only if it shows a puzzle.
-    Try,
-    /// It is not read, and any puzzle in it is reported.
-    Watch,
-    /// It holds answers, or what the user chose not to read.
-    Skip,
-}
+/// One step for each level. The members that the last one follows are the rows.
+pub type Route = Vec<Step>;
 
-impl Way {
-    pub fn is_followed(self) -> bool {
-        matches!(self, Self::Follow | Self::Try)
-    }
-}
-
-/// One level of a route.
 #[derive(Clone)]
-pub struct Step {
-    pub by_key: HashMap<Vec<u8>, Way>,
-    pub otherwise: Way,
-    /// Whether this level is a wildcard, with many members to follow. The last one gives the records.
-    pub repeats: bool,
-    /// Whether a member is known by its key, rather than by how many were followed before it.
-    pub is_keyed: bool,
+pub enum Step {
+    /// Into some members, one after another.
+    Members(Filter),
+    /// Into some members side by side. A row takes a value from each.
+    Columns(Vec<Column>),
 }
 
-impl Step {
-    pub fn each() -> Self {
-        Self { by_key: HashMap::new(), otherwise: Way::Follow, repeats: true, is_keyed: true }
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Treatment {
+    Follow,
+    /// Its key is new, so it is a row only if it shows a puzzle.
+    Try,
+    PassOver,
+}
+
+#[derive(Clone)]
+pub struct Filter {
+    pub by_key: HashMap<Vec<u8>, Treatment>,
+    pub otherwise: Treatment,
+}
+
+impl Filter {
+    pub fn all(otherwise: Treatment) -> Self {
+        Self { by_key: HashMap::new(), otherwise }
+    }
+
+    pub fn only(key: &[u8]) -> Self {
+        Self { by_key: [(key.to_vec(), Treatment::Follow)].into(), otherwise: Treatment::PassOver }
     }
 
     #[inline]
-    pub fn way(&self, key: Option<&[u8]>) -> Way {
+    pub fn treatment(&self, key: Option<&[u8]>) -> Treatment {
         self.by_key.get(key.unwrap_or_default()).copied().unwrap_or(self.otherwise)
     }
+}
+
+#[derive(Clone)]
+pub struct Column {
+    pub key: Vec<u8>,
+    pub has_boards: bool,
+    /// From there to its values.
+    pub route: Route,
+    /// Whether each value has fields that are the row's own, and their names if it is a list.
+    pub is_spread: bool,
+    pub header: Vec<Vec<u8>>,
 }

@@ -1,10 +1,10 @@
 //! Decides which field a run scores. A model's replies are scored wherever a file has them, so that
 //! the truth beside them never passes in their place.
 
-use super::columns::Column;
-use super::names;
-use super::request::{Request, Role};
-use super::syntax::path;
+use super::tally::Column;
+use crate::input::names;
+use crate::input::request::{Request, Role};
+use crate::input::syntax::path;
 use crate::text::quoted;
 
 /// Why a field may hold predictions, from the weakest reason to the strongest.
@@ -30,7 +30,12 @@ pub fn find(
 ) -> Result<Option<usize>, String> {
     let named = |at: &usize| Some(*at) != puzzle && !columns[*at].name.is_empty();
     let truth = truth_among(columns, &Vec::from_iter(likely.iter().copied().filter(named)));
-    let sign = |at: usize| sign_of(&columns[at], likely.contains(&at), request.role);
+    // A few rows may have words in a field of their own.
+    let is_stray =
+        |at: usize, sign| sign == Sign::Words && columns[at].values * 2 < rows_of(columns);
+    let sign = |at: usize| {
+        sign_of(&columns[at], likely.contains(&at), request.role).filter(|&it| !is_stray(at, it))
+    };
     let mut signs = Vec::from_iter(
         (0..columns.len())
             .filter(named)
@@ -110,6 +115,10 @@ fn sign_of(column: &Column, is_likely: bool, role: Role) -> Option<Sign> {
     }
 }
 
+fn rows_of(columns: &[Column]) -> usize {
+    columns.iter().map(|column| column.values).max().unwrap_or(0)
+}
+
 fn is_sparse(column: &Column, truth: &Column) -> bool {
     (column.exact + column.words + column.sentences) * 2 < truth.boards()
 }
@@ -132,6 +141,7 @@ pub fn own_puzzles(columns: &[Column], answers: &[usize]) -> Option<usize> {
             && !names::mentions_prediction(name)
             && *plausible > 0
             && is_varied
+            && unsolved * 2 > columns.iter().map(Column::boards).max().unwrap_or(0)
     };
     let likeness = |&at: &usize| (names::mentions_puzzle(&columns[at].name), columns[at].plausible);
     (0..columns.len()).rev().filter(has_puzzles).max_by_key(likeness)

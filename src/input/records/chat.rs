@@ -13,7 +13,9 @@ impl Messages {
     /// Takes note of a field, if it says who speaks.
     #[inline]
     pub fn note(&mut self, path: &[u8], text: &[u8]) {
-        if let Some(message) = path.strip_suffix(b".role").or(path.strip_suffix(b".from")) {
+        // Outside a list, `from` is more likely where a puzzle came from.
+        let in_list = || path.strip_suffix(b".from").filter(|message| chat_of(message) != *message);
+        if let Some(message) = path.strip_suffix(b".role").or_else(in_list) {
             self.0.push((message.to_vec(), is_assistant(text)));
         }
     }

@@ -2,135 +2,18 @@
 
 use std::cmp::Reverse;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 
-use super::cells::foreign::Foreign;
-use super::cells::{Fit, Look, Value, Watch, claim_of, has_tag, verdict_of};
-use super::clues::{Grids, Match};
-use super::names;
 use super::prediction;
-use super::request::{Choice, Request, Role};
-use super::syntax::path;
-use super::syntax::text::{has_letter, is_missing_value, unwrapped};
-use crate::puzzle::CELLS;
-use crate::puzzle::check::has_clash;
+use super::tally::Column;
+use crate::input::clues::{Match, is_about};
+use crate::input::names;
+use crate::input::request::{Choice, Request, Role};
+use crate::input::syntax::path;
 use crate::text::{printable, quoted};
 
-/// How many of a column's grids, and how many columns of puzzles, are kept to pair by the clues.
-const GRIDS_KEPT: usize = 24;
+/// How many columns of puzzles are compared with a column of solutions.
 const COLUMNS_COMPARED: usize = 16;
-
-/// What one field held in the records of the sample.
-#[derive(Clone, Default)]
-pub struct Column {
-    pub name: Vec<u8>,
-    values: usize,
-    pub unsolved: usize,
-    pub full: usize,
-    damaged: usize,
-    /// Puzzles whose clues do not clash, as any list of small numbers would. An example that is
-    /// repeated in every row counts once.
-    pub plausible: usize,
-    /// Boards that fill the field, and boards that at least start it.
-    pub exact: usize,
-    pub leading: usize,
-    pub verdicts: usize,
-    pub numbers: usize,
-    /// Texts of one word, and of several.
-    pub words: usize,
-    pub sentences: usize,
-    /// Texts that tell of a failure to answer.
-    pub failures: usize,
-    pub has_tag: bool,
-    foreign: Vec<Foreign>,
-    pub puzzles: Grids,
-    pub solutions: Grids,
-}
-
-impl Column {
-    pub fn named(self, name: &[u8]) -> Self {
-        Self { name: name.to_vec(), ..self }
-    }
-
-    /// Takes note of the field of one row. `look` is what `value` appears to hold.
-    pub fn tally(&mut self, row: usize, look: Look, value: Value<'_>, request: &Request) {
-        let mut solution = None;
-        self.values += 1;
-        match look {
-            Look::Unsolved(grid, _) => {
-                let is_new = self.puzzles.last().is_none_or(|(_, last)| *last != grid);
-                self.unsolved += 1;
-                self.plausible += usize::from(is_new && !has_clash(&grid));
-                self.puzzles.extend((self.puzzles.len() < GRIDS_KEPT).then_some((row, grid)));
-            }
-            Look::Full(grid, _) => {
-                self.full += 1;
-                solution = Some(grid);
-            }
-            Look::Damaged(foreign) => {
-                self.damaged += 1;
-                self.foreign.extend(foreign);
-            }
-            Look::Other => {}
-        }
-        self.exact += usize::from(look.fit() == Some(Fit::Exact));
-        self.leading += usize::from(look.fit().is_some_and(|fit| fit != Fit::Inside));
-        let has_room = self.solutions.len() < GRIDS_KEPT;
-        if let Value::Text(text) = value {
-            self.verdicts += usize::from(verdict_of(text).is_some());
-            self.numbers += usize::from(look == Look::Other && is_number(text));
-            self.has_tag |= request.answer_tag.as_ref().is_some_and(|tag| has_tag(text, tag));
-            let is_bare = look.fit() == Some(Fit::Exact);
-            let words = if request.scores_fields && !is_bare { count_words(text) } else { 0 };
-            self.words += usize::from(words == 1);
-            self.sentences += usize::from(words > 1);
-            self.failures += usize::from(words > 0 && names::tells_of_failure(text));
-            // A reply may quote its puzzle before it solves it, or write its grid in any markup.
-            let may_hold_more = !is_bare && (look != Look::Other || request.scores_fields);
-            if has_room && may_hold_more && solution.is_none() && text.len() > CELLS {
-                solution = claim_of(text).grid().copied().filter(|grid| grid.is_full());
-            }
-        }
-        self.solutions.extend(solution.filter(|_| has_room).map(|grid| (row, grid)));
-    }
-
-    pub fn boards(&self) -> usize {
-        self.unsolved + self.full + self.damaged
-    }
-
-    /// Whether it has full grids alone, under a name for answers.
-    pub fn has_only_solutions(&self) -> bool {
-        self.unsolved == 0 && self.full > 0 && names::mentions_answer(&self.name)
-    }
-
-    /// Whether it has boards, and no words around or among them.
-    pub fn is_bare(&self) -> bool {
-        self.exact > 0 && self.sentences == 0
-    }
-
-    pub fn holds_puzzles(&self) -> bool {
-        self.unsolved > 0 && !names::mentions_answer(&self.name)
-    }
-
-    /// Whether its name alone shows that it is for answers, though none may have come yet.
-    fn awaits_answers(&self) -> bool {
-        names::ends_in_answer(&self.name) && self.numbers == 0
-    }
-}
-
-fn is_number(text: &[u8]) -> bool {
-    str::from_utf8(text).is_ok_and(|text| text.parse::<f64>().is_ok_and(f64::is_finite))
-}
-
-/// Counts up to two. A status word, a number or a flag is none.
-fn count_words(text: &[u8]) -> usize {
-    let text = unwrapped(text);
-    let is_flag = [&b"true"[..], b"false"].iter().any(|flag| text.eq_ignore_ascii_case(flag));
-    if is_flag || is_missing_value(text) || is_number(text) || verdict_of(text).is_some() {
-        return 0;
-    }
-    text.split(u8::is_ascii_whitespace).filter(|word| has_letter(word)).take(2).count()
-}
 
 /// A field that holds answers.
 #[derive(Clone)]
@@ -157,27 +40,16 @@ pub struct Picked {
     pub answers: Vec<AnswerField>,
     /// Fields with boards that the user knows of. All others must be watched.
     pub known: Vec<usize>,
-    pub watch: Watch,
     /// A name for every field, and those of the fields beside the puzzle and its answer.
     pub names: Vec<String>,
     pub other_names: Vec<String>,
-    pub notes: Vec<String>,
     /// In an answer file, the field in which each row has its own puzzle.
     pub own_puzzle: Option<usize>,
-    /// Asks which field to score, if that is unclear.
-    pub question: Option<String>,
-    /// Why the file should not be read so.
-    pub objection: Option<String>,
 }
 
 impl Picked {
     pub fn answer(&self) -> Option<usize> {
         self.answers.first().map(|field| field.column)
-    }
-
-    /// The field that makes a record one: its puzzle or, in an answer file, its answer.
-    pub fn main(&self) -> Option<usize> {
-        self.puzzle.or(self.answer())
     }
 
     fn name_fields(&mut self, columns: &[Column], puzzle: usize) {
@@ -192,26 +64,32 @@ impl Picked {
                 [] => format!("column_{}", at + 1),
                 name => String::from_utf8_lossy(name).into(),
             });
-            self.other_names
-                .extend((!is_read && !is_row(&columns[at])).then(|| self.names[at].clone()));
+            let is_unused = name.is_empty() && columns[at].values == 0;
+            let is_other = !(is_read || is_unused || is_row(&columns[at]));
+            self.other_names.extend(is_other.then(|| self.names[at].clone()));
         }
     }
 
     /// The fields that are read in a role, the main one first.
-    pub fn read(&self, role: Role) -> impl Iterator<Item = usize> {
+    pub fn read(&self, role: Role) -> Vec<usize> {
         let answers = self.answers.iter().map(|field| field.column);
         let is_read = move |&at: &usize| role != Role::Puzzles && Some(at) != self.puzzle;
-        self.puzzle.into_iter().chain(answers.filter(is_read)).chain(self.own_puzzle)
+        self.puzzle.into_iter().chain(answers.filter(is_read)).chain(self.own_puzzle).collect()
     }
 }
 
-/// `describe` names a field by its place.
+/// `describe` names a field by its place. Unless the reading `sees_all_fields`, it cannot be left to
+/// stop at a second puzzle.
 pub fn pick(
     columns: &[Column],
     request: &Request,
+    sees_all_fields: bool,
     describe: impl Fn(usize) -> String,
 ) -> Result<Picked> {
     let mut picked = Picked::default();
+    if columns.is_empty() {
+        return Ok(picked);
+    }
     if let Some(choice) = &request.column {
         picked.puzzle = Some(find(columns, choice)?);
     } else if request.role != Role::Answers {
@@ -224,8 +102,7 @@ pub fn pick(
     let chosen = match &request.answer_column {
         Some(choice) => Some(find(columns, choice)?),
         None if request.scores_fields => {
-            let found = prediction::find(columns, picked.puzzle, &answers, request);
-            found.map_err(|question| picked.question = Some(question)).ok().flatten()
+            prediction::find(columns, picked.puzzle, &answers, request).map_err(|it| anyhow!(it))?
         }
         None => None,
     };
@@ -249,7 +126,6 @@ pub fn pick(
     }
 
     let scores_fields = request.scores_fields && !answers.is_empty();
-    picked.watch = Watch { puzzles: picked.puzzle.is_some(), answers: scores_fields };
     // Such as a copy of the puzzles in an answer file, or the solutions of puzzles that are not read.
     let is_no_answer = |&at: &usize| {
         let column = &columns[at];
@@ -259,43 +135,60 @@ pub fn pick(
 
     let Some(puzzle) = picked.puzzle else { return Ok(picked) };
     picked.name_fields(columns, puzzle);
-    let others = || (0..columns.len()).filter(move |&at| at != puzzle);
-    let is_rival = |&at: &usize| {
-        let column = &columns[at];
-        let has_attempts = answers.contains(&at)
-            && Match::of(&column.puzzles, &columns[puzzle].puzzles).in_same_row > 0;
-        column.holds_puzzles()
-            && !has_attempts
-            && (column.plausible > 0 || columns[puzzle].plausible == 0)
-    };
-    let rivals: Vec<_> = others().filter(is_rival).collect();
-    if let ([first, more @ ..], None) = (&rivals[..], &request.column) {
-        let more =
-            if more.is_empty() { String::new() } else { format!(", as do {} more", more.len()) };
-        let place = describe(*first);
-        picked.notes.push(format!(
-            "{place} holds puzzles too{more}, which were not read; --column chooses"
-        ));
+    refuse_unfit(columns, puzzle, request.column.is_some())?;
+    let main = &columns[puzzle];
+    let is_named = |at: usize| names::is_puzzle(&columns[at].name);
+    for at in (0..columns.len()).filter(|&at| at != puzzle && columns[at].unsolved > 0) {
+        let other = &columns[at];
+        // A name settles a column of puzzles, but not one that has strayed into a few rows.
+        let is_settled = request.column.is_some()
+            || (is_named(puzzle) && !is_named(at) && other.unsolved * 2 >= main.unsolved);
+        if !is_settled && has_own_puzzles(other, main, picked.known.contains(&at)) {
+            ensure!(
+                sees_all_fields,
+                "found puzzles in both {} and {}; name the one to read with --column",
+                describe(puzzle.min(at)),
+                describe(puzzle.max(at))
+            );
+            picked.known.retain(|&known| known != at);
+        } else {
+            picked.known.push(at);
+        }
     }
-    // Such as a mask, whose numbers only look like a board.
-    let is_lookalike = |&at: &usize| columns[at].unsolved > 0 && columns[at].plausible == 0;
-    let lookalikes: Vec<_> = others().filter(is_lookalike).collect();
-    picked.known.extend(rivals.into_iter().chain(lookalikes));
-    picked.objection = objection(&columns[puzzle], columns.len() > 1 && request.column.is_none());
     Ok(picked)
 }
 
-fn objection(column: &Column, is_one_of_several: bool) -> Option<String> {
-    let Column { name, foreign, .. } = column;
+/// Whether a column has puzzles that are not those of the `main` one, nor about them.
+fn has_own_puzzles(column: &Column, main: &Column, has_answers: bool) -> bool {
+    let is_related = |(row, grid): &(usize, _)| {
+        let own = main.puzzles.iter().find(|(other, _)| other == row);
+        own.is_none_or(|(_, puzzle)| is_about(grid, puzzle) || is_about(puzzle, grid))
+    };
+    let compared =
+        column.puzzles.iter().filter(|(row, _)| main.puzzles.iter().any(|it| it.0 == *row));
+    // One puzzle in every row is a prompt's example, and numbers that clash are a mask or the like.
+    let is_example = column.unsolved > 1 && column.plausible <= 1 && main.plausible > 1;
+    let is_lookalike = column.plausible == 0 && main.plausible > 0;
+    let is_about_main = compared.clone().next().is_some() && compared.clone().all(is_related);
+    let has_attempts = has_answers && !column.solutions.is_empty();
+    column.holds_puzzles() && !(has_attempts || is_example || is_lookalike || is_about_main)
+}
+
+fn refuse_unfit(columns: &[Column], puzzle: usize, is_chosen: bool) -> Result<()> {
+    let column @ Column { name, foreign, .. } = &columns[puzzle];
     if foreign.len() * 2 > column.boards() {
-        return Some(foreign[0].refusal());
+        bail!(foreign[0].refusal());
     }
-    (is_one_of_several && column.has_only_solutions()).then(|| {
-        format!(
-            "found only solutions, in {}, and no field of puzzles; --column reads it all the same",
-            quoted(name)
-        )
-    })
+    ensure!(
+        !column.is_rounded(),
+        "every puzzle has only zeros after its first 15 digits, as a spreadsheet leaves a long number; export the column again as text, or write blanks as dots if these are meant"
+    );
+    ensure!(
+        is_chosen || columns.len() == 1 || !column.has_only_solutions(),
+        "found only solutions, in {}, and no field of puzzles; --column reads it all the same",
+        quoted(name)
+    );
+    Ok(())
 }
 
 /// What speaks for a column as the puzzles'. Compared in the order of its fields.
@@ -315,7 +208,7 @@ struct AsPuzzles {
     place: Reverse<usize>,
 }
 
-fn likeliest_puzzle(columns: &[Column]) -> usize {
+pub fn likeliest_puzzle(columns: &[Column]) -> usize {
     let rows = columns.iter().map(Column::boards).max().unwrap_or(0);
     let likeness = |&at: &usize| {
         let column @ Column { name, .. } = &columns[at];
@@ -401,7 +294,7 @@ fn likely_answers(columns: &[Column], puzzle: Option<usize>, request: &Request) 
 }
 
 /// The first column that a choice names.
-pub fn find(columns: &[Column], choice: &Choice) -> Result<usize> {
+fn find(columns: &[Column], choice: &Choice) -> Result<usize> {
     let wanted = match choice {
         Choice::Name(wanted) => wanted.as_bytes(),
         Choice::Number(number) if number.get() <= columns.len() => return Ok(number.get() - 1),

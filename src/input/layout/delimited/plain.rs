@@ -1,0 +1,98 @@
+//! The fast path, for unquoted rows whose puzzle is 81 digits and dots.
+
+use super::Delimited;
+use crate::input::rows::Shortcut;
+use crate::input::syntax::lines::line_end;
+use crate::puzzle::{CELLS, Puzzle};
+use crate::record::{Batch, Content, Entry};
+
+/// Takes such rows from `start` on, of which the first is on `line`, and says where they end.
+#[inline(never)]
+pub fn take(
+    table: &Delimited,
+    shortcut: &Shortcut,
+    text: &[u8],
+    mut start: usize,
+    mut line: u64,
+    batch: &mut Batch,
+) -> usize {
+    if batch.entries.is_empty() {
+        let rows = text.len() / (CELLS * (1 + shortcut.ignored.len()) + 1) + 1;
+        batch.entries.reserve(rows);
+        batch.puzzles.reserve(rows);
+    }
+    if shortcut.takes_full_grids {
+        let taken = take_bare_lines(text, start, line, batch);
+        (start, line) = (start + taken * BARE_LINE, line + taken as u64);
+    }
+    loop {
+        let rest = &text[start..];
+        let length = memchr::memchr3(b'\n', b'\r', b'"', rest).unwrap_or(rest.len());
+        let is_plain =
+            rest.get(length) != Some(&b'"') && rest.first().is_some_and(starts_no_comment);
+        let cells = is_plain.then(|| puzzle_in(&rest[..length], table.dialect.separator, shortcut));
+        let Some(cells) = cells.flatten() else { return start };
+        batch.puzzles.push(Puzzle::BLANK);
+        let Some(puzzle) = batch.puzzles.last_mut() else { return start };
+        if !puzzle.read_common(cells) || (puzzle.is_full() && !shortcut.takes_full_grids) {
+            batch.puzzles.pop();
+            return start;
+        }
+        batch.push(line, start..start + length, Content::Sound);
+        (start, line) = (line_end(text, start + length).next, line + 1);
+    }
+}
+
+fn starts_no_comment(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || *byte == b'.'
+}
+
+/// The puzzle's field, if it has 81 characters and no other field needs a look.
+#[inline]
+fn puzzle_in<'a>(mut row: &'a [u8], separator: u8, shortcut: &Shortcut) -> Option<&'a [u8; CELLS]> {
+    let mut found = None;
+    for at in 0.. {
+        let length = if at == shortcut.column {
+            found = Some(row.first_chunk()?);
+            row.get(CELLS).is_none_or(|&byte| byte == separator).then_some(CELLS)?
+        } else if found.is_some() && row.len() < CELLS {
+            break;
+        } else if row.len() == CELLS && shortcut.ignored.contains(&at) {
+            CELLS
+        } else {
+            let length = memchr::memchr(separator, row).unwrap_or(row.len());
+            (length < CELLS || (length == CELLS && shortcut.ignored.contains(&at)))
+                .then_some(length)?
+        };
+        let Some(rest) = row.get(length + 1..) else { break };
+        row = rest;
+    }
+    found
+}
+
+const BARE_LINE: usize = CELLS + 1;
+
+/// Takes lines of just 81 digits and dots, and counts them.
+fn take_bare_lines(text: &[u8], start: usize, first_line: u64, batch: &mut Batch) -> usize {
+    let (lines, before) = (text[start..].as_chunks::<BARE_LINE>().0, batch.puzzles.len());
+    let mut taken = 0;
+    // Room is made in growing steps, so that little is wasted where there are few such lines.
+    while lines.get(taken).is_some_and(|line| line[CELLS] == b'\n') {
+        let step = (taken + 1).min(64).min(lines.len() - taken);
+        batch.puzzles.resize(before + taken + step, Puzzle::BLANK);
+        let mut pairs = batch.puzzles[before + taken..].iter_mut().zip(&lines[taken..]);
+        let other = pairs
+            .position(|(puzzle, [cells @ .., end])| !puzzle.read_common(cells) | (*end != b'\n'));
+        taken += other.unwrap_or(step);
+        if other.is_some() {
+            break;
+        }
+    }
+    batch.puzzles.truncate(before + taken);
+    batch.entries.extend((0..taken).map(|at| {
+        let start = (start + at * BARE_LINE) as u32;
+        let (line, span) = (first_line + at as u64, start..start + CELLS as u32);
+        Entry { line, span, content: Content::Sound }
+    }));
+    taken
+}
