@@ -34,7 +34,7 @@ def test_new_puzzles_are_distinct_and_keep_clear_of_a_set(threads: int) -> None:
 
 @pytest.mark.parametrize("option", ["level", "technique", "symmetry", "kind"])
 def test_a_list_in_place_of_a_name_is_a_plain_error(option: str) -> None:
-    names = [["easy", "hard"]] if option == "kind" else ["easy", "hard"]
+    names = ["easy", "hard"] if option == "symmetry" else [["easy", "hard"]]
     with pytest.raises(TypeError, match=rf"^{option} must be one name, not \['easy', 'hard'\]$"):
         lanedoku.generate(1, **{option: names})
 

@@ -100,6 +100,14 @@ impl Selection {
 
     #[inline]
     pub fn read(&self, text: &[u8], row: &dyn Row, cells: &mut cells::Reader) -> Result<Record> {
+        // A solver's bare lines are common enough to deserve a short cut.
+        if self.line_stands_in
+            && self.answers.is_empty()
+            && self.tag.is_none()
+            && let Some(grid) = Puzzle::from_ascii(text)
+        {
+            return Ok(Record::new(Err(String::new()), Claim::Grid(grid)));
+        }
         let mut draft = Draft::new(self, cells);
         row.walk(&mut Path::default(), &mut draft);
         let mut record = Record::new(draft.take_given(), Claim::Missing);

@@ -255,3 +255,15 @@ fn labelled_lists_of_any_boards_are_collections() {
         assert_reads(&format!("x = [{list}]\ny = {solutions:?}\n"), None);
     }
 }
+
+#[test]
+fn deep_nesting_takes_little_time() {
+    let list = format!("{:?}", puzzles());
+    assert_reads(&format!("{}{list}{}", r#"{"a": "#.repeat(60), "}".repeat(60)), None);
+    let start = std::time::Instant::now();
+    let forks = format!(r#"{{"a": {list}, "b": "#).repeat(60) + &list + &"}".repeat(60);
+    let read = read_all(forks.as_bytes(), &Request::default(), 1 << 18);
+    // No one route leads to all of these, so the reading must stop rather than lose some.
+    assert!(format!("{:?}", read.map(|seen| seen.len())).contains("--column"));
+    assert!(start.elapsed().as_secs() < 20);
+}

@@ -125,7 +125,7 @@ impl Split {
         let with_boards = Vec::from_iter(rows.iter().filter(|row| row.board.is_some()));
         // A row that has lost its puzzle may still have its solution, so whole rows show the shape best.
         let mut models = Vec::from_iter(rows.iter().filter(|row| row.has_puzzle));
-        if models.is_empty() {
+        if models.len() * 2 < with_boards.len() {
             models.clone_from(&with_boards);
         }
         let is_named = |row: &&Sampled<'_>| {

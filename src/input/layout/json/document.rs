@@ -12,6 +12,7 @@ use crate::input::layout::tree::{self, Node, Route, Sampler, Step, boards_of_jso
 use crate::input::rows::{Framing, Layout, Probe, Rows, Table, Wanted};
 use crate::input::source::{Bytes, Opened};
 use crate::input::syntax::json::after_value;
+use crate::input::syntax::lines::{RECORD_VIEW, too_long};
 use crate::input::syntax::stencil::Stencil;
 use crate::input::syntax::text::{is_empty_row, without_digits};
 
@@ -39,6 +40,9 @@ pub fn alone(probe: &mut Probe<'_>) -> Result<Option<Table>> {
     if probe.is_whole || is_told_by_its_start {
         return Ok(outline.table(&probe.names));
     }
+    // An endless word must not be copied up to the limit for a document.
+    let ahead = probe.input.bytes.peek(2 * RECORD_VIEW)?.get(RECORD_VIEW..2 * RECORD_VIEW);
+    ensure!(ahead.is_none_or(|text| memchr::memchr2(b',', b'\n', text).is_some()), too_long());
     let stored = probe.input.store_within(DOCUMENT_LIMIT as u64)?;
     ensure!(stored.length <= DOCUMENT_LIMIT as u64, too_large());
     let table = Outline::of(Bytes::of_file(&stored, 0).peek(DOCUMENT_LIMIT)?).table(&probe.names);

@@ -18,10 +18,13 @@ use crate::puzzle::check::has_clash;
 /// How many members or values are compared with each other.
 const MOST_COMPARED: usize = 24;
 
+/// Nested groups are looked at apart and then together, which could double the work at each level.
+const MOST_LOOKS: usize = 2000;
+
 /// The route from a file's outermost values, and the keys on it that the `paths` of the user chose.
 pub fn find(file: &Node<'_>, paths: &[&[u8]]) -> (Route, Vec<Vec<u8>>) {
     let paths = paths.iter().map(|it| path::steps(it).collect()).collect();
-    let mut finder = Finder { paths, chosen_keys: Vec::new() };
+    let mut finder = Finder { paths, ..Finder::default() };
     let members = Member::all_in(&[file]);
     let has_repeats = members.iter().any(|member| member.values.len() > 1);
     let labelled = (members.len() > 1 && !has_repeats).then(|| finder.collections(&members, false));
@@ -38,6 +41,7 @@ pub fn are_rows(values: &[Node<'_>], are_many: bool) -> bool {
 struct Finder<'p> {
     paths: Vec<Vec<&'p [u8]>>,
     chosen_keys: Vec<Vec<u8>>,
+    looks: usize,
 }
 
 impl Finder<'_> {
@@ -47,7 +51,8 @@ impl Finder<'_> {
         if values.iter().any(|value| value.has_board()) {
             values.retain(|value| value.has_board());
         }
-        if !mostly(&values, |value| value.is_container()) {
+        self.looks += 1;
+        if self.looks > MOST_LOOKS || !mostly(&values, |value| value.is_container()) {
             return Route::new();
         }
         let children = || values.iter().flat_map(|value| &value.children);
@@ -93,7 +98,7 @@ impl Finder<'_> {
             }
             false => {
                 names::mentions_answer(&member.name())
-                    && holders.iter().filter(|it| it.is_namesake(member)).count() == 1
+                    && holders.iter().filter(|it| it.is_namesake(member)).nth(1).is_none()
             }
         };
         if holders.iter().filter(is_board).any(|board| in_list || is_field(board)) {
@@ -135,12 +140,18 @@ impl Finder<'_> {
             self.paths.iter().any(|path| path.get(depth) == Some(&&it.name()[..]))
         };
         let chosen = holders.iter().find(is_chosen).copied();
-        let mut found = Vec::new();
-        for &member in
-            holders.iter().take(if chosen.is_some() { usize::MAX } else { MOST_COMPARED })
-        {
-            let route = Finder::default().route(member.values.clone(), in_list);
-            found.extend((!route.is_empty()).then_some((member, route)));
+        holders.truncate(MOST_COMPARED);
+        holders.extend(chosen.filter(|chosen| holders.iter().all(|it| it.key != chosen.key)));
+        // Each collection with its route, and the keys that the user chose on that.
+        let (mut found, mut keys) = (Vec::new(), Vec::new());
+        for member in holders {
+            self.chosen_keys.extend(chosen.filter(|it| it.key == member.key).map(Member::name));
+            let route = self.route(member.values.clone(), in_list);
+            let own_keys = self.chosen_keys.split_off(depth);
+            if !route.is_empty() {
+                found.push((member, route));
+                keys.push(own_keys);
+            }
         }
         let is_flat = |route: &Route| route.iter().all(|step| matches!(step, Step::Members(_)));
         if let Some(columns) = found
@@ -152,17 +163,13 @@ impl Finder<'_> {
         {
             return vec![Step::Columns(columns)];
         }
-        let only = match found[..] {
-            [] => return Route::new(),
-            _ if found.iter().any(|(member, _)| chosen.is_some_and(|it| it.key == member.key)) => {
-                self.chosen_keys.extend(chosen.map(Member::name));
-                chosen
-            }
-            [(only, _)] => Some(only),
-            _ => None,
-        };
-        if let Some(only) = only {
-            return through(Filter::only(only.key), self.route(only.values.clone(), in_list));
+        let only = keys.iter().position(|keys| !keys.is_empty()).filter(|_| chosen.is_some());
+        if let Some(at) = only.or((found.len() == 1).then_some(0)) {
+            let (member, route) = found.swap_remove(at);
+            self.chosen_keys.append(&mut keys[at]);
+            return through(Filter::only(member.key), route);
+        } else if found.is_empty() {
+            return Route::new();
         }
         let mut filter = Filter::all(Treatment::Try);
         let boardless = members.iter().filter(|member| !member.has_board());
