@@ -228,3 +228,21 @@ fn an_empty_answer_is_found_wherever_the_chunks_are_cut() {
         assert_eq!(sandbox.pipe(&format!("verify in.txt - -j{threads}"), &text).exits(1), expected);
     }
 }
+
+#[test]
+fn the_truth_does_not_pass_for_unfinished_or_late_replies() {
+    let unfinished = |puzzle: &str, solution: &str| format!("{}{}", &solution[..40], &puzzle[40..]);
+    let cut_off = |_: &str, solution: &str| solution[..70].to_owned();
+    for attempt in [&unfinished as &dyn Fn(&str, &str) -> String, &cut_off] {
+        let table = "puzzle,solution,gpt4\n".to_owned()
+            + &rows(|p, s| format!("{p},{s},{}", attempt(p, s)));
+        Sandbox::new().pipe("verify", table).refuses("with --answer-column");
+    }
+    let (puzzles, solutions) = (data("easy"), data("easy.answers"));
+    let early = puzzles
+        .lines()
+        .zip(solutions.lines())
+        .map(|(p, s)| format!("{}\n", json!({"puzzle": p, "solution": s})));
+    let late = objects(|it| json!({"solution": it, "response": GIVES_UP}));
+    Sandbox::new().pipe("verify", String::from_iter(early) + &late).refuses("with --answer-column");
+}

@@ -137,7 +137,8 @@ pub fn pick(
     picked.name_fields(columns, puzzle);
     refuse_unfit(columns, puzzle, request.column.is_some())?;
     let main = &columns[puzzle];
-    let is_named = |at: usize| names::is_puzzle(&columns[at].name);
+    // A list of `puzzles` may be one of several.
+    let is_named = |at: usize| names::is_one_puzzle(&columns[at].name);
     for at in (0..columns.len()).filter(|&at| at != puzzle && columns[at].unsolved > 0) {
         let other = &columns[at];
         // A name settles a column of puzzles, but not one that has strayed into a few rows.
@@ -171,7 +172,7 @@ fn has_own_puzzles(column: &Column, main: &Column, has_answers: bool) -> bool {
     let is_lookalike = column.plausible == 0 && main.plausible > 0;
     let is_about_main = compared.clone().next().is_some() && compared.clone().all(is_related);
     let has_attempts = has_answers && !column.solutions.is_empty();
-    column.holds_puzzles() && !(has_attempts || is_example || is_lookalike || is_about_main)
+    !(names::is_reply(&column.name) || has_attempts || is_example || is_lookalike || is_about_main)
 }
 
 fn refuse_unfit(columns: &[Column], puzzle: usize, is_chosen: bool) -> Result<()> {

@@ -194,6 +194,8 @@ impl<'a> Planner<'a> {
         let answers = answer_paths(picked, &self.survey.paths, puzzle.as_deref(), request);
         let mut known = Vec::from_iter(picked.known.iter().map(|&at| self.path(at)));
         known.sort_unstable();
+        let mut seen = self.survey.paths.clone();
+        seen.sort_unstable();
         let has_no_answer_field =
             self.is_delimited() && *role == Role::Answers && answers.is_empty();
         // In `puzzle:2:`, a solver gives only its count of solutions.
@@ -211,6 +213,7 @@ impl<'a> Planner<'a> {
             tag: request.answer_tag.clone(),
             own_puzzle: picked.own_puzzle.map(|at| self.path(at)),
             known,
+            seen,
             watch: Watch {
                 puzzles: *role != Role::Answers && !self.is_chosen,
                 answers: request.scores_fields && !answers.is_empty(),

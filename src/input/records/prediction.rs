@@ -2,9 +2,11 @@
 //! the truth beside them never passes in their place.
 
 use super::tally::Column;
+use crate::input::clues::is_about;
 use crate::input::names;
 use crate::input::request::{Request, Role};
 use crate::input::syntax::path;
+use crate::puzzle::Puzzle;
 use crate::text::quoted;
 
 /// Why a field may hold predictions, from the weakest reason to the strongest.
@@ -34,7 +36,8 @@ pub fn find(
     let is_stray =
         |at: usize, sign| sign == Sign::Words && columns[at].values * 2 < rows_of(columns);
     let sign = |at: usize| {
-        sign_of(&columns[at], likely.contains(&at), request.role).filter(|&it| !is_stray(at, it))
+        sign_of(&columns[at], likely.contains(&at), puzzle.map(|at| &columns[at]), request.role)
+            .filter(|&it| !is_stray(at, it))
     };
     let mut signs = Vec::from_iter(
         (0..columns.len())
@@ -85,8 +88,13 @@ fn truth_among(columns: &[Column], fields: &[usize]) -> Vec<usize> {
     fields.iter().copied().filter(|at| best.is_some() && plainness(at) == best).collect()
 }
 
-fn sign_of(column: &Column, is_likely: bool, role: Role) -> Option<Sign> {
+fn sign_of(column: &Column, is_likely: bool, puzzles: Option<&Column>, role: Role) -> Option<Sign> {
     let name = &column.name;
+    let goes_further = |(row, grid): &(usize, Puzzle)| {
+        let mut own = puzzles.iter().flat_map(|it| &it.puzzles).filter(|it| it.0 == *row);
+        own.any(|(_, puzzle)| grid.clues() > puzzle.clues() && is_about(grid, puzzle))
+    };
+    let has_unfinished = column.puzzles.iter().any(goes_further);
     let has_solutions = is_likely && (!column.solutions.is_empty() || column.full > 0);
     let has_text = column.sentences > 0 || column.words > 0;
     let has_content = has_solutions || has_text || column.boards() > 0 || column.verdicts > 0;
@@ -103,14 +111,16 @@ fn sign_of(column: &Column, is_likely: bool, role: Role) -> Option<Sign> {
         Some(if has_content { Sign::Named } else { Sign::EmptyButNamed })
     } else if names::mentions_prediction(name) && (column.boards() > 0 || column.sentences > 0) {
         Some(Sign::Named)
-    } else if names::mentions_puzzle(name) || (column.is_bare() && !is_likely) {
+    } else if names::mentions_puzzle(name) || (column.is_bare() && !is_likely && !has_unfinished) {
         None
     } else if has_solutions || (has_text && (names::is_text(name) || names::is_truth(name))) {
         Some(Sign::Answers)
     } else {
         // A data set has single words for its own ends, such as the name of a collection.
-        let is_attempt = column.unsolved + column.sentences + column.failures + column.verdicts > 0
-            || (role == Role::Answers && has_text);
+        let is_attempt =
+            column.unsolved + column.damaged + column.sentences + column.failures + column.verdicts
+                > 0
+                || (role == Role::Answers && has_text);
         is_attempt.then_some(Sign::Words)
     }
 }

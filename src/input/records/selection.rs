@@ -13,6 +13,7 @@ use crate::input::names;
 use crate::input::request::Role;
 use crate::input::rows::{Framing, Row, Shortcut, Visitor};
 use crate::input::syntax::path::{self, Path};
+use crate::input::syntax::text::is_missing_value;
 use crate::puzzle::claim::Claim;
 use crate::puzzle::{CELLS, Puzzle};
 use crate::record::Given;
@@ -46,6 +47,8 @@ pub struct Selection {
     /// The paths that need no watching, sorted, and what to look for on the others.
     pub known: Vec<Vec<u8>>,
     pub watch: Watch,
+    /// Every path that the first rows had, sorted.
+    pub seen: Vec<Vec<u8>>,
     /// These are the table's.
     pub framing: Framing,
     pub names: Vec<Vec<u8>>,
@@ -86,10 +89,7 @@ impl Selection {
         value: &dyn Row,
         cells: &mut cells::Reader,
     ) -> Result<()> {
-        if self.watch.puzzles
-            && !names::mentions_answer(name)
-            && Overview::of(value, cells, None).has_puzzle
-        {
+        if self.watch.puzzles && Overview::of(value, cells, None).has_puzzle {
             let place = path::describe(if name.is_empty() { b"with no name" } else { name });
             bail!(
                 "found a puzzle outside the records, in {place}; name the field to read with --column"
@@ -125,6 +125,9 @@ impl Selection {
                 ));
             }
         }
+        for path in &draft.late_replies {
+            record.extras().late_answers.push(self.name_of(path).1);
+        }
         for (grid, path) in &draft.unread {
             self.account_for(grid, path, &mut record)?;
         }
@@ -141,10 +144,7 @@ impl Selection {
             _ if grid.is_full() => record.extras().late_answers.push(place),
             // An invalid record stands for its puzzle, wherever that has moved.
             None => {}
-            Some(own)
-                if is_about(grid, own)
-                    || names::mentions_answer(&name)
-                    || names::is_reply(&name) => {}
+            Some(own) if is_about(grid, own) || names::is_reply(&name) => {}
             _ => bail!(
                 "found puzzles in both {} and {place}; name the field to read with --column",
                 if self.puzzle_place.is_empty() { "the first field" } else { &self.puzzle_place }
@@ -196,6 +196,8 @@ struct Draft<'a> {
     verdict: Option<Claim>,
     /// Grids in fields that are not read, with their paths.
     unread: Vec<(Puzzle, Vec<u8>)>,
+    /// The paths of replies in fields that the first rows lacked.
+    late_replies: Vec<Vec<u8>>,
 }
 
 impl<'a> Draft<'a> {
@@ -214,6 +216,7 @@ impl<'a> Draft<'a> {
             own_puzzle,
             verdict,
             unread,
+            late_replies: Vec::new(),
         }
     }
 
@@ -252,7 +255,15 @@ impl<'a> Draft<'a> {
     }
 
     fn watch(&mut self, path: &[u8], value: Value<'_>) {
-        let Selection { role, watch, .. } = *self.selection;
+        let Selection { role, watch, ref seen, .. } = *self.selection;
+        let is_new = || seen.binary_search_by(|seen| seen[..].cmp(path)).is_err();
+        if watch.answers
+            && is_new()
+            && names::is_reply(path)
+            && !value.text().is_some_and(is_missing_value)
+        {
+            return self.late_replies.push(path.to_vec());
+        }
         if let Some(text) = value.text().filter(|text| text.len() < CELLS) {
             if role != Role::Puzzles {
                 self.messages.note(path, text);

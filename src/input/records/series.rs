@@ -176,9 +176,9 @@ impl Series {
                 return;
             }
         }
-        // A saved game has its state after its puzzle.
+        // A saved game has a section such as `[State]` after its `[Puzzle]`.
         if let (Some(Open { grid: Some(puzzle), .. }), Some(grid)) = (&self.open, &grid)
-            && !self.title.is_empty()
+            && self.title.starts_with(b"[")
             && role != Role::Answers
             && !grid.is_full()
             && extends(grid, puzzle)

@@ -231,6 +231,8 @@ fn collections_are_columns_or_follow_each_other() {
         ),
         format!("{{\"x\": {}, \"y\": {}}}\n{{\"x\": {}, \"y\": {}}}\n", x[0], y[0], x[1], y[1]),
         format!(r#"{{"id": {ids}, "start": {all}}}"#),
+        format!(r#"{{"valid": {}, "no_solution": {}}}"#, x[0], x[1]),
+        format!(r#"{{"version": [1, 2], "puzzles": {}, "hard": {}}}"#, x[0], x[1]),
     ] {
         assert_reads(&text, None);
     }
@@ -238,6 +240,12 @@ fn collections_are_columns_or_follow_each_other() {
         format!(
             r#"{{"x_train": {}, "y_train": {}, "x_test": {}, "y_test": {}}}"#,
             x[0], y[0], x[1], y[1]
+        ),
+        format!(
+            r#"{{"puzzles": {}, "solutions": {}, "hard": {}}}"#,
+            x[0],
+            y[0],
+            list(&puzzles[2..])
         ),
         format!(r#"{{"example": "{}", "puzzles": {}}}"#, puzzles[4], x[0]),
     ] {
@@ -266,4 +274,11 @@ fn deep_nesting_takes_little_time() {
     // No one route leads to all of these, so the reading must stop rather than lose some.
     assert!(format!("{:?}", read.map(|seen| seen.len())).contains("--column"));
     assert!(start.elapsed().as_secs() < 20);
+}
+
+#[test]
+fn a_word_in_a_map_of_puzzles_is_invalid_in_its_place() {
+    let member =
+        |at: usize, puzzle: &str| format!("\"{}\": \"{puzzle}\",", ["a", "b", "c", "d", "e"][at]);
+    assert_reads(&format!("{{{}}}", written(member, Some((1, &|_| "lost".into())))), Some(1));
 }

@@ -243,3 +243,12 @@ fn a_prompt_never_falls_through_to_its_completion() {
         refusal(table("prompt,completion\n", "see image N,S", None)).contains("only solutions")
     );
 }
+
+#[test]
+fn a_lost_line_end_stops_the_run() {
+    for row in ["P", "P,N", "P,easy", "P,S,N", "{\"puzzle\": \"P\"}"] {
+        let mut text = table("", row, None);
+        text.remove(text.match_indices('\n').nth(2).unwrap().0);
+        assert!(refusal(text).starts_with("<stdin>:3: found two records in one line"), "{row}");
+    }
+}

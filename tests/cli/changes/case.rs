@@ -94,7 +94,7 @@ fn table(header: &[&str], rows: &[Row], separator: u8, field: fn(&Value) -> Stri
 fn is_well_formed(layout: &str, text: &str) -> bool {
     let is_json = |text: &str| serde_json::from_str::<serde_json::Value>(text).is_ok();
     match layout {
-        "lines" => true,
+        "lines" => text.split_whitespace().all(|word| word.len() <= 81),
         "csv" | "bare tsv" | "quoted grids" => {
             let separator = if layout == "bare tsv" { b'\t' } else { b',' };
             let mut table =

@@ -17,6 +17,7 @@ use crate::input::syntax::fields::{BadQuote, Dialect};
 use crate::input::syntax::lines::{LineEnd, line_end};
 use crate::input::syntax::path::Path;
 use crate::input::syntax::text::{is_missing_value, span_in, trim};
+use crate::puzzle::check::has_clash;
 use crate::puzzle::{CELLS, Puzzle};
 pub use splitting::{any, bare, with_quoted_lines};
 
@@ -79,14 +80,30 @@ impl Delimited {
                 || (self.labels > 0 && self.widths.contains(&self.width(row)) && shows_puzzle(row)))
     }
 
+    /// Whether a puzzle has run on to the end of a row that has one, as when `cat` meets no last line end.
+    #[inline]
+    fn is_two_rows(&self, row: &[u8]) -> bool {
+        let puzzle = |text: &[u8]| {
+            Puzzle::from_ascii(text).filter(|grid| !grid.is_full() && !has_clash(grid))
+        };
+        let run_on = |field: &'_ [u8]| {
+            let (before, last) = field.split_at(field.len().checked_sub(CELLS)?);
+            let is_joined =
+                before.last().is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'.');
+            puzzle(last).filter(|grid| is_joined && grid.clues() > 0)
+        };
+        let follows_puzzle = |field: &[u8]| {
+            let before = &row[..span_in(row, field).end - CELLS];
+            self.fields(before).any(|earlier| puzzle(earlier).is_some())
+        };
+        row.len() >= 2 * CELLS
+            && self.fields(row).any(|field| run_on(field).is_some() && follows_puzzle(field))
+    }
+
     /// Stops at damage that hides where a row ends.
     fn check_framing(&self, row: &[u8]) -> Result<()> {
-        let is_two_boards = |field: &[u8]| {
-            field.len() == 2 * CELLS
-                && field.chunks(CELLS).all(|it| Puzzle::from_ascii(it).is_some())
-        };
         ensure!(
-            row.len() <= 3 * CELLS || !self.fields(row).any(is_two_boards),
+            !self.is_two_rows(row),
             "found two records in one line, expected a line end between them"
         );
         ensure!(

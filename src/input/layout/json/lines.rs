@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use crate::input::cells::{self, Board, Value, shows_puzzle};
 use crate::input::layout::by_line::{self, LineLayout, Preamble, content_lines};
 use crate::input::layout::tree::{Json, Node, Sampler, are_rows, boards_of_json};
 use crate::input::rows::{Framing, Layout, Place, Probe, Rows, Sink, Table, Wanted};
 use crate::input::source::Opened;
-use crate::input::syntax::json::{opening, value_of_line};
+use crate::input::syntax::json::{after_value, opening, skip, value_of_line};
 use crate::input::syntax::stencil::Stencil;
 use crate::input::syntax::text::{is_missing_value, mostly, span_in, trim, without_digits};
 
@@ -53,6 +53,11 @@ pub fn table(probe: &mut Probe<'_>) -> Result<Option<Table>> {
     Ok(Some(Table { skipped, ..Table::new(lines, Framing::JsonLines, name) }))
 }
 
+fn is_two_objects(line: &[u8]) -> bool {
+    let end = skip(line, 0, &Stencil::default());
+    line.starts_with(b"{") && end.is_ok_and(|end| after_value(&line[end..]).starts_with(b"{"))
+}
+
 impl LineLayout for Lines {
     fn preamble(&self) -> &Preamble {
         &self.preamble
@@ -62,6 +67,9 @@ impl LineLayout for Lines {
     fn take(&self, place: Place<'_>, sink: &mut dyn Sink) -> Result<()> {
         match value_of_line(place.text, &self.stencil) {
             Ok(value) => sink.row(place, &Json(value, &self.stencil)),
+            Err(_) if is_two_objects(trim(place.text)) => {
+                bail!("found two records in one line, expected a line end between them")
+            }
             // In what is left of an object, no one can tell whose a board is.
             Err(cause) if trim(place.text).starts_with(b"{") => {
                 sink.row(place, &Value::Damaged(b"", &cause));

@@ -214,16 +214,22 @@ fn columns(
             && (collections.iter().any(is_as_long) || names::ends_in_answer(&member.name()))
     };
     let beside = Vec::from_iter(members.iter().filter(is_beside));
-    let are_tied = collections.len() > 1
-        && collections.iter().any(|(member, _)| {
-            names::is_one_puzzle(&member.name())
-                || (!member.has_objects_with_puzzles() && names::mentions_answer(&member.name()))
-                || collections
-                    .iter()
-                    .any(|(other, _)| other.key != member.key && member.solves(other))
-        });
-    if first.typical().kind == Kind::Element || (!are_tied && beside.is_empty() && names.is_none())
-    {
+    let is_tied = |member: &Member<'_, '_>| {
+        let has_answers = !member.has_objects_with_puzzles()
+            && (!member.has_puzzle() || member.typical().full_grid().is_some());
+        names::is_one_puzzle(&member.name())
+            || (has_answers && names::mentions_answer(&member.name()))
+            || all().any(|other| other.key != member.key && member.answers(other))
+    };
+    // A short list may be as long as another by chance.
+    let is_shared = |it: &&Member<'_, '_>| {
+        all().all(|own| own.typical().length == it.typical().length && own.typical().length > 8)
+    };
+    let are_columns = match collections.len() {
+        1 => !beside.is_empty() || names.is_some(),
+        _ => all().any(is_tied) || beside.iter().any(is_shared),
+    };
+    if first.typical().kind == Kind::Element || !are_columns {
         return None;
     }
     let header = names.iter().flat_map(|it| &it.typical().children).map(|name| name.text.to_vec());
@@ -305,25 +311,28 @@ impl<'n, 'a> Member<'n, 'a> {
         let mut keys = own.children.iter().filter_map(|it| it.key).filter(|key| !key.is_empty());
         self.is_namesake(model)
             || own.kind == Kind::Null
-            || (own.kind == other.kind && keys.any(is_shared))
+            || (own.kind == other.kind && (own.kind == Kind::Scalar || keys.any(is_shared)))
     }
 
-    /// Whether it has only full grids, which go with the puzzles or full grids of another collection.
-    fn solves(&self, other: &Self) -> bool {
+    /// Whether its grids are solutions of another collection's puzzles, attempts at them, or further samples.
+    fn answers(&self, other: &Self) -> bool {
         let grids = |member: &Self| -> Vec<Option<Puzzle>> {
             let entries = member.typical().children.iter().take(MOST_COMPARED);
             let first = |entry: &Node<'_>| entry.find(&|it| it.look().is_sound())?.look().grid();
             entries.map(first).collect()
         };
         let (own, others) = (grids(self), grids(other));
-        let is_about = |(at, full): (usize, &Option<Puzzle>)| {
-            let goes_with = |(place, grid): (usize, &Option<Puzzle>)| match full.zip(*grid) {
-                Some((full, grid)) if grid.is_full() => place == at && !are_unrelated(&full, &grid),
-                pair => pair.is_some_and(|(full, puzzle)| extends(&full, &puzzle)),
-            };
-            others.iter().enumerate().any(goes_with)
+        let has_puzzle = self.has_puzzle();
+        let goes_with = |own: &Puzzle, other: &Puzzle, is_same_row: bool| match other.is_full() {
+            true => is_same_row && !has_puzzle && !are_unrelated(own, other),
+            false => (is_same_row || !has_puzzle) && own != other && extends(own, other),
         };
-        !self.has_puzzle() && own.iter().enumerate().any(is_about)
+        let placed = |grids: &[Option<Puzzle>]| {
+            Vec::from_iter((0..).zip(grids).filter_map(|(at, it)| Some((at, (*it)?))))
+        };
+        let (own, others): (Vec<(usize, _)>, _) = (placed(&own), placed(&others));
+        own.iter()
+            .any(|(at, own)| others.iter().any(|(place, other)| goes_with(own, other, at == place)))
     }
 }
 
