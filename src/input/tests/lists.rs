@@ -271,8 +271,10 @@ fn deep_nesting_takes_little_time() {
     let start = std::time::Instant::now();
     let forks = format!(r#"{{"a": {list}, "b": "#).repeat(60) + &list + &"}".repeat(60);
     let read = read_all(forks.as_bytes(), &Request::default(), 1 << 18);
-    // No one route leads to all of these, so the reading must stop rather than lose some.
-    assert!(format!("{:?}", read.map(|seen| seen.len())).contains("--column"));
+    // No one route leads to all of these, so they must not pass for a sound file.
+    let is_invalid =
+        |seen: &crate::input::invariants::Seen| matches!(seen.content, Content::Invalid(_));
+    assert!(read.unwrap().iter().any(is_invalid));
     assert!(start.elapsed().as_secs() < 20);
 }
 
