@@ -117,10 +117,9 @@ fn sign_of(column: &Column, is_likely: bool, puzzles: Option<&Column>, role: Rol
         Some(Sign::Answers)
     } else {
         // A data set has single words for its own ends, such as the name of a collection.
-        let is_attempt =
-            column.unsolved + column.damaged + column.sentences + column.failures + column.verdicts
-                > 0
-                || (role == Role::Answers && has_text);
+        let is_attempt = column.unsolved + column.sentences + column.failures + column.verdicts > 0
+            || column.damaged * 2 > column.values
+            || (role == Role::Answers && has_text);
         is_attempt.then_some(Sign::Words)
     }
 }
