@@ -90,7 +90,7 @@ impl Delimited {
             let (before, last) = field.split_at(field.len().checked_sub(CELLS)?);
             let is_joined =
                 before.last().is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'.');
-            puzzle(last).filter(|grid| is_joined && grid.clues() > 0)
+            is_joined.then(|| puzzle(last)).flatten().filter(|grid| grid.clues() > 0)
         };
         let follows_puzzle = |field: &[u8]| {
             let before = &row[..span_in(row, field).end - CELLS];
