@@ -31,7 +31,7 @@ def as_list(part: Any) -> list[Any]:
     if _package(part) == "pyarrow" and str(getattr(part, "type", "")).endswith("string"):
         # Several times as fast as `to_pylist`.
         part = part.to_numpy(zero_copy_only=False)
-    for method in ("to_pylist", "to_list", "tolist"):
+    for method in ("to_pylist", "tolist", "to_list"):
         if hasattr(part, method):
             part = getattr(part, method)()
             break

@@ -50,7 +50,7 @@ def test_calls_from_several_threads_share_their_input():
 
 
 def test_other_threads_run_meanwhile():
-    puzzles, ticks = array_of(sample("hard") * 40), 0
+    puzzles, ticks = array_of(sample("hard") * 1000), 0
     solver = threading.Thread(target=lanedoku.solve, args=(puzzles,), kwargs={"threads": 1})
     solver.start()
     while solver.is_alive():
