@@ -247,6 +247,7 @@ fn collections_are_columns_or_follow_each_other() {
             y[0],
             list(&puzzles[2..])
         ),
+        format!(r#"{{"id": [1, 2], "a": {}, "b": {}}}"#, list(&puzzles[..2]), x[1]),
         format!(r#"{{"example": "{}", "puzzles": {}}}"#, puzzles[4], x[0]),
     ] {
         assert!(refusal(&text).contains("name the field to read with --column"), "{text}");

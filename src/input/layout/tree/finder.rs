@@ -221,10 +221,9 @@ fn columns(
             || (has_answers && names::mentions_answer(&member.name()))
             || all().any(|other| other.key != member.key && member.answers(other))
     };
-    // A short list may be as long as another by chance.
-    let is_shared = |it: &&Member<'_, '_>| {
-        all().all(|own| own.typical().length == it.typical().length && own.typical().length > 8)
-    };
+    // A list that is as long as all of them would be lost if they followed each other.
+    let is_shared =
+        |it: &&Member<'_, '_>| all().all(|own| own.typical().length == it.typical().length);
     let are_columns = match collections.len() {
         1 => !beside.is_empty() || names.is_some(),
         _ => all().any(is_tied) || beside.iter().any(is_shared),
