@@ -16,23 +16,12 @@ pub enum Given {
     Marks(Box<PencilMarks>),
 }
 
-impl Given {
-    pub(crate) fn into_grid(self) -> Option<Puzzle> {
-        match self {
-            Self::Grid(grid) => Some(grid),
-            Self::Marks(_) => None,
-        }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Content {
     /// A record whose puzzle is the batch's next.
     Sound,
-    /// A record that is not a puzzle, and why.
+    /// A record that is not a puzzle, and why. In an answer file, that is no fault.
     Invalid(Box<str>),
-    /// A record of an answer file.
-    Answer,
     Header,
     /// A comment, title or count.
     Note,
@@ -116,10 +105,6 @@ pub struct Batch {
     pub claims: Vec<Claim>,
     /// In the order of their records.
     pub further_claims: Vec<FurtherClaim>,
-    /// In an answer file: the puzzle that a record carries, with the record's place.
-    pub own_puzzles: Vec<(usize, Puzzle)>,
-    /// In an answer file: its blank lines, counted as an entry's line is.
-    pub blank_lines: Vec<u64>,
     /// Whether it has its file's header, and not just a repeat of it.
     pub has_header: bool,
     pub text: Text,

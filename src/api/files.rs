@@ -144,13 +144,12 @@ impl Records {
                     Err(Damage(format!("{}: {cause}", origin.place(line)?)))
                 }
                 (_, None) => continue,
-                (_, Some(at)) if origin.plan.has_marks => {
+                (_, Some(at)) if origin.plan.has_marks() => {
                     Ok(Given::Marks(Box::new(PencilMarks(batch.marks[at]))))
                 }
                 (_, Some(at)) => Ok(Given::Grid(batch.puzzles[at])),
             };
-            let claim =
-                origin.plan.answers_in.as_ref().map(|_| claims.next().unwrap_or(Claim::Missing));
+            let claim = origin.plan.answers_in().map(|_| claims.next().unwrap_or(Claim::Missing));
             if claim.as_ref().is_some_and(is_damaged_solution) {
                 self.asides.count(Aside::DamagedSolution, 1, line);
             }

@@ -56,7 +56,7 @@ pub fn cases(
 }
 
 fn has_tests(plan: &Plan) -> bool {
-    plan.fields.names.iter().any(|name| name == TESTS)
+    plan.field_names.iter().any(|name| name == TESTS)
 }
 
 /// Only a regular file can be looked at beforehand.

@@ -42,13 +42,15 @@ impl Scorecard {
         console: &mut Console,
     ) -> Result<()> {
         let (score, plan) = (&self.score, self.checked.as_ref().map(|origin| &origin.plan));
-        let fields = score.by_field(plan.map_or(&[], |plan| &plan.answer_fields));
+        let names = plan.iter().flat_map(|plan| &plan.answers).map(|field| field.name.clone());
+        let names = Vec::from_iter(names);
+        let fields = score.by_field(&names);
         console.has_failed_record = score.answers.wrong() > 0;
         offset_notes(score).for_each(|note| console.say(note));
-        let checked = match (answer_source, plan.and_then(|plan| plan.answers_in.as_deref())) {
+        let checked = match (answer_source, plan.and_then(|plan| plan.answers_in())) {
             (Some(source), Some(place)) => format!("answers in {place} of {source}"),
             (Some(source), None) => format!("answers in {source}, each record as a whole"),
-            (None, Some(place)) if plan.is_some_and(|it| !it.checks_truth) => {
+            (None, Some(place)) if plan.is_some_and(|it| !it.checks_truth()) => {
                 format!("answers in {place}")
             }
             (None, place) => format!("solutions in {}", place.unwrap_or("no field")),

@@ -192,7 +192,7 @@ impl Arguments {
     fn refuse_late_answers(&self, report: &Report) -> Result<()> {
         let Origin { source, plan, .. } = &*report.origin;
         match report.asides.unread_answers() {
-            Some(field) if plan.checks_truth && self.answer_column.is_none() => bail!(
+            Some(field) if plan.checks_truth() && self.answer_column.is_none() => bail!(
                 "{source}: later rows have answers in {field} too; name the field to score with --answer-column"
             ),
             _ => Ok(()),

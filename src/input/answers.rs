@@ -11,11 +11,11 @@ use anyhow::{Result, bail, ensure};
 use super::asides::Asides;
 use super::cells::{claim_of, is_comment};
 use super::chunk::Origin;
-use super::clues::is_about;
 use super::inputs::{Inputs, ReadOptions};
 use super::names;
-use super::request::Role;
-use super::rows::Framing;
+use super::pairing::{is_about, place_of};
+use super::request::{Request, Role};
+use super::rows::{Framing, Place};
 use super::source::Source;
 use super::syntax::text::{is_count, is_separator, mostly, trim};
 use crate::puzzle::Puzzle;
@@ -70,8 +70,9 @@ pub struct AnswerFile {
 
 impl AnswerFile {
     pub fn open(source: &Source, mut options: ReadOptions) -> Result<Self> {
-        (options.request.role, options.request.column, options.request.layout) =
-            (Role::Answers, None, None);
+        let (role, scores_fields) = (Role::Answers, true);
+        options.request =
+            Request { role, scores_fields, column: None, layout: None, ..options.request };
         Ok(Self {
             source: source.clone(),
             chunks: Inputs::new(vec![source.clone()], options, 1)?,
@@ -94,79 +95,65 @@ impl AnswerFile {
         {
             let (origin, batch) = chunk.parse()?;
             self.asides.add(&Asides::of(&batch));
-            self.queue(batch, origin.plan.framing);
+            self.queue(batch, origin.plan.table.framing);
             self.origin = Some(origin);
         }
         Ok(())
     }
 
     fn queue(&mut self, mut batch: Batch, framing: Framing) {
-        let mut claims = batch.take_answers().enumerate();
-        let mut own_puzzles = batch.own_puzzles.iter().peekable();
-        let mut blank_lines = batch.blank_lines.iter().peekable();
-        let alone = |first| Answers { first, further: Vec::new() };
-        let blank = |line: &u64| {
-            let (line, claims) = (batch.first_line + line, alone(Claim::Missing));
-            Answer { line, claims, kind: Kind::Blank, text: Vec::new(), own_puzzle: None }
-        };
-        for entry in &batch.entries {
-            self.answers.extend(
-                std::iter::from_fn(|| blank_lines.next_if(|&&it| it < entry.line)).map(blank),
-            );
+        let mut all_claims = batch.take_answers();
+        for (entry, place) in batch.indexed() {
             let (line, text) = (batch.line_of(entry), batch.text_of(entry));
-            let (claims, own_puzzle) = match entry.is_record().then(|| claims.next()).flatten() {
-                Some((record, claims)) => {
-                    (claims, own_puzzles.next_if(|(at, _)| *at == record).map(|it| it.1))
-                }
+            let claims = match entry.is_record().then(|| all_claims.next()).flatten() {
+                Some(claims) => claims,
                 // In quotes it is no comment, but a reply that starts with a heading.
                 None if is_comment(text) && !text.starts_with(b"\"") => continue,
-                None => (alone(claim_of(text)), None),
+                None => Answers { first: claim_of(text), further: Vec::new() },
             };
-            let kind = self.kind_of(&entry.content, text, line, &claims.first, framing);
+            let own_puzzle = place.and_then(|at| batch.puzzles.get(at)).filter(|it| !it.is_full());
+            let kind = self.kind_of(&entry.content, Place::on(line, text), &claims.first, framing);
             self.has_legible_answer |= claims.first.is_legible();
             let text = if claims.first.grid().is_some() { Vec::new() } else { text.to_vec() };
-            self.answers.push_back(Answer { line, claims, kind, text, own_puzzle });
+            self.answers.push_back(Answer {
+                line,
+                claims,
+                kind,
+                text,
+                own_puzzle: own_puzzle.copied(),
+            });
         }
-        self.answers.extend(blank_lines.map(blank));
     }
 
     fn kind_of(
         &self,
         content: &Content,
-        text: &[u8],
-        line: u64,
+        place: Place<'_>,
         claim: &Claim,
         framing: Framing,
     ) -> Kind {
-        let has_digit = || text.iter().any(u8::is_ascii_digit);
+        let Place { line, text, .. } = place;
         let is_named = || names::mentions_answer(text) || names::mentions_puzzle(text);
-        let last = self.answers.back();
+        let may_be_header = || {
+            matches!(framing, Framing::Fields(_))
+                && !text.iter().any(u8::is_ascii_digit)
+                && (is_named() || !self.has_legible_answer)
+        };
+        // `0` could be a count of solutions.
+        let is_preamble =
+            || (is_count(trim(text)) && trim(text) != b"0") || text.starts_with(b"sep=");
+        // Between grids, one answer may take several lines.
+        let goes_on =
+            || self.answers.back().is_some_and(|it| it.kind != Kind::Sure && it.line + 1 == line);
         match content {
             Content::Header => Kind::Heading,
             _ if claim.is_legible() => Kind::Sure,
-            // Such as a second header.
-            Content::Answer
-                if matches!(framing, Framing::Fields(_))
-                    && !has_digit()
-                    && (is_named() || !self.has_legible_answer) =>
-            {
-                Kind::Words
-            }
-            Content::Answer => Kind::Sure,
-            // `0` could be a count of solutions.
-            _ if line == 1
-                && ((is_count(trim(text)) && trim(text) != b"0") || text.starts_with(b"sep=")) =>
-            {
-                Kind::Heading
-            }
-            _ if framing.is_by_line() => Kind::Words,
-            // Between grids, one answer may take several lines.
-            _ if is_named()
-                || last.is_some_and(|it| it.kind != Kind::Sure && it.line + 1 == line) =>
-            {
-                Kind::Heading
-            }
-            _ => Kind::Words,
+            Content::Note if text.is_empty() => Kind::Blank,
+            Content::Note if line == 1 && is_preamble() => Kind::Heading,
+            Content::Note if !framing.is_by_line() && (is_named() || goes_on()) => Kind::Heading,
+            Content::Note => Kind::Words,
+            _ if may_be_header() => Kind::Words,
+            _ => Kind::Sure,
         }
     }
 
@@ -223,15 +210,9 @@ impl AnswerFile {
                 continue;
             }
             if let Some(grid) = answer.own_puzzle.as_ref().or(answer.claims.first.grid()) {
-                let fits = |taken: &usize| {
-                    puzzles
-                        .get(sure + taken)
-                        .copied()
-                        .flatten()
-                        .is_some_and(|it| is_about(grid, it))
-                };
-                if let Some(taken) = [likely].into_iter().chain(0..=at - sure).find(fits) {
-                    return Some((at, taken));
+                let places = [sure + likely].into_iter().chain(sure..=at);
+                if let Some(place) = place_of(grid, puzzles, places) {
+                    return Some((at, place - sure));
                 }
                 misfits = Some(misfits + 1).filter(|&count| count < MOST_MISFITS)?;
             }
@@ -249,7 +230,7 @@ impl AnswerFile {
                 are_blank.len() > 3 && mostly(are_blank.array_windows(), |[a, b]| a != b);
             !is_spaced
         });
-        let is_by_line = self.origin.as_ref().is_some_and(|it| it.plan.framing.is_by_line());
+        let is_by_line = self.origin.as_ref().is_some_and(|it| it.plan.table.framing.is_by_line());
         let words = is_by_line || self.titles_are_answers;
         move |kind| match kind {
             Kind::Heading => false,

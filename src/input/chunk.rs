@@ -16,7 +16,7 @@ pub struct Origin {
     pub source: Source,
     /// Its place among the run's inputs.
     pub index: usize,
-    pub plan: Plan,
+    pub plan: Arc<Plan>,
     /// For a shard, the last header of the inputs before it.
     pub header_before: Vec<u8>,
     /// What a shard passed over in it.
@@ -25,7 +25,7 @@ pub struct Origin {
 }
 
 impl Origin {
-    pub fn new(source: Source, index: usize, plan: Plan) -> Self {
+    pub fn new(source: Source, index: usize, plan: Arc<Plan>) -> Self {
         Self {
             source,
             index,

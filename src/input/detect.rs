@@ -40,20 +40,18 @@ const ENOUGH_RECORDS: usize = 8;
 
 pub fn detect(input: &mut Opened, request: &Request) -> Result<Plan> {
     let (table, survey) = find_table(input, request)?;
-    let plan = plan_for(&table, &survey, request)?;
-    // Where a row is put together to be written back, its solution must be read too.
-    let has_rows = plan.framing.is_by_line() || plan.framing == Framing::Packed;
-    if request.keeps_rows && request.role == Role::Puzzles && plan.answers_in.is_some() && !has_rows
-    {
-        return plan_for(&table, &survey, &Request { role: Role::Pairs, ..request.clone() });
-    }
-    Ok(plan)
-}
-
-fn plan_for(table: &Table, survey: &Survey, request: &Request) -> Result<Plan> {
-    match Plan::new(table, survey, request) {
-        Err(_) if request.may_lack_choice => Plan::new(table, survey, &request.without_choices()),
+    let plan_for = |request: &Request| match Plan::new(&table, &survey, request) {
+        Err(_) if request.may_lack_choice => Plan::new(&table, &survey, &request.without_choices()),
         plan => plan,
+    };
+    let plan = plan_for(request)?;
+    // Where a row is put together to be written back, its solution must be read too.
+    let has_rows = table.framing.is_by_line() || table.framing == Framing::Packed;
+    match request.keeps_rows && request.role == Role::Puzzles && !has_rows {
+        true if plan.answers_in().is_some() => {
+            plan_for(&Request { role: Role::Pairs, ..request.clone() })
+        }
+        _ => Ok(plan),
     }
 }
 
@@ -82,8 +80,8 @@ pub fn find_table(input: &mut Opened, request: &Request) -> Result<(Table, Surve
             names: names.clone().collect(),
             has_tokens: request.has_tokens,
         };
-        let (mut rejected, is_short) = (Vec::new(), lines(&sample).nth(ENOUGH_RECORDS).is_none());
-        let found = first_fit(&mut probe, request, !is_last && is_short, &mut rejected)?;
+        let is_short = lines(&sample).nth(ENOUGH_RECORDS).is_none();
+        let found = first_fit(&mut probe, request, !is_last && is_short)?;
         // Full grids alone may be the solutions of puzzles that are missing so far.
         let count =
             if request.role == Role::Answers { Survey::sound_boards } else { Survey::puzzles };
@@ -92,12 +90,12 @@ pub fn find_table(input: &mut Opened, request: &Request) -> Result<(Table, Surve
                 if is_last || table.needs_all || count(&survey) >= ENOUGH_RECORDS =>
             {
                 if !matches!(table.framing, Framing::Cells | Framing::Packed) {
-                    refuse_foreign(&sample, &survey, &rejected, request)?;
+                    refuse_foreign(&sample, &survey, request)?;
                 }
                 return Ok((table, survey));
             }
             None if is_last => {
-                refuse_foreign(&sample, &Survey::default(), &rejected, request)?;
+                refuse_foreign(&sample, &Survey::default(), request)?;
                 return nothing_found(&probe, request);
             }
             _ => {}
@@ -111,7 +109,6 @@ fn first_fit(
     probe: &mut Probe<'_>,
     request: &Request,
     only_binary: bool,
-    rejected: &mut Vec<Survey>,
 ) -> Result<Option<(Table, Survey)>> {
     for (name, test) in TESTS {
         let is_binary = matches!(name, "npy" | "parquet");
@@ -148,18 +145,12 @@ fn first_fit(
             );
             return Ok(Some((table, survey)));
         }
-        rejected.push(survey);
     }
     Ok(None)
 }
 
 /// Refuses text that is mostly puzzles of another kind, or would lose a part of them.
-fn refuse_foreign(
-    sample: &[u8],
-    survey: &Survey,
-    rejected: &[Survey],
-    request: &Request,
-) -> Result<()> {
+fn refuse_foreign(sample: &[u8], survey: &Survey, request: &Request) -> Result<()> {
     ensure!(
         !is_utf16(sample),
         "it seems to be UTF-16 text without a byte-order mark; save it as UTF-8"
@@ -173,17 +164,10 @@ fn refuse_foreign(
     }
     let has_digit = |line: &&[u8]| line.iter().any(u8::is_ascii_digit);
     let kinds =
-        Vec::from_iter(content_lines(sample).filter(has_digit).take(50).map(foreign::of_any_line));
+        Vec::from_iter(content_lines(sample).filter(has_digit).take(50).map(foreign::in_line));
     let is_common =
-        |kind: &_| kinds.iter().filter(|it| **it == Some(*kind)).count() * 2 >= kinds.len();
-    let in_fields = || rejected.iter().chain([survey]).find_map(Survey::foreign);
-    kinds
-        .iter()
-        .flatten()
-        .copied()
-        .find(is_common)
-        .or_else(in_fields)
-        .map_or(Ok(()), |kind| bail!(kind.refusal()))
+        |kind: &_| kinds.iter().filter(|it| **it == Some(*kind)).count() * 3 >= kinds.len();
+    kinds.iter().flatten().copied().find(is_common).map_or(Ok(()), |kind| bail!(kind.refusal()))
 }
 
 fn is_utf16(sample: &[u8]) -> bool {

@@ -1,6 +1,6 @@
 //! Cuts one input into chunks, by the plan that was frozen for it.
 
-use std::ops::{Deref, Range};
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -11,9 +11,8 @@ use super::detect::detect;
 use super::records::{Batches, Parse};
 use super::request::Request;
 use super::rows::LineError;
-use super::source::{Lease, Opened, Source, Watch};
+use super::source::{Opened, Source, Watch};
 use crate::record::Batch;
-use crate::record::Text;
 
 /// One input's chunks.
 pub trait Chunks: Send {
@@ -31,7 +30,6 @@ pub struct FileReader {
     reader: Batches,
     relay: Relay,
     watch: Option<Watch>,
-    is_mapped: bool,
     /// Where reading will end, if that is known.
     end: Option<u64>,
     /// Counts the stored bytes, if they are not the ones that are read.
@@ -57,10 +55,10 @@ impl FileReader {
         plan.description = input.wrappings.iter().map(|it| format!("{it}, ")).collect::<String>()
             + &plan.description;
         let (stored, watch) = (input.stored.clone(), input.watch.take());
-        let is_mapped = stored.as_ref().is_some_and(|stored| stored.may_map);
         let raw_bytes_read =
             (!input.wrappings.is_empty()).then(|| Arc::clone(&input.raw_bytes_read));
-        let mut reader = plan.batches(input)?;
+        let plan = Arc::new(plan);
+        let mut reader = Batches::new(&plan, input)?;
         let mut origin = Origin::new(source.clone(), index, plan);
         origin.skipped =
             range.clone().map(|range| reader.narrow(range)).transpose()?.zip(stored.clone());
@@ -71,7 +69,6 @@ impl FileReader {
             reader,
             relay: Relay::new(),
             watch,
-            is_mapped,
             end,
             raw_bytes_read,
             reported,
@@ -81,44 +78,20 @@ impl FileReader {
 
     /// Tells it the last header of the inputs before it, and leaves the one for those after it.
     pub fn pass_header(&mut self, last: &mut Vec<u8>) {
-        if let Some(origin) = Arc::get_mut(&mut self.origin).filter(|it| !it.plan.header.is_empty())
+        if let Some(origin) =
+            Arc::get_mut(&mut self.origin).filter(|it| !it.plan.table.header.is_empty())
         {
-            origin.header_before = std::mem::replace(last, origin.plan.header.clone());
+            origin.header_before = std::mem::replace(last, origin.plan.table.header.clone());
         }
     }
 
     /// Makes a piece fail if the file has changed by the time that it is parsed.
     fn watched(&self, piece: Parse) -> Parse {
         let Some(watch) = self.watch.clone() else { return piece };
-        let lease = self
-            .is_mapped
-            .then(|| Lease { source: self.origin.source.clone(), watch: watch.clone() });
         Box::new(move || {
             let batch = piece();
-            watch.check().map_err(LineError::here)?;
-            let mut batch = batch?;
-            batch.text = match (batch.text, lease) {
-                (Text::Shared(text), Some(_lease)) => {
-                    Text::Shared(Box::new(Leased { text, _lease }))
-                }
-                (text, _) => text,
-            };
-            Ok(batch)
+            watch.check().map_err(LineError::here).and(batch)
         })
-    }
-}
-
-/// A batch's mapped text, which is read again wherever its rows are written back.
-struct Leased {
-    text: Box<dyn Deref<Target = [u8]> + Send>,
-    _lease: Lease,
-}
-
-impl Deref for Leased {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        &self.text
     }
 }
 

@@ -35,8 +35,8 @@ pub struct Inputs {
     threads: u64,
     unopened: Range<usize>,
     reader: Option<Box<dyn Chunks>>,
-    /// The file that is being read, with its place among the inputs.
-    watch: Option<(usize, Watch)>,
+    /// The file that is being read.
+    watch: Option<Watch>,
     last_size: u64,
     references: usize,
     last_header: Vec<u8>,
@@ -115,7 +115,7 @@ impl Inputs {
             Request { may_lack_choice: true, layout: None, keeps_rows: false, ..request.clone() };
         let request = if index < self.references { &reference } else { request };
         if self.options.is_live && self.stamps[index].is_none() {
-            self.watch = source.redirected_file().map(|watch| (index, watch));
+            self.watch = source.redirected_file();
             return Ok(Box::new(LiveReader::new(source, index, request)?));
         }
         let mut input = source.open(!no_mmap)?;
@@ -123,7 +123,7 @@ impl Inputs {
         if let Some((watch, stamp)) = input.watch.as_mut().zip(self.stamps[index]) {
             watch.stamp = stamp;
         }
-        self.watch = input.watch.clone().map(|watch| (index, watch));
+        self.watch = input.watch.clone();
         let range = self.ranges.as_ref().map(|ranges| ranges[index].clone());
         let mut reader = FileReader::new(source, index, input, request, range)?;
         if self.ranges.is_some() {
@@ -144,8 +144,8 @@ impl Inputs {
     }
 
     fn end_watch(&mut self) -> Result<()> {
-        let Some((index, watch)) = self.watch.take() else { return Ok(()) };
-        watch.check().with_context(|| self.sources[index].to_string())
+        let Some(watch) = self.watch.take() else { return Ok(()) };
+        watch.check().with_context(|| watch.source.to_string())
     }
 
     fn next_chunk(&mut self) -> Result<Option<Chunk>> {

@@ -10,7 +10,7 @@ use super::detect::{bare_plan, find_table};
 use super::file::Chunks;
 use super::layout::content_lines;
 use super::names;
-use super::records::Plan;
+use super::records::{Batches, Plan};
 use super::request::{Request, Role};
 use super::rows::Framing;
 use super::source::{Opened, Source, Stream, Wrapping};
@@ -25,9 +25,9 @@ pub struct LiveReader {
     /// Until a sound record shows the layout, its plan is for bare lines.
     origin: Arc<Origin>,
     is_frozen: bool,
-    /// A header, which waits for that record, and how many lines have come since.
+    /// A header, which waits for that record.
     header: Vec<u8>,
-    lines_since_header: u64,
+    /// The next line, from 0.
     line: u64,
 }
 
@@ -37,11 +37,10 @@ impl LiveReader {
             stream: BufReader::with_capacity(64 << 10, source.stream()?),
             request: request.clone(),
             relay: Relay::new(),
-            origin: Arc::new(Origin::new(source.clone(), index, bare_plan(request)?)),
+            origin: Arc::new(Origin::new(source.clone(), index, bare_plan(request)?.into())),
             is_frozen: false,
             header: Vec::new(),
-            lines_since_header: 0,
-            line: 1,
+            line: 0,
         })
     }
 
@@ -59,7 +58,7 @@ impl LiveReader {
     }
 
     /// The plan for a first sound record, under the header.
-    fn plan_for(&self, line: &[u8]) -> Result<Option<Plan>> {
+    fn plan_for(&self, line: &[u8]) -> Result<Option<Arc<Plan>>> {
         // A second copy of the line shows that it is one record of many.
         let sample = [&self.header, line, b"\n", line].concat();
         let found = find_table(&mut Opened::of_piece(sample, 0), &self.request).ok();
@@ -68,78 +67,60 @@ impl LiveReader {
         };
         // A reply without a grid must not be read with the fields beside it.
         let has_fields = table.framing == Framing::JsonLines || !self.header.is_empty();
-        let plan = Plan::new(&table, &survey, &self.request);
+        let plan = Plan::new(&table, &survey, &self.request).map(Arc::new);
         Ok(match self.request.role {
             Role::Answers if survey.sound_boards() > 0 => Some(plan?),
-            Role::Answers => plan.ok().filter(|plan| has_fields && plan.answers_in.is_some()),
+            Role::Answers => plan.ok().filter(|plan| has_fields && plan.answers_in().is_some()),
             _ if survey.puzzles() > 0 => Some(plan?),
             _ => plan.ok().filter(|plan| {
-                plan.read_lines([&self.header, line].concat(), 0).is_ok_and(|it| it.sound() > 0)
+                Batches::of_lines(plan, [&self.header, line].concat(), 0)
+                    .is_ok_and(|it| it.sound() > 0)
             }),
         })
     }
 
-    /// While a header waits, the lines after it are handed on, and still count from its line.
-    fn under_header(&mut self, mut batch: Batch) -> Batch {
-        if !self.header.is_empty() {
-            let lines = batch.entries.iter_mut().map(|entry| &mut entry.line);
-            for line in lines.chain(batch.asides.iter_mut().map(|(_, line)| line)) {
-                *line += 1 + self.lines_since_header;
-            }
-            self.lines_since_header += std::mem::take(&mut batch.lines);
+    /// The next batch, with the line that it starts on.
+    fn batch(&mut self, size: usize) -> Result<Option<(Batch, u64)>> {
+        let mut text = self.lines(if self.is_frozen { size } else { 0 })?;
+        let (mut first_line, position) = (self.line, if self.is_frozen { u64::MAX / 2 } else { 0 });
+        if text.is_empty() {
+            return Ok(None);
         }
-        batch
+        ensure!(
+            first_line > 0 || Wrapping::of(&text)?.is_none(),
+            "--line-buffered reads only plain text"
+        );
+        self.line += count_line_ends(&text);
+        let line = content_lines(&text).next().filter(|_| !self.is_frozen);
+        if let Some(plan) = line.map(|_| self.plan_for(&text)).transpose()?.flatten() {
+            first_line -= count_line_ends(&self.header);
+            text = [std::mem::take(&mut self.header), text].concat();
+            self.origin =
+                Arc::new(Origin::new(self.origin.source.clone(), self.origin.index, plan));
+            self.is_frozen = true;
+        } else if first_line == 0 && self.line == 1 && line.is_some_and(is_header) {
+            self.header = text;
+            return self.batch(size);
+        }
+        // Any other line is a record, since its sender waits for an answer.
+        Ok(Some((Batches::of_lines(&self.origin.plan, text, position)?, first_line)))
     }
+}
 
-    fn batch(&mut self, size: usize) -> Result<Option<Batch>> {
-        loop {
-            let text = self.lines(if self.is_frozen { size } else { 0 })?;
-            if text.is_empty() {
-                return Ok(None);
-            }
-            ensure!(
-                self.line > 1 || Wrapping::of(&text)?.is_none(),
-                "--line-buffered reads only plain text"
-            );
-            self.line += count_line_ends(&text);
-            if self.is_frozen {
-                return self.origin.plan.read_lines(text, u64::MAX / 2).map(Some);
-            }
-            let Some(line) = content_lines(&text).next() else {
-                let batch = self.origin.plan.read_lines(text, 0)?;
-                return Ok(Some(self.under_header(batch)));
-            };
-            if let Some(plan) = self.plan_for(&text)? {
-                let mut batch =
-                    plan.read_lines([std::mem::take(&mut self.header), text].concat(), 0)?;
-                let lines = batch.entries.iter_mut().map(|entry| &mut entry.line);
-                for line in lines.chain([&mut batch.lines]).filter(|line| **line > 0) {
-                    *line += self.lines_since_header;
-                }
-                self.origin =
-                    Arc::new(Origin::new(self.origin.source.clone(), self.origin.index, plan));
-                self.is_frozen = true;
-                return Ok(Some(batch));
-            }
-            let is_name = |field: &[u8]| names::is_known(unwrapped(field));
-            if self.line == 2
-                && !trim(line).starts_with(b"{")
-                && line.split(|&it| is_separator(it) && it != b' ').any(is_name)
-            {
-                self.header = text;
-                continue;
-            }
-            // Any other line is a record, since its sender waits for an answer.
-            let batch = self.origin.plan.read_lines(text, 0)?;
-            return Ok(Some(self.under_header(batch)));
-        }
-    }
+fn is_header(line: &[u8]) -> bool {
+    let mut fields = line.split(|&it| is_separator(it) && it != b' ');
+    !trim(line).starts_with(b"{") && fields.any(|field| names::is_known(unwrapped(field)))
 }
 
 impl Chunks for LiveReader {
     fn next(&mut self, size: usize) -> Result<Option<Chunk>> {
-        let line = self.line;
+        let line = self.line + 1;
         let batch = self.batch(size).with_context(|| format!("{}:{line}", self.origin.source))?;
-        Ok(batch.map(|batch| self.relay.chunk(Arc::clone(&self.origin), Box::new(|| Ok(batch)), 0)))
+        let Some((mut batch, first_line)) = batch else { return Ok(None) };
+        // A header comes out of its turn, so all lines count from the start of the input.
+        let lines = batch.entries.iter_mut().map(|entry| &mut entry.line);
+        lines.chain(batch.asides.iter_mut().map(|it| &mut it.1)).for_each(|it| *it += first_line);
+        batch.lines = 0;
+        Ok(Some(self.relay.chunk(Arc::clone(&self.origin), Box::new(|| Ok(batch)), 0)))
     }
 }

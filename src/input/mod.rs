@@ -8,8 +8,8 @@ mod source;
 mod syntax;
 
 mod cells;
-mod clues;
 mod names;
+mod pairing;
 mod request;
 
 mod rows;
@@ -37,9 +37,9 @@ pub use answers::AnswerFile;
 pub use asides::Asides;
 pub use cells::{Board, Cell, Fit, Reader as CellReader, Spelling, Value};
 pub use chunk::{Chunk, Origin};
-pub use clues::{extends, is_about};
 pub use detect::LAYOUTS;
 pub use inputs::{Inputs, ReadOptions, USUAL_CHUNK};
+pub use pairing::{extends, is_about};
 pub use records::Plan;
 pub use request::{Choice, Request, Role};
 pub use rows::Framing;

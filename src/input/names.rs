@@ -65,11 +65,6 @@ pub fn ends_in_answer(name: &[u8]) -> bool {
     is_solution(last) || is_one_of(last, PREDICTION)
 }
 
-/// Such as `prediction`, or a field inside `response`.
-pub fn is_prediction(name: &[u8]) -> bool {
-    name.split(|&byte| byte == b'.').any(|part| is_one_of(part, PREDICTION))
-}
-
 pub fn mentions_prediction(name: &[u8]) -> bool {
     (has_word_of(name, PREDICTION) || has_word_of(name, PRODUCT)) && !has_word_of(name, REFERENCE)
 }

@@ -4,6 +4,8 @@ use std::fmt;
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 
+use super::syntax::path;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Role {
     #[default]
@@ -29,6 +31,26 @@ impl FromStr for Choice {
             Ok(number) => NonZeroUsize::new(number).map(Self::Number).ok_or("columns count from 1"),
             Err(_) => Ok(Self::Name(text.into())),
         }
+    }
+}
+
+impl Choice {
+    /// The user's own pattern for the path of the chosen field, or else that path.
+    pub fn pattern_for(&self, path: &[u8]) -> Vec<u8> {
+        match self {
+            Self::Name(name) if path::matches(name.as_bytes(), path) => name.as_bytes().to_vec(),
+            _ => path.to_vec(),
+        }
+    }
+
+    /// What is left of it after the `keys` that it starts with, if anything.
+    fn within(&self, keys: &[Vec<u8>]) -> Option<Self> {
+        let Self::Name(name) = self else { return Some(self.clone()) };
+        let is_outer = |&(at, step): &(usize, &str)| {
+            keys.iter().any(|key| key == step.as_bytes()) || (at > 0 && step == "*")
+        };
+        let rest = name.split('.').enumerate().skip_while(is_outer).map(|(_, step)| step);
+        Some(Vec::from_iter(rest).join(".")).filter(|rest| !rest.is_empty()).map(Self::Name)
     }
 }
 
@@ -61,6 +83,13 @@ pub struct Request {
 }
 
 impl Request {
+    /// The same request, for rows that lie under these keys.
+    pub fn within(&self, keys: &[Vec<u8>]) -> Self {
+        let [column, answer_column] = [&self.column, &self.answer_column]
+            .map(|it| it.as_ref().and_then(|it| it.within(keys)));
+        Self { column, answer_column, ..self.clone() }
+    }
+
     /// The same request, with the fields left to detection.
     pub fn without_choices(&self) -> Self {
         Self { column: None, answer_column: None, ..self.clone() }

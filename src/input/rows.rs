@@ -9,13 +9,22 @@ use anyhow::Result;
 
 use super::cells::{self, Board, Value};
 use super::source::{Bytes, Opened};
-use super::syntax::path::Path;
+use super::syntax::path::{self, Path};
 use crate::packed;
 use crate::record::{Batch, Text};
 
 pub trait Row {
     /// Visits each field, with its name added to `path`.
     fn walk(&self, path: &mut Path, visitor: &mut dyn Visitor);
+}
+
+impl dyn Row + '_ {
+    pub fn has_field(&self, test: impl Fn(&[u8], Value<'_>) -> bool) -> bool {
+        let mut found = false;
+        let mut visitor = |path: &[u8], value: Value<'_>| found = found || test(path, value);
+        self.walk(&mut Path::default(), &mut visitor);
+        found
+    }
 }
 
 /// A row that is one field, with no name.
@@ -36,6 +45,12 @@ pub trait Visitor {
     /// Whether a list or object that is too short for a board is of interest.
     fn wants_everything(&self) -> bool {
         false
+    }
+}
+
+impl<F: FnMut(&[u8], Value<'_>)> Visitor for F {
+    fn field(&mut self, path: &[u8], value: Value<'_>) {
+        self(path, value);
     }
 }
 
@@ -76,8 +91,13 @@ pub trait Sink {
 
     fn between(&mut self, place: Place<'_>, kind: Between);
 
-    /// A value of a document that lies in none of its rows.
-    fn outside(&mut self, _line: u64, _name: &[u8], _value: &dyn Row) {}
+    /// A member of a document that lies in none of its rows.
+    fn outside(&mut self, _line: u64, _key: &[u8], _value: &dyn Row) {}
+
+    /// Whether it wants no more rows.
+    fn has_enough(&self) -> bool {
+        false
+    }
 
     /// The first rows come again, with other fields.
     fn rewind(&mut self) {}
@@ -88,13 +108,15 @@ pub trait Sink {
     }
 }
 
-/// The rows that need no looking at: those with 81 digits and dots in one field, and no room for
-/// another board.
+/// The rows that need no looking at: those with 81 digits and dots in each field that is read, and
+/// no room for another board.
 pub struct Shortcut {
-    pub column: usize,
+    pub puzzle: Option<usize>,
+    pub answer: Option<usize>,
     /// Fields that may hold a board all the same.
     pub ignored: Vec<usize>,
-    pub takes_full_grids: bool,
+    /// Whether a row is a board and nothing else.
+    pub is_bare: bool,
 }
 
 /// The fields that will be used, for layouts that can leave out the others.
@@ -102,8 +124,9 @@ pub struct Shortcut {
 pub struct Wanted {
     /// The paths that are read. The first has a value for every row.
     pub read: Vec<Vec<u8>>,
-    /// The paths that need not be searched for boards, unless none needs to be.
-    pub ignored: Option<Vec<Vec<u8>>>,
+    /// Whether the other fields are searched for boards, and the paths of those that need not be.
+    pub searches: bool,
+    pub ignored: Vec<Vec<u8>>,
     /// Whether a name or a choice leaves no doubt of the first path.
     pub is_certain: bool,
     /// Whether rows are to be written back.
@@ -144,7 +167,9 @@ pub enum Rows {
 impl Rows {
     fn drain(mut self, sink: &mut dyn Sink) -> Result<(), LineError> {
         match &mut self {
-            Self::InOrder(scanner, bytes) => while scanner.step(bytes, sink)? {},
+            Self::InOrder(scanner, bytes) => {
+                while !sink.has_enough() && scanner.step(bytes, sink)? {}
+            }
             Self::InPieces(cutter) => {
                 while let Some(piece) = cutter.next(EVERYTHING)? {
                     piece(sink)?;
@@ -251,6 +276,7 @@ pub struct Probe<'a> {
 }
 
 /// A file, as its layout sees it.
+#[derive(Clone)]
 pub struct Table {
     pub layout: Arc<dyn Layout>,
     pub framing: Framing,
@@ -267,6 +293,9 @@ pub struct Table {
     pub chosen_keys: Vec<Vec<u8>>,
     /// Whether its first rows may lie beyond the sample.
     pub needs_all: bool,
+    /// Whether one thread finds its rows in order, and whether they have the fields that are not read.
+    pub is_in_order: bool,
+    pub shows_all_fields: bool,
     /// Those of a Parquet file.
     pub typed_columns: Option<packed::Columns>,
 }
@@ -280,10 +309,25 @@ impl Table {
             skipped: String::new(),
             names: Vec::new(),
             header: Vec::new(),
-            describe: |_, name| super::syntax::path::describe(name),
+            describe: |_, name| path::describe(name),
             chosen_keys: Vec::new(),
             needs_all: false,
+            is_in_order: matches!(framing, Framing::Grids | Framing::Values | Framing::Document),
+            shows_all_fields: true,
             typed_columns: None,
+        }
+    }
+
+    /// A field's name, and its place in words. A field of every object in a list counts as one.
+    pub fn name_and_place(&self, path: &[u8]) -> (Vec<u8>, String) {
+        match path::position_of(path).filter(|_| !self.names.is_empty()) {
+            _ if path.is_empty() => (Vec::new(), "the text after it".into()),
+            Some(at) => {
+                // A row may be wider than its header.
+                let name = self.names.get(at).cloned().unwrap_or_default();
+                (name.clone(), (self.describe)(at, &name))
+            }
+            None => (path.to_vec(), path::describe(&path::in_any_object(path))),
         }
     }
 }

@@ -39,7 +39,7 @@ impl Job for Operating {
         let (origin, batch) = worker.clocks.reading.time(|| chunk.parse())?;
         let (operation, backend, clocks) = (&self.operation, worker.backend, worker.clocks);
         let (mut puzzles, mut parts) = clocks.solving.time(|| {
-            if !origin.plan.has_marks {
+            if !origin.plan.has_marks() {
                 return Ok((
                     Puzzles::Grids(&batch.puzzles),
                     operation.apply(backend, &batch.puzzles),

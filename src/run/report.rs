@@ -61,7 +61,7 @@ impl Report {
 }
 
 pub fn refuse_marks(origin: &Origin) -> Result<()> {
-    if origin.plan.has_marks { Err(marks_refused(origin)) } else { Ok(()) }
+    if origin.plan.has_marks() { Err(marks_refused(origin)) } else { Ok(()) }
 }
 
 pub fn marks_refused(origin: &Origin) -> anyhow::Error {

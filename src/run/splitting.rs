@@ -48,7 +48,7 @@ impl Job for Dealing {
             // An invalid row is kept, in the first part.
             let part = placement.map_or(0, |it| it.part);
             let clues = placement.and_then(|it| it.clues);
-            if let Some(clues) = clues.filter(|_| origin.plan.answers_in.is_some()) {
+            if let Some(clues) = clues.filter(|_| origin.plan.answers_in().is_some()) {
                 ambiguous.push(Ambiguous { line: batch.line_of(entry), clues, part });
             }
             let (rows, count) = &mut parts[part];

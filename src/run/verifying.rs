@@ -68,7 +68,7 @@ fn own_part(chunk: Chunk) -> Result<Part> {
     let Origin { source, plan, .. } = &*chunk.origin;
     let description = &plan.description;
     ensure!(
-        plan.answers_in.is_some() || plan.has_marks,
+        plan.answers_in().is_some() || plan.has_marks(),
         "{source}: found no solution column ({description}); name a file of answers after it, or a field with --answer-column"
     );
     Ok(Part::Own(chunk))
@@ -157,7 +157,7 @@ impl Verifying {
         (origin, batch): (&Origin, &'a Batch),
         score: &mut Score,
     ) -> (Vec<Judgement>, Vec<(usize, Marked<'a>)>) {
-        let rules = Rules { is_own: self.rules.is_own && origin.plan.checks_truth, ..self.rules };
+        let rules = Rules { is_own: self.rules.is_own && origin.plan.checks_truth(), ..self.rules };
         let puzzles: Vec<_> = batch.records().map(|(_, puzzle)| puzzle).collect();
         let (samples, others): (Vec<_>, Vec<_>) =
             batch.further_claims.iter().partition(|it| it.field == 0);

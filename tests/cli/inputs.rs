@@ -217,7 +217,7 @@ fn puzzles_among_the_nulls_of_a_column_stop_the_run() {
     let mut bonus = vec![None; 200];
     bonus[7] = Some([0, 1].map(|at| line("hard", at)));
     let columns = serde_json::json!({"puzzle": puzzles, "bonus": bonus});
-    Sandbox::new().pipe("solve", columns.to_string()).refuses("field \"bonus\"; name the field");
+    Sandbox::new().pipe("solve", columns.to_string()).refuses("field \"bonus.0\"; name the field");
     let chosen = Sandbox::new().pipe("solve --column puzzle", columns.to_string());
     assert_eq!(chosen.exits(0).lines().count(), 200);
 }

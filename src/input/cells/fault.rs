@@ -22,7 +22,7 @@ pub struct Fault {
 
 impl Fault {
     pub fn of(text: &[u8]) -> Self {
-        let foreign = foreign::of_line(text);
+        let foreign = foreign::of_text(text);
         let cause = foreign.map_or_else(|| cause(text), Foreign::cause);
         Self { cause, was_puzzle: was_puzzle(text), foreign }
     }

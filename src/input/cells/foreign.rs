@@ -2,7 +2,7 @@
 
 use super::Cell;
 use crate::input::syntax::json::unescape;
-use crate::input::syntax::text::is_separator;
+use crate::input::syntax::text::{is_digits, is_separator};
 use crate::puzzle::{CELLS, is_blank, is_cell};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,66 +70,54 @@ pub fn by_cell_count(cells: usize) -> Option<Foreign> {
     }))
 }
 
-fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    line.split(|&byte| is_separator(byte) || b"\"[]".contains(&byte)).filter(|it| !it.is_empty())
+fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let is_break = |&byte: &u8| is_separator(byte) || b"\"'[]{}\r\n".contains(&byte);
+    text.split(is_break).filter(|word| !word.is_empty())
 }
 
-/// If a line is one row of a larger grid or of boxed pencil marks: its kind, and how many rows
-/// such a grid has.
-pub fn of_row(line: &[u8]) -> Option<(Foreign, usize)> {
-    let words: Vec<_> = words(line).take(30).collect();
-    let is_symbol = |byte: &u8| is_cell(*byte) || byte.is_ascii_uppercase();
-    let is_small = |word: &&[u8]| matches!(word, [_] | [b'0'..=b'2', b'0'..=b'9']);
-    let is_marks = |word: &&[u8]| word.iter().all(u8::is_ascii_digit) && word.is_sorted();
-    let side = match words[..] {
-        _ if !words.iter().all(|word| word.iter().all(is_symbol)) => return None,
-        _ if !line.iter().any(u8::is_ascii_digit) => return None,
-        [_, _, _, _, _, _, _, _, _] if words.iter().all(is_marks) && !line.contains(&b',') => {
-            let open = words.iter().filter(|word| word.len() > 1).count();
-            return (open > 1).then_some((Foreign::Kind("boxed pencil-mark"), 9));
-        }
-        // Sixteen characters with no digit above 4 are a whole small puzzle.
-        [word] if word.iter().any(|byte| matches!(byte, b'5'..=b'9' | b'A'..=b'G')) => {
-            Some(word.len()).filter(|&side| side != 12 && word.iter().any(|&it| is_blank(it)))?
-        }
-        _ => Some(words.len()).filter(|_| words.iter().all(is_small))?,
-    };
-    by_cell_count(side * side).filter(|_| side > 9).map(|kind| (kind, side))
+/// How many cells the text has, if it is nothing else: its words if all are short, or its characters.
+fn count_cells(text: &[u8]) -> Option<usize> {
+    let is_symbol = |byte: &u8| is_cell(*byte) || (b'A'..=b'P').contains(byte);
+    let cells = || words(text).flatten();
+    (cells().all(is_symbol) && cells().any(u8::is_ascii_digit)).then_some(())?;
+    Some(if words(text).all(|word| word.len() <= 2) {
+        words(text).count()
+    } else {
+        cells().count()
+    })
 }
 
-/// The kind of puzzle that a line holds whole, if it is not ours.
-pub fn of_line(line: &[u8]) -> Option<Foreign> {
-    let has_blank = |word: &&[u8]| word.iter().any(|byte| b"0._*-".contains(byte));
-    let longest = words(line).filter(has_blank).max_by_key(|word| word.len()).unwrap_or_default();
-    let small = words(line).filter(|word| word.len() <= 2).count();
+/// The kind of puzzle that is all of some text, if it is not ours.
+pub fn of_text(text: &[u8]) -> Option<Foreign> {
+    let cells = count_cells(text)?;
     // A short piece of one of our puzzles has digits that a small one could not.
-    let fits = |cells: usize| {
-        let is_low =
-            |byte: &u8| is_cell(*byte) && usize::from(byte.saturating_sub(b'0')).pow(2) <= cells;
-        cells > CELLS || words(line).flatten().all(|byte| is_low(byte) || b"._*-".contains(byte))
-    };
-    [longest.len(), small].into_iter().filter(|&cells| fits(cells)).find_map(by_cell_count)
+    let fits =
+        |byte: &u8| !byte.is_ascii_alphanumeric() || usize::from(byte - b'0').pow(2) <= cells;
+    by_cell_count(cells).filter(|_| cells > CELLS || text.iter().all(fits))
 }
 
-/// The kind of small puzzle that a field holds, in any arrangement.
-pub fn of_field(field: &[u8]) -> Option<Foreign> {
-    let mut cells = unescape(field).0;
-    cells.retain(|&byte| !is_separator(byte) && !b"\"'[]\r\n".contains(&byte));
-    of_line(&cells).filter(|_| cells.len() < CELLS)
+/// The kind of puzzle that a line is one row of, if it is not ours.
+pub fn of_row(line: &[u8]) -> Option<Foreign> {
+    let side = count_cells(line)?;
+    let is_marks = |word: &[u8]| is_digits(word) && word.is_sorted();
+    if words(line).count() == 9 && words(line).all(is_marks) && !line.contains(&b',') {
+        let open = words(line).filter(|word| word.len() > 1).count();
+        return (open > 1).then_some(Foreign::Kind("boxed pencil-mark"));
+    }
+    // Twelve characters in one word are more likely a number.
+    let is_row = words(line).count() == side || (side != 12 && line.iter().any(|&it| is_blank(it)));
+    by_cell_count(side * side).filter(|_| is_row)
+}
+
+/// The kind of puzzle that a line has anywhere, in a file that has none of ours.
+pub fn in_line(line: &[u8]) -> Option<Foreign> {
+    let line = &unescape(line).0;
+    let mut parts = line.split(|&byte| byte == b'"').chain(words(line));
+    parts.find_map(of_text).or_else(|| of_row(line))
 }
 
 /// Whether a line is a position from HoDoKu's library, and lists candidates that are ruled out.
 pub fn has_deleted_candidates(line: &[u8]) -> bool {
     let fields = Vec::from_iter(line.splitn(6, |&byte| byte == b':'));
     matches!(fields[..], [[], [b'0'..=b'9', _, _, _, ..], _, cells, [b'1'..=b'9', ..], _] if cells.len() >= CELLS)
-}
-
-/// The kind of puzzle that a line is part or all of, in a file that has none of ours.
-pub fn of_any_line(line: &[u8]) -> Option<Foreign> {
-    let side = words(line).flatten().count();
-    let is_small_row = words(line).flatten().all(|&byte| is_cell(byte))
-        && line.iter().any(|byte| b".0".contains(byte));
-    (of_row(line).map(|(kind, _)| kind))
-        .or_else(|| of_line(line))
-        .or(by_cell_count(side * side).filter(|_| is_small_row && side < 9))
 }

@@ -187,6 +187,11 @@ impl Spelling {
             .then_some(cells)
     }
 
+    /// A stencil for the boards that are written as this one is.
+    pub fn stencil_of_board(self, field: &[u8]) -> Option<Stencil> {
+        stencil_of(field, &self.board(field).ok()?.cells)
+    }
+
     pub fn look(self, field: &[u8]) -> Look {
         if let Some(puzzle) = self.plain(self.unwrap(field)) {
             return Look::of_grid(puzzle, Fit::Exact);
@@ -213,11 +218,6 @@ pub fn glance(text: &[u8]) -> Look {
     Value::Text(text).glance().0
 }
 
-/// A stencil for the boards that are written as this list is.
-pub fn stencil_of_list(list: &[u8]) -> Option<Stencil> {
-    stencil_of(list, &Value::Bracketed(list).glance().1.board(list).ok()?.cells)
-}
-
 /// Reads the fields of one file, and learns how it writes them.
 #[derive(Clone, Default)]
 pub struct Reader {
@@ -228,10 +228,6 @@ pub struct Reader {
 impl Reader {
     pub fn new(spelling: Spelling) -> Self {
         Self { spelling, stencil: Stencil::default() }
-    }
-
-    pub fn has_common_blanks(&self) -> bool {
-        self.spelling == Spelling::Common
     }
 
     /// Every board in a field of `row`, with its place in the row.

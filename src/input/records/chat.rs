@@ -4,6 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use crate::input::cells::is_assistant;
 use crate::input::syntax::path;
+use crate::puzzle::claim::Claim;
+
+/// A claim, with the place of its field among those that hold answers.
+pub struct Said {
+    pub field: usize,
+    pub path: Vec<u8>,
+    pub claim: Claim,
+}
 
 /// The messages of a record, each with its path and whether it is the assistant's.
 #[derive(Default)]
@@ -20,30 +28,26 @@ impl Messages {
         }
     }
 
-    /// Keeps what lies in no message. Of each chat it keeps the last that lies in the assistant's
-    /// last message. Both the items and the messages must be in the order of their record.
-    pub fn keep_final<T>(&self, items: &mut Vec<(Vec<u8>, T)>) {
-        let mut last_of_chat = HashMap::new();
-        for (message, _) in self.0.iter().filter(|(_, is_assistant)| *is_assistant) {
-            last_of_chat.insert(chat_of(message), &message[..]);
+    /// Keeps what lies in no message. Of each chat and field it keeps the last claim in the assistant's
+    /// last message. Then it forgets the messages.
+    #[inline]
+    pub fn keep_final(&mut self, claims: &mut Vec<Said>) {
+        if self.0.is_empty() {
+            return;
         }
-        let all: HashSet<_> = self.0.iter().map(|(it, _)| &it[..]).collect();
-        let message_of = |path: &[u8]| {
+        let all = HashSet::<&[u8]>::from_iter(self.0.iter().map(|(it, _)| &it[..]));
+        let own = self.0.iter().filter(|(_, is_assistant)| *is_assistant);
+        let last = HashMap::<_, _>::from_iter(own.map(|(it, _)| (chat_of(it), &it[..])));
+        let mut kept = HashSet::new();
+        claims.reverse();
+        claims.retain(|Said { field, path, .. }| {
             let mut outer = memchr::memrchr_iter(b'.', path).map(|end| &path[..end]);
-            outer.find_map(|outer| all.get(outer).copied())
-        };
-        items.reverse();
-        items.retain(|(path, _)| {
-            message_of(path).is_none_or(|message| {
-                let is_last = last_of_chat.get(chat_of(message)) == Some(&message);
-                is_last && last_of_chat.remove(chat_of(message)).is_some()
+            outer.find_map(|outer| all.get(outer).copied()).is_none_or(|message| {
+                last.get(chat_of(message)) == Some(&message) && kept.insert((*field, message))
             })
         });
-        items.reverse();
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        claims.reverse();
+        self.0.clear();
     }
 }
 

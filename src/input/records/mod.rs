@@ -1,17 +1,17 @@
 //! The one step from the rows of any layout to records.
 //!
-//! A `survey` of the first rows gives a [`Plan`]: `columns` chooses the puzzle's field, and pairs the
-//! fields of answers with it. Then `selection` makes each row a record and accounts for every board in
-//! it, and `batches` gathers the records. Where a solution is a row of its own, `series` joins it on.
+//! A `survey` of the first rows gives a [`Plan`]: `choosing` finds the puzzle's field, and
+//! `answer_fields` those that go with it. Then `accounting` makes each row a record and accounts for
+//! every board in it. `batches` gathers the records, and `series` joins on solutions that are rows.
 
+mod accounting;
+mod answer_fields;
 mod batches;
 mod chat;
-mod columns;
-mod patterns;
+mod choosing;
+mod collector;
 mod plan;
-mod prediction;
-mod record;
-mod selection;
+mod replies;
 mod series;
 mod survey;
 mod tally;

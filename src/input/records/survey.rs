@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::series::{Sequence, Title};
+use super::choosing;
 use super::tally::Column;
-use crate::input::cells::foreign::{self, Foreign};
 use crate::input::cells::{Look, Spelling, Value};
-use crate::input::request::Request;
-use crate::input::rows::{Between, Place, Row, Sink, Visitor};
+use crate::input::names;
+use crate::input::pairing::Order;
+use crate::input::request::{Request, Role};
+use crate::input::rows::{Between, Framing, Place, Row, Sink, Table, Visitor};
 use crate::input::syntax::path::Path;
-use crate::input::syntax::text::mostly;
 use crate::puzzle::check::has_clash;
 
 /// Looking at more rows would only slow the start.
@@ -31,11 +31,11 @@ struct Field {
 
 #[derive(Default)]
 pub struct Survey {
-    pub paths: Vec<Vec<u8>>,
+    paths: Vec<Vec<u8>>,
     places: HashMap<Vec<u8>, usize>,
     fields: Vec<Field>,
-    /// What the words above each row call it.
-    titles: HashMap<usize, Title>,
+    /// Whether the words above each row call it a solution.
+    titles: HashMap<usize, bool>,
     /// The row at hand, the most that any column has, and the lines of words between them.
     row: usize,
     rows: usize,
@@ -80,14 +80,6 @@ impl Survey {
         self.sound_boards() > 0 || (damaged > 0 && self.rows + self.words <= damaged * 2 + 4)
     }
 
-    /// The kind of small puzzle that fills some field, in a file that has none of ours.
-    pub fn foreign(&self) -> Option<Foreign> {
-        let kind = |field: &Field| foreign::of_field(field.text.as_ref()?);
-        let (first, found) = self.fields.iter().find_map(|field| Some((field, kind(field)?)))?;
-        let column = self.fields.iter().filter(|field| field.column == first.column);
-        mostly(column, |field| kind(field) == Some(found)).then_some(found)
-    }
-
     /// The spelling that makes the most puzzles. Those whose clues do not clash count twice.
     pub fn spelling(&self) -> Spelling {
         let votes = |spelling: &Spelling| -> usize {
@@ -102,12 +94,20 @@ impl Survey {
         all.max_by_key(votes).unwrap_or_default()
     }
 
-    /// What each field holds. `names` are for the first, in place of their paths.
-    pub fn columns(&self, names: &[Vec<u8>], spelling: Spelling, request: &Request) -> Vec<Column> {
-        // A row may be wider than its header.
-        let unnamed = |path: &Vec<u8>| if names.is_empty() { path.clone() } else { Vec::new() };
-        let all_names = names.iter().cloned().chain(self.paths[names.len()..].iter().map(unnamed));
-        let mut columns = Vec::from_iter(all_names.map(Column::named));
+    /// What each field holds.
+    pub fn columns(&self, table: &Table, request: &Request) -> Vec<Column> {
+        let (names, spelling) = (&table.names, self.spelling());
+        let is_whole_row = |name: &[u8]| match table.framing {
+            Framing::Fields(_) => names.len() == 1 && request.role != Role::Answers,
+            _ => self.paths.len() == 1 && name.is_empty(),
+        };
+        let column = |(at, path): (usize, &Vec<u8>)| {
+            let name = table.name_and_place(path).0;
+            let place =
+                if is_whole_row(&name) { String::new() } else { (table.describe)(at, &name) };
+            Column::new(path.clone(), name, place)
+        };
+        let mut columns = Vec::from_iter(self.paths.iter().enumerate().map(column));
         for row in self.fields.chunk_by(|a, b| a.row == b.row) {
             // Among numbered fields, a lone one shows nothing of any column.
             let is_lone = |field: &&Field| !names.is_empty() && self.paths[field.column].is_empty();
@@ -128,11 +128,19 @@ impl Survey {
     }
 
     /// How the puzzles and solutions in one column follow each other.
-    pub fn sequence(&self, column: usize, spelling: Spelling) -> Sequence {
+    pub fn order(&self, column: Option<usize>) -> Order {
+        let (Some(column), spelling) = (column, self.spelling()) else { return Order::Unpaired };
         let is_own = |field: &&Field| field.column == column || self.paths[field.column].is_empty();
-        let board =
-            |it: &Field| Some((it.look_as(spelling).grid()?, self.titles.get(&it.row).copied()));
-        Sequence::of(&Vec::from_iter(self.fields.iter().filter(is_own).filter_map(board)))
+        let is_named = |field: &Field| self.titles.get(&field.row) == Some(&true);
+        let row = |field: &Field| Some((field.look_as(spelling).grid()?, is_named(field)));
+        Order::of(&Vec::from_iter(self.fields.iter().filter(is_own).filter_map(row)))
+    }
+
+    /// Whether solutions take turns with the puzzles, as rows of their own.
+    pub fn has_solution_rows(&self, table: &Table) -> bool {
+        let columns = self.columns(table, &Request::default());
+        let boards = columns.iter().filter(|column| column.unsolved + column.full > 0).count();
+        boards == 1 && self.order(Some(choosing::likeliest(&columns))) != Order::Unpaired
     }
 }
 
@@ -150,8 +158,7 @@ impl Field {
 
 impl Sink for Survey {
     fn row(&mut self, _: Place<'_>, row: &dyn Row) {
-        // Solutions may stand beside puzzles that are missing so far.
-        if self.row == ROWS_SEARCHED || (self.sound_rows >= SOUND_ROWS_KEPT && self.has_puzzle) {
+        if self.has_enough() {
             return;
         }
         let before = self.fields.len();
@@ -166,8 +173,13 @@ impl Sink for Survey {
     fn between(&mut self, place: Place<'_>, kind: Between) {
         if matches!(kind, Between::Title | Between::Label) {
             self.words += usize::from(kind == Between::Title);
-            self.titles.insert(self.row, Title::of(place.text));
+            self.titles.insert(self.row, names::mentions_answer(place.text));
         }
+    }
+
+    /// Solutions may stand beside puzzles that are missing so far.
+    fn has_enough(&self) -> bool {
+        self.row == ROWS_SEARCHED || (self.sound_rows >= SOUND_ROWS_KEPT && self.has_puzzle)
     }
 
     fn rewind(&mut self) {

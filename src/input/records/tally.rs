@@ -2,19 +2,19 @@
 
 use crate::input::cells::foreign::Foreign;
 use crate::input::cells::{Fit, Look, claim_of, has_tag, rounded_digits, verdict_of};
-use crate::input::clues::Grids;
 use crate::input::names;
+use crate::input::pairing::{GRIDS_COMPARED, Grids};
 use crate::input::request::Request;
 use crate::input::syntax::text::{has_letter, is_missing_value, unwrapped};
 use crate::puzzle::CELLS;
 use crate::puzzle::check::has_clash;
 
-/// How many of a column's grids are kept, to pair it with another by the clues.
-const GRIDS_KEPT: usize = 24;
-
 #[derive(Clone, Default)]
 pub struct Column {
+    pub path: Vec<u8>,
     pub name: Vec<u8>,
+    /// In words, or nothing if it is its whole row.
+    pub place: String,
     pub values: usize,
     pub unsolved: usize,
     pub full: usize,
@@ -41,8 +41,8 @@ pub struct Column {
 }
 
 impl Column {
-    pub fn named(name: Vec<u8>) -> Self {
-        Self { name, ..Self::default() }
+    pub fn new(path: Vec<u8>, name: Vec<u8>, place: String) -> Self {
+        Self { path, name, place, ..Self::default() }
     }
 
     /// Takes note of the field of one row. `look` is what it appears to hold.
@@ -54,7 +54,7 @@ impl Column {
                 let is_new = self.puzzles.last().is_none_or(|(_, last)| *last != grid);
                 self.unsolved += 1;
                 self.plausible += usize::from(is_new && !has_clash(&grid));
-                self.puzzles.extend((self.puzzles.len() < GRIDS_KEPT).then_some((row, grid)));
+                self.puzzles.extend((self.puzzles.len() < GRIDS_COMPARED).then_some((row, grid)));
             }
             Look::Full(grid, _) => {
                 self.full += 1;
@@ -67,7 +67,7 @@ impl Column {
             Look::Other => {}
         }
         self.exact += usize::from(look.fit() == Some(Fit::Exact));
-        let has_room = self.solutions.len() < GRIDS_KEPT;
+        let has_room = self.solutions.len() < GRIDS_COMPARED;
         if let Some(text) = text {
             if let Some(digits) = rounded_digits(unwrapped(text)) {
                 self.rounded += 1;
@@ -99,9 +99,9 @@ impl Column {
         self.rounded_puzzles > 0 && self.rounded * 10 >= self.boards() * 9
     }
 
-    /// Whether it has full grids alone, under a name for answers.
-    pub fn has_only_solutions(&self) -> bool {
-        self.unsolved == 0 && self.full > 0 && names::mentions_answer(&self.name)
+    /// Whether it has one puzzle in every row, as a prompt's example is.
+    pub fn is_example(&self) -> bool {
+        self.unsolved > 1 && self.plausible <= 1
     }
 
     /// Whether it has boards, and no words around or among them.
@@ -111,11 +111,6 @@ impl Column {
 
     pub fn holds_puzzles(&self) -> bool {
         self.unsolved > 0 && !names::mentions_answer(&self.name)
-    }
-
-    /// Whether its name alone shows that it is for answers, though none may have come yet.
-    pub fn awaits_answers(&self) -> bool {
-        names::ends_in_answer(&self.name) && self.numbers == 0
     }
 }
 

@@ -8,6 +8,7 @@ use memmap2::{Mmap, MmapOptions};
 
 use super::faults::Shield;
 use super::stored::{Stored, Stream};
+use super::watch::Lease;
 use crate::record::Text;
 
 /// A file is mapped in windows of this size, so that finished parts leave memory.
@@ -26,6 +27,7 @@ pub enum Block {
 struct Window {
     _shield: Shield,
     bytes: Mmap,
+    _lease: Option<Lease>,
 }
 
 pub struct Part(Arc<Window>, Range<usize>);
@@ -75,7 +77,11 @@ fn map(stored: &Stored, start: u64, wanted: usize) -> io::Result<Arc<Window>> {
     // indexes, and a puzzle is copied before it is validated, so a change cannot corrupt memory.
     // The shield turns bytes that are cut off into zeros, and a `Watch` then ends the run.
     let bytes = unsafe { options.map(&*stored.file) }?;
-    Ok(Arc::new(Window { _shield: Shield::over(&bytes), bytes }))
+    Ok(Arc::new(Window {
+        _shield: Shield::over(&bytes),
+        bytes,
+        _lease: stored.watch.clone().map(Lease),
+    }))
 }
 
 impl Bytes {

@@ -23,7 +23,7 @@ pub use archive::Member;
 pub use bytes::Bytes;
 pub use shard::Shard;
 pub use stored::{Stored, Stream};
-pub use watch::{Lease, Stamp, Watch, check_mapped_files};
+pub use watch::{Stamp, Watch, check_mapped_files};
 use wrapping::SIGNATURE_VIEW;
 pub use wrapping::Wrapping;
 
@@ -76,9 +76,10 @@ impl Source {
     pub fn open(&self, may_map: bool) -> Result<Opened> {
         match self {
             Self::File(path) if path.is_file() => {
-                let file = Stored::new(File::open(path)?, may_map && faults::catch())?;
+                let mut file = Stored::new(File::open(path)?, may_map && faults::catch())?;
+                file.watch = Watch::of(self, Arc::clone(&file.file));
                 let opened = Opened::unwrap(file.section(0..u64::MAX), Some(file.clone()))?;
-                Ok(Opened { watch: Watch::of(file.file), ..opened })
+                Ok(Opened { watch: file.watch, ..opened })
             }
             Self::File(_) => Opened::unwrap(self.stream()?, None),
             Self::StandardInput => {
@@ -91,7 +92,7 @@ impl Source {
     /// The regular file that standard input was opened on, if this is such an input.
     pub fn redirected_file(&self) -> Option<Watch> {
         let Self::StandardInput = self else { return None };
-        Watch::of(Arc::new(same_file::Handle::stdin().ok()?.as_file().try_clone().ok()?))
+        Watch::of(self, Arc::new(same_file::Handle::stdin().ok()?.as_file().try_clone().ok()?))
     }
 }
 

@@ -5,6 +5,8 @@ use std::io::{self, Read};
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::watch::Watch;
+
 pub type Stream = Box<dyn Read + Send>;
 
 #[derive(Clone)]
@@ -13,11 +15,13 @@ pub struct Stored {
     /// Its length when it was opened.
     pub length: u64,
     pub may_map: bool,
+    /// A temporary file needs none.
+    pub watch: Option<Watch>,
 }
 
 impl Stored {
     pub fn new(file: File, may_map: bool) -> io::Result<Self> {
-        Ok(Self { length: file.metadata()?.len(), file: Arc::new(file), may_map })
+        Ok(Self { length: file.metadata()?.len(), file: Arc::new(file), may_map, watch: None })
     }
 
     pub fn section(&self, range: Range<u64>) -> Stream {

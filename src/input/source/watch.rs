@@ -30,13 +30,14 @@ impl Stamp {
 /// An open file, and the stamp that it must keep.
 #[derive(Clone)]
 pub struct Watch {
+    pub source: Source,
     file: Arc<File>,
     pub stamp: Stamp,
 }
 
 impl Watch {
-    pub fn of(file: Arc<File>) -> Option<Self> {
-        Some(Self { stamp: Stamp::of(&file.metadata().ok()?)?, file })
+    pub fn of(source: &Source, file: Arc<File>) -> Option<Self> {
+        Some(Self { stamp: Stamp::of(&file.metadata().ok()?)?, source: source.clone(), file })
     }
 
     /// Vouches for all that has been read from the file so far.
@@ -53,17 +54,14 @@ impl Watch {
 /// A use of a mapped file's bytes, which show any change for as long as they are held.
 ///
 /// It checks the file when it is dropped, and leaves a failure to [`check_mapped_files`].
-pub struct Lease {
-    pub source: Source,
-    pub watch: Watch,
-}
+pub struct Lease(pub Watch);
 
 static FIRST_FAILURE: OnceLock<String> = OnceLock::new();
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        if let Err(error) = self.watch.check() {
-            FIRST_FAILURE.get_or_init(|| format!("{}: {error}", self.source));
+        if let Err(error) = self.0.check() {
+            FIRST_FAILURE.get_or_init(|| format!("{}: {error}", self.0.source));
         }
     }
 }

@@ -16,8 +16,6 @@ pub enum Stop {
     OutOfText,
     /// The byte at this offset does not belong there.
     Unexpected(usize),
-    /// Whoever was given the values has no room for more.
-    TooMany,
 }
 
 impl Stop {
@@ -27,7 +25,6 @@ impl Stop {
                 "found {}, which is cut short: a bracket or quote is never closed",
                 quoted(text)
             ),
-            Self::TooMany => "found too many values".into(),
             Self::Unexpected(at) => format!(
                 "found {} after {}, expected a value, a comma or a matching bracket or quote",
                 quoted_character(&text[at..]),
@@ -122,53 +119,23 @@ pub fn key(text: &[u8], at: usize) -> Option<(&[u8], usize)> {
 /// A key, unless it is in a list, and a value.
 pub type Member<'a> = (Option<&'a [u8]>, &'a [u8]);
 
-/// The container's next well-formed member from `at` on, and where it ends.
-#[inline]
-pub fn member<'a>(
-    container: &'a [u8],
-    at: usize,
-    stencil: &Stencil,
-) -> Option<(Member<'a>, usize)> {
-    let at = skip_filler(container, at);
-    if container.get(at).copied() == closing(container) {
-        return None;
-    }
-    let named = container.starts_with(b"{").then(|| key(container, at)).flatten();
-    let start = named.map_or(at, |(_, start)| start);
-    let end = skip(container, start, stencil).ok()?;
-    Some(((named.map(|(key, _)| key), &container[start..end]), end))
-}
-
-/// Gives `visit` the key and the start of each member of the container at `start`, and takes from it
-/// where that ends. Returns the container's end.
-pub fn each_member<'a>(
-    text: &'a [u8],
-    start: usize,
-    mut visit: impl FnMut(Option<&'a [u8]>, usize) -> Result<usize, Stop>,
-) -> Result<usize, Stop> {
-    let (bracket, mut at) = (closing(&text[start..]), start + 1);
-    loop {
-        at = skip_filler(text, at);
-        if Some(*text.get(at).ok_or(Stop::OutOfText)?) == bracket {
-            return Ok(at + 1);
-        }
-        let named = (bracket == Some(b'}')).then(|| key(text, at)).flatten();
-        at = visit(named.map(|(key, _)| key), named.map_or(at, |(_, start)| start))?;
-    }
-}
-
-/// A label such as `boards =`, as a name.
-pub fn without_operator(label: &[u8]) -> &[u8] {
-    label.strip_suffix(b"=").or(label.strip_suffix(b":")).map_or(label, <[u8]>::trim_ascii)
-}
-
 /// Each member of a container, as far as they are well formed.
 pub fn members(container: &[u8]) -> impl Iterator<Item = Member<'_>> {
-    let mut next = if closing(container).is_some() { 1 } else { container.len() };
+    static NO_STENCIL: Stencil = Stencil::EMPTY;
+    members_with(container, &NO_STENCIL)
+}
+
+/// The same, where any list that fits `stencil` is passed in one step.
+#[inline]
+pub fn members_with<'a>(text: &'a [u8], stencil: &Stencil) -> impl Iterator<Item = Member<'a>> {
+    let (bracket, mut at) = (closing(text), 1);
     std::iter::from_fn(move || {
-        let found;
-        (found, next) = member(container, next, &Stencil::default())?;
-        Some(found)
+        at = skip_filler(text, bracket.map(|_| at)?);
+        text.get(at).filter(|&&byte| Some(byte) != bracket)?;
+        let named = (bracket == Some(b'}')).then(|| key(text, at)).flatten();
+        let start = named.map_or(at, |(_, start)| start);
+        at = skip(text, start, stencil).ok()?;
+        Some((named.map(|(key, _)| key), &text[start..at]))
     })
 }
 

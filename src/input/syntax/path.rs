@@ -60,6 +60,11 @@ pub fn is_position(step: &[u8]) -> bool {
     !step.is_empty() && step.iter().all(u8::is_ascii_digit)
 }
 
+/// The number that is all of a path, if it is one.
+pub fn position_of(path: &[u8]) -> Option<usize> {
+    str::from_utf8(path).ok()?.parse().ok()
+}
+
 #[inline]
 pub fn matches(pattern: &[u8], path: &[u8]) -> bool {
     // `==` would call `memcmp`, which is slow on an empty vector's dangling pointer.

@@ -37,6 +37,9 @@ impl Run {
 }
 
 impl Stencil {
+    /// Nothing fits it.
+    pub const EMPTY: Self = Self { length: 0, runs: Vec::new(), holes: Vec::new() };
+
     /// A hole may hold 1 to 9, or `zero`.
     pub fn new(pattern: &[u8], holes: Vec<u32>, zero: Option<u8>) -> Self {
         let length = pattern.len();
@@ -54,10 +57,14 @@ impl Stencil {
         Self { length, runs: (0..length).step_by(RUN).map(run_from).collect(), holes }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.length == 0
+    }
+
     /// The pattern's length, if `text` starts with something like it.
     #[inline]
     pub fn fit(&self, text: &[u8]) -> Option<usize> {
-        if self.length == 0 || text.len() < self.length {
+        if self.is_empty() || text.len() < self.length {
             return None;
         }
         let fits = match text.len() {

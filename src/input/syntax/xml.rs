@@ -16,7 +16,7 @@ pub enum Token<'a> {
     Close(&'a [u8]),
     Text(&'a [u8]),
     /// A comment or a declaration.
-    Remark(&'a [u8]),
+    Remark,
 }
 
 /// The token that `text` starts with, and its length, unless it is cut short.
@@ -28,12 +28,12 @@ pub fn token(text: &[u8]) -> Option<(Token<'_>, usize)> {
     match text {
         [] => None,
         [b'<', b'!', b'-', b'-', ..] => {
-            between(b"<!--", b"-->").map(|(it, end)| (Token::Remark(it), end))
+            between(b"<!--", b"-->").map(|(_, end)| (Token::Remark, end))
         }
         [b'<', b'!', b'[', ..] if text.starts_with(b"<![CDATA[") => {
             between(b"<![CDATA[", b"]]>").map(|(it, end)| (Token::Text(it), end))
         }
-        [b'<', b'!' | b'?', ..] => between(b"<", b">").map(|(it, end)| (Token::Remark(it), end)),
+        [b'<', b'!' | b'?', ..] => between(b"<", b">").map(|(_, end)| (Token::Remark, end)),
         [b'<', b'/', ..] => between(b"</", b">").map(|(it, end)| (Token::Close(trim(it)), end)),
         [b'<', ..] => {
             let end = tag_end(text)?;
@@ -71,15 +71,12 @@ fn tag_end(text: &[u8]) -> Option<usize> {
     }
 }
 
-/// Each attribute's name and value, as far as they are well formed.
-pub fn attributes(mut text: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
-    std::iter::from_fn(move || {
-        let (name, rest) = text.split_at(memchr(b'=', text)?);
-        let [quote @ (b'"' | b'\''), rest @ ..] = rest[1..].trim_ascii_start() else { return None };
-        let (value, rest) = rest.split_at(memchr(*quote, rest)?);
-        text = &rest[1..];
-        Some((name.trim_ascii(), value))
-    })
+/// The name and value of the attribute that `text` starts with, and its end, if it is well formed.
+pub fn attribute(text: &[u8]) -> Option<(&[u8], &[u8], usize)> {
+    let (name, rest) = text.split_at(memchr(b'=', text)?);
+    let [quote @ (b'"' | b'\''), rest @ ..] = rest[1..].trim_ascii_start() else { return None };
+    let (value, rest) = rest.split_at(memchr(*quote, rest)?);
+    Some((name.trim_ascii(), value, text.len() - rest.len() + 1))
 }
 
 /// The length of the element that `text` starts with, unless it is never closed.
@@ -99,32 +96,29 @@ pub fn element_length(text: &[u8]) -> Option<usize> {
     }
 }
 
-/// The elements, texts and remarks that `text` starts with, each with its name. Text has none.
-pub fn contents(mut text: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
-    let next = move || {
-        let (name, value, length) = match token(text)? {
-            (Token::Close(_), _) => return None,
-            (Token::Text(value), length) => (&b""[..], trim(value), length),
-            (Token::Remark(value), length) => (REMARK, value, length),
-            (Token::Open { name, .. }, _) => {
-                let length = element_length(text).unwrap_or(text.len());
-                (name, &text[..length], length)
-            }
-        };
-        text = &text[length..];
-        Some((name, value))
-    };
-    std::iter::from_fn(next).filter(|(_, value)| !value.is_empty())
-}
-
-/// The name of a comment, which no element can have.
-pub const REMARK: &[u8] = b"<!-- -->";
-
-/// An element's attributes and contents. Anything else has no members.
+/// An element's attributes, texts and elements, each with its name. Text has none.
 pub fn members(element: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
-    let (listed, inside) = match element.starts_with(b"<").then(|| token(element)).flatten() {
+    let (mut listed, mut inside) = match token(element) {
         Some((Token::Open { attributes, .. }, length)) => (attributes, &element[length..]),
         _ => Default::default(),
     };
-    attributes(listed).chain(contents(inside))
+    let attributes = std::iter::from_fn(move || {
+        let (name, value, end) = attribute(listed)?;
+        listed = &listed[end..];
+        Some((name, value))
+    });
+    let contents = std::iter::from_fn(move || {
+        let (name, value, length) = match token(inside)? {
+            (Token::Close(_), _) => return None,
+            (Token::Text(value), length) => (&b""[..], trim(value), length),
+            (Token::Remark, length) => (&b""[..], &b""[..], length),
+            (Token::Open { name, .. }, _) => {
+                let length = element_length(inside).unwrap_or(inside.len());
+                (name, &inside[..length], length)
+            }
+        };
+        inside = &inside[length..];
+        Some((name, value))
+    });
+    attributes.chain(contents.filter(|(_, value)| !value.is_empty()))
 }

@@ -220,14 +220,14 @@ fn write_own(
     text: &[u8],
     results: &[Value<'_>],
 ) {
-    if let (Framing::Fields(separator), [_, ..]) = (plan.framing, results) {
+    if let (Framing::Fields(separator), [_, ..]) = (plan.table.framing, results) {
         out.extend_from_slice(text);
-        out.extend(std::iter::repeat_n(separator, plan.layout.missing_fields(text) + 1));
+        out.extend(std::iter::repeat_n(separator, plan.table.layout.missing_fields(text) + 1));
         let results = results.iter().map(|it| if separator == b' ' { it.or_dash() } else { *it });
         return write_fields(out, separator, results);
     }
     let end = entry.span.end as usize;
-    let (before, after): (&[u8], &[u8]) = match plan.framing {
+    let (before, after): (&[u8], &[u8]) = match plan.table.framing {
         Framing::Fields(_) | Framing::JsonLines if end < batch.text.len() => {
             (b"", &batch.text[end..line_end(&batch.text, end).next])
         }

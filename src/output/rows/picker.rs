@@ -23,7 +23,7 @@ impl FieldPicker {
     pub fn new(plan: &Plan) -> Result<Self> {
         let route = Route::for_reading(plan)?;
         let has_fields = !matches!(route.source, Source::Grids);
-        let names = if has_fields { plan.fields.names.clone() } else { Vec::new() };
+        let names = if has_fields { plan.field_names.clone() } else { Vec::new() };
         Ok(Self { route, names })
     }
 

@@ -122,7 +122,7 @@ impl Route {
     }
 
     fn describe_table(&mut self, plan: &Plan, format: Format) -> Result<()> {
-        let Some(columns) = &plan.typed_columns else {
+        let Some(columns) = &plan.table.typed_columns else {
             let fields = self.names.iter().map(|name| Kind::Text.column(name));
             let has_schema = format == Format::Parquet && !self.is_spooled();
             self.schema = has_schema.then(|| TableSchema::of_fields(fields.collect()));
@@ -165,7 +165,7 @@ impl Route {
         let listed =
             |names: Vec<&str>| Vec::from_iter(names.iter().map(|it| format!("{it:?}"))).join(", ");
         let names = listed(self.all_names().collect());
-        match (self.target, &self.source, plan.framing) {
+        match (self.target, &self.source, plan.table.framing) {
             (Target::Grid(_), ..) => String::new(),
             (Target::Lines, ..) | (Target::Own, Source::Grids, Framing::Fields(_)) => {
                 format!("lines of {names}")
@@ -174,29 +174,37 @@ impl Route {
                 format!("{names} split by {:?}", char::from(it))
             }
             (Target::Own, _, framing) => {
-                format!("{} {}", framing.name(), plan.columns)
+                format!("{} {}", framing.name(), shape_of(plan))
             }
             (Target::Table(format), Source::Json, _) => {
                 let added = listed(self.added.iter().map(|(name, _)| &name[..]).collect());
-                format!("{} from JSON {} {added}", format.name(), plan.columns)
+                format!("{} from JSON {} {added}", format.name(), shape_of(plan))
             }
             (Target::Table(format), ..) => format!("{} of {names}", format.name()),
         }
     }
 }
 
+/// What the rows of two files must share to be written as one file.
+fn shape_of(plan: &Plan) -> String {
+    match plan.table.framing {
+        Framing::Fields(_) => format!("{} of {}", plan.puzzle_place, plan.table.names.len()),
+        _ => plan.puzzle_place.clone(),
+    }
+}
+
 fn source_of(plan: &Plan) -> Source {
-    match plan.framing {
+    match plan.table.framing {
         Framing::Packed => Source::Parquet(Vec::new(), None),
         Framing::Cells | Framing::Grids => Source::Grids,
-        _ if plan.fields.names.is_empty() => Source::Grids,
+        _ if plan.field_names.is_empty() => Source::Grids,
         Framing::Fields(separator) => Source::Delimited(Dialect { separator }),
         Framing::JsonLines | Framing::Values | Framing::Document => Source::Json,
     }
 }
 
 fn target_of(plan: &Plan, source: &Source, options: &RowOptions) -> Target {
-    let (framing, adds) = (plan.framing, !options.added.is_empty());
+    let (framing, adds) = (plan.table.framing, !options.added.is_empty());
     let suits_name = |format| match (format, framing, source) {
         (Format::Csv, Framing::Fields(b',' | b';'), Source::Delimited(_)) => true,
         (Format::Tsv, Framing::Fields(b'\t'), Source::Delimited(_)) => true,
@@ -221,15 +229,14 @@ fn target_of(plan: &Plan, source: &Source, options: &RowOptions) -> Target {
 
 /// Only a format that the user asked for by `--format` may drop a field.
 fn refuse_loss(plan: &Plan, source: &Source, target: Target, options: &RowOptions) -> Result<()> {
-    let fields = &plan.fields;
     let is_from_grids = matches!(source, Source::Grids) && target != Target::Own;
     let (drops_others, drops_solutions) = match target {
         Target::Grid(_) if !options.is_by_name => return Ok(()),
         Target::Grid(_) => (true, true),
         _ => (is_from_grids, is_from_grids && options.claims == Some(Claims::Answers)),
     };
-    let other = fields.others.first().filter(|_| drops_others);
-    let solutions = plan.answers_in.clone().filter(|_| drops_solutions);
+    let other = plan.other_fields.first().filter(|_| drops_others);
+    let solutions = plan.answers_in().map(String::from).filter(|_| drops_solutions);
     let lost = other.map(|name| format!("field {}", quoted(name.as_bytes()))).or(solutions);
     let remedy: String = match target {
         _ if !options.added.is_empty() => {
@@ -245,7 +252,7 @@ fn names_of(plan: &Plan, source: &Source, target: Target, options: &RowOptions) 
     if !matches!(source, Source::Grids) {
         let mut names = Vec::<String>::new();
         let mut taken = std::collections::HashSet::new();
-        for name in &plan.fields.names {
+        for name in &plan.field_names {
             names.push(free_name(name, |it| taken.contains(it)));
             taken.extend(names.last().cloned());
         }
@@ -255,7 +262,7 @@ fn names_of(plan: &Plan, source: &Source, target: Target, options: &RowOptions) 
     let second = match claims {
         Some(Claims::Answers) => Some("answer"),
         Some(Claims::Solutions) => Some("solution"),
-        None => plan.answers_in.is_some().then_some("solution"),
+        None => plan.answers_in().is_some().then_some("solution"),
     };
     ["puzzle"].into_iter().chain(second).map(String::from).collect()
 }

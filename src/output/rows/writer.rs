@@ -71,7 +71,7 @@ impl RowWriter {
         self.current = Some(Arc::clone(origin));
         let Some((first, known)) = &self.first else {
             self.first = Some((Arc::clone(origin), Arc::clone(route)));
-            return self.begin(output, origin.plan.framing, route);
+            return self.begin(output, origin.plan.table.framing, route);
         };
         // A live pipe's first lines come before its layout is known.
         let is_settling = first.index == origin.index && known.target == Target::Own;

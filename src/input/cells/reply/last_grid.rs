@@ -2,7 +2,7 @@
 
 use super::blocks::{Block, Nine, Row};
 use super::runs::{Cue, Unit};
-use crate::input::clues::is_about;
+use crate::input::pairing::is_about;
 use crate::input::syntax::text::mostly;
 use crate::puzzle::{CELLS, Puzzle};
 

@@ -92,6 +92,7 @@ pub fn table(probe: &mut Probe<'_>) -> Result<Option<Table>> {
             _ => format!("array {}", quoted(name)),
         },
         needs_all: true,
+        shows_all_fields: false,
         ..Table::new(Arrays(fields), Framing::Cells, "a NumPy array")
     }))
 }

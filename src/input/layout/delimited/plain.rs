@@ -1,8 +1,9 @@
-//! The fast path, for unquoted rows whose puzzle is 81 digits and dots.
+//! The fast path, for unquoted rows whose boards are 81 digits and dots.
 
 use super::Delimited;
 use crate::input::rows::Shortcut;
 use crate::input::syntax::lines::line_end;
+use crate::puzzle::claim::Claim;
 use crate::puzzle::{CELLS, Puzzle};
 use crate::record::{Batch, Content, Entry};
 
@@ -21,7 +22,7 @@ pub fn take(
         batch.entries.reserve(rows);
         batch.puzzles.reserve(rows);
     }
-    if shortcut.takes_full_grids {
+    if shortcut.is_bare && shortcut.answer.is_none() {
         let taken = take_bare_lines(text, start, line, batch);
         (start, line) = (start + taken * BARE_LINE, line + taken as u64);
     }
@@ -30,15 +31,11 @@ pub fn take(
         let length = memchr::memchr3(b'\n', b'\r', b'"', rest).unwrap_or(rest.len());
         let is_plain =
             rest.get(length) != Some(&b'"') && rest.first().is_some_and(starts_no_comment);
-        let cells = is_plain.then(|| puzzle_in(&rest[..length], table.dialect.separator, shortcut));
-        let Some(cells) = cells.flatten() else { return start };
-        batch.puzzles.push(Puzzle::BLANK);
-        let Some(puzzle) = batch.puzzles.last_mut() else { return start };
-        if !puzzle.read_common(cells) || (puzzle.is_full() && !shortcut.takes_full_grids) {
-            batch.puzzles.pop();
+        let found = is_plain.then(|| boards_in(&rest[..length], table.dialect.separator, shortcut));
+        let Some(content) = found.flatten().and_then(|boards| push(boards, shortcut, batch)) else {
             return start;
-        }
-        batch.push(line, start..start + length, Content::Sound);
+        };
+        batch.push(line, start..start + length, content);
         (start, line) = (line_end(text, start + length).next, line + 1);
     }
 }
@@ -47,15 +44,19 @@ fn starts_no_comment(byte: &u8) -> bool {
     byte.is_ascii_alphanumeric() || *byte == b'.'
 }
 
-/// The puzzle's field, if it has 81 characters and no other field needs a look.
+/// The fields of the puzzle and of the answer, where those are read.
+type Boards<'a> = [Option<&'a [u8; CELLS]>; 2];
+
+/// Gives nothing unless they have 81 characters each, and no other field needs a look.
 #[inline]
-fn puzzle_in<'a>(mut row: &'a [u8], separator: u8, shortcut: &Shortcut) -> Option<&'a [u8; CELLS]> {
-    let mut found = None;
+fn boards_in<'a>(mut row: &'a [u8], separator: u8, shortcut: &Shortcut) -> Option<Boards<'a>> {
+    let (mut boards, last) = ([None; 2], shortcut.puzzle.max(shortcut.answer)?);
     for at in 0.. {
-        let length = if at == shortcut.column {
-            found = Some(row.first_chunk()?);
+        let board = [shortcut.puzzle, shortcut.answer].iter().position(|it| *it == Some(at));
+        let length = if let Some(board) = board {
+            boards[board] = Some(row.first_chunk()?);
             row.get(CELLS).is_none_or(|&byte| byte == separator).then_some(CELLS)?
-        } else if found.is_some() && row.len() < CELLS {
+        } else if at > last && row.len() < CELLS {
             break;
         } else if row.len() == CELLS && shortcut.ignored.contains(&at) {
             CELLS
@@ -64,10 +65,26 @@ fn puzzle_in<'a>(mut row: &'a [u8], separator: u8, shortcut: &Shortcut) -> Optio
             (length < CELLS || (length == CELLS && shortcut.ignored.contains(&at)))
                 .then_some(length)?
         };
-        let Some(rest) = row.get(length + 1..) else { break };
+        let Some(rest) = row.get(length + 1..) else { return (at >= last).then_some(boards) };
         row = rest;
     }
-    found
+    Some(boards)
+}
+
+/// Adds a row's boards, unless one needs a closer look.
+#[inline]
+fn push([puzzle, answer]: Boards<'_>, shortcut: &Shortcut, batch: &mut Batch) -> Option<Content> {
+    let mut solution = Puzzle::BLANK;
+    answer.is_none_or(|cells| solution.read_common(cells) && solution.is_full()).then_some(())?;
+    if let Some(cells) = puzzle {
+        batch.puzzles.push(Puzzle::BLANK);
+        let puzzle = batch.puzzles.last_mut()?;
+        if !puzzle.read_common(cells) || (puzzle.is_full() && !shortcut.is_bare) {
+            return batch.puzzles.pop().and(None);
+        }
+    }
+    batch.claims.extend(answer.map(|_| Claim::Grid(solution)));
+    Some(puzzle.map_or_else(|| Content::Invalid("".into()), |_| Content::Sound))
 }
 
 const BARE_LINE: usize = CELLS + 1;

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use crate::input::cells::foreign::Foreign;
 use crate::input::cells::{
     Cell, cell_character, foreign, glance, is_comment, shows_puzzle, unreadable_cell, verdict_of,
 };
@@ -22,8 +21,6 @@ pub enum Line {
     Number,
     /// A record on one line, sound or not.
     Whole,
-    /// One row of another kind of puzzle, which has this many.
-    Foreign(Foreign, usize),
     /// A line drawn across; heavy if with `=`.
     Rule {
         heavy: bool,
@@ -139,8 +136,8 @@ impl RowStyle {
         };
         if !is_row_of_blanks && cells.iter().all(is_stroke) {
             Line::Rule { heavy: bare.contains(&b'=') }
-        } else if let Some((kind, rows)) = foreign::of_row(line).filter(|_| cells.len() > 11) {
-            Line::Foreign(kind, rows)
+        } else if let Some(kind) = (cells.len() > 11).then(|| foreign::of_row(line)).flatten() {
+            Line::Row(Err(kind.cause()))
         } else if cells.len() > 40 && shows_puzzle(line) {
             Line::Whole
         } else if is_count(&bare)
@@ -275,7 +272,7 @@ impl Delimited {
         }
         let sound = filled().filter(|field| cell_character(field).is_some()).count();
         let is_one_typo = filled().count() == 1 && filled().all(|field| field.len() == 1);
-        if fields.len() < 3 || (sound == 0 && !is_one_typo) || foreign::of_row(line).is_some() {
+        if fields.len() < 3 || (sound == 0 && !is_one_typo) {
             return None;
         }
         let is_stray =

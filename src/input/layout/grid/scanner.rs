@@ -20,6 +20,9 @@ use crate::puzzle::CELLS;
 /// A run of up to this many rows is one grid, sound or not. A longer one must divide by nine.
 const LONGEST_GRID: usize = 13;
 
+/// The same where no row is sound, as in a larger puzzle.
+const LONGEST_FOREIGN_GRID: usize = 25;
+
 /// This many numbers between two rows may be a count and a title. Any more are short rows.
 const NUMBERS_IN_GAP: usize = 2;
 
@@ -41,8 +44,6 @@ struct Gap {
     has_comment: bool,
     /// The line of a title that promises a grid.
     heading: Option<u64>,
-    /// How many more rows belong to a puzzle of another kind.
-    foreign_rows: usize,
 }
 
 #[derive(Default)]
@@ -119,21 +120,10 @@ impl GridScanner {
                 let cause = "found a short row, expected 9 cells: its blanks may be spaces, or a spreadsheet may have stripped its leading zeros";
                 self.take_row(text, Err(cause.into()), sink)
             }
-            Line::Foreign(..) | Line::Whole
-                if (1..9).contains(&self.run_length) && text.len() < 60 =>
-            {
+            Line::Whole if (1..9).contains(&self.run_length) && text.len() < 60 => {
                 self.take_row(text, Err("found no row of 9 cells".into()), sink)
             }
-            Line::Foreign(..) if self.gap.foreign_rows > 0 => {
-                self.gap.foreign_rows -= 1;
-                Ok(())
-            }
-            Line::Foreign(kind, rows) => {
-                self.take_whole(text, Value::Damaged(text, &kind.cause()), sink)?;
-                self.gap.foreign_rows = rows - 1;
-                Ok(())
-            }
-            Line::Whole => self.take_whole(text, Value::Text(text), sink),
+            Line::Whole => self.take_whole(text, sink),
             other => self.take_gap(text, &other, sink),
         }
     }
@@ -165,19 +155,14 @@ impl GridScanner {
         Ok(())
     }
 
-    fn take_whole(
-        &mut self,
-        text: &[u8],
-        value: Value<'_>,
-        sink: &mut dyn Sink,
-    ) -> Result<(), LineError> {
+    fn take_whole(&mut self, text: &[u8], sink: &mut dyn Sink) -> Result<(), LineError> {
         self.end_grid(sink)?;
         (self.gap, self.short_grid) = (Gap::default(), None);
         let place = Place::on(self.line, text);
         if text.iter().any(u8::is_ascii_alphabetic) && !is_missing_value(text) {
             sink.between(place, Between::Label);
         }
-        sink.row(place, &value);
+        sink.row(place, &Value::Text(text));
         Ok(())
     }
 
@@ -207,17 +192,21 @@ impl GridScanner {
         self.text.push(b'\n');
         self.rows.push(GridRow { line: self.line, length: text.len() + 1, cells });
         self.run_length += 1;
-        if self.run_length > LONGEST_GRID && self.rows.len() > LONGEST_GRID {
+        if self.is_too_long(self.run_length.min(self.rows.len())) {
             self.hand_over(self.rows.len().saturating_sub(self.run_length), sink)?;
             self.hand_over(9, sink)?;
         }
         Ok(())
     }
 
+    fn is_too_long(&self, rows: usize) -> bool {
+        rows > LONGEST_GRID && (rows > LONGEST_FOREIGN_GRID || !are_foreign(&self.rows))
+    }
+
     /// Hands over the grids that are complete at a boundary.
     fn end_run(&mut self, sink: &mut dyn Sink) -> Result<(), LineError> {
         let length = std::mem::take(&mut self.run_length);
-        if length > LONGEST_GRID && !length.is_multiple_of(9) {
+        if self.is_too_long(length) && !length.is_multiple_of(9) {
             let cause = anyhow!(
                 "found {length} grid rows from here with nothing between the grids, expected a multiple of 9"
             );
@@ -238,9 +227,8 @@ impl GridScanner {
     /// Makes one field of the first rows, if there are any.
     fn hand_over(&mut self, count: usize, sink: &mut dyn Sink) -> Result<(), LineError> {
         let rows @ [first, ..] = &self.rows[..count] else { return Ok(()) };
-        let is_foreign = rows.iter().all(|row| row.cells.is_err());
         if let Some((line, before)) =
-            self.short_grid.take().filter(|(_, before)| before + count <= 9 && !is_foreign)
+            self.short_grid.take().filter(|(_, before)| before + count <= 9 && !are_foreign(rows))
         {
             let cause = anyhow!(
                 "found {before} grid rows from here, and {count} after some other text; cannot tell whether they are one grid or two"
@@ -260,6 +248,10 @@ impl GridScanner {
     }
 }
 
+fn are_foreign(rows: &[GridRow]) -> bool {
+    rows.iter().all(|row| row.cells.is_err())
+}
+
 fn characters(line: &[u8], cells: &[Cell]) -> [u8; 9] {
     std::array::from_fn(|at| match &line[cells[at].span.clone()] {
         b" " => b' ',
@@ -269,8 +261,7 @@ fn characters(line: &[u8], cells: &[Cell]) -> [u8; 9] {
 
 fn assemble(rows: &[GridRow]) -> Result<[u8; CELLS], String> {
     if rows.len() != 9 {
-        let is_narrow = rows.iter().all(|row| row.cells.is_err());
-        let kind = foreign::by_cell_count(rows.len() * rows.len()).filter(|_| is_narrow);
+        let kind = foreign::by_cell_count(rows.len() * rows.len()).filter(|_| are_foreign(rows));
         return Err(kind.map_or(
             format!("found a grid of {} rows, expected 9", rows.len()),
             foreign::Foreign::cause,

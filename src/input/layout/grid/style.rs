@@ -17,7 +17,7 @@ pub fn weight(line: &Line) -> u32 {
         Line::Rule { heavy: false } => 1,
         Line::Rule { heavy: true } => 3,
         Line::Blank | Line::Comment | Line::EmptyFields(_) => 10,
-        Line::Title | Line::Number | Line::Whole | Line::Foreign(..) => TITLE_WEIGHT,
+        Line::Title | Line::Number | Line::Whole => TITLE_WEIGHT,
     }
 }
 

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
+use super::syntax::Json;
 use crate::input::cells::{self, Board, Value, shows_puzzle};
 use crate::input::layout::by_line::{self, LineLayout, Preamble, content_lines};
-use crate::input::layout::tree::{Json, Node, Sampler, are_rows, boards_of_json};
+use crate::input::layout::tree::{Branch, Node, Sampler, Syntax, are_rows};
 use crate::input::rows::{Framing, Layout, Place, Probe, Rows, Sink, Table, Wanted};
 use crate::input::source::Opened;
 use crate::input::syntax::json::{after_value, opening, skip, value_of_line};
@@ -17,7 +18,7 @@ const LINES_SAMPLED: usize = 200;
 
 struct Lines {
     preamble: Preamble,
-    stencil: Stencil,
+    syntax: Json,
 }
 
 /// For a sample in which at least half of the lines are each a whole row.
@@ -33,8 +34,8 @@ pub fn table(probe: &mut Probe<'_>) -> Result<Option<Table>> {
     // A comma after a value shows that a list encloses the lines.
     let whole = lines.iter().filter(|line| opening(line).is_some() && !trim(line).ends_with(b","));
     let values = whole.filter_map(|line| value_of_line(line, &Stencil::default()).ok());
-    let mut sampler = Sampler::default();
-    let nodes = Vec::from_iter(values.map(|value| sampler.node(None, value, 0)));
+    let mut sampler = Sampler::<Json>::default();
+    let nodes = Vec::from_iter(values.map(|value| sampler.value(None, value, 0)));
     // Lines such as `x = [...]` and `y = [...]` are no series.
     let label = |line: &&[u8]| without_digits(&line[..opening(line).unwrap_or(0)]);
     let are_many = lines.len() > 1 && mostly(lines.array_windows(), |[a, b]| label(a) == label(b));
@@ -49,7 +50,7 @@ pub fn table(probe: &mut Probe<'_>) -> Result<Option<Table>> {
     let has_keys = nodes.iter().any(Node::is_container);
     let name = if has_keys { "JSON Lines" } else { "nested lists, one on each line" };
     let skipped = preamble.describe(0);
-    let lines = Lines { preamble, stencil: sampler.stencil };
+    let lines = Lines { preamble, syntax: sampler.syntax };
     Ok(Some(Table { skipped, ..Table::new(lines, Framing::JsonLines, name) }))
 }
 
@@ -65,8 +66,8 @@ impl LineLayout for Lines {
 
     #[inline]
     fn take(&self, place: Place<'_>, sink: &mut dyn Sink) -> Result<()> {
-        match value_of_line(place.text, &self.stencil) {
-            Ok(value) => sink.row(place, &Json(value, &self.stencil)),
+        match value_of_line(place.text, &self.syntax.stencil) {
+            Ok(value) => sink.row(place, &Branch(&self.syntax, value)),
             Err(_) if is_two_objects(trim(place.text)) => {
                 bail!("found two records in one line, expected a line end between them")
             }
@@ -86,6 +87,6 @@ impl Layout for Lines {
     }
 
     fn boards(&self, row: &[u8], cells: &cells::Reader) -> Vec<Board> {
-        boards_of_json(row, cells, &self.stencil)
+        self.syntax.boards(row, cells)
     }
 }

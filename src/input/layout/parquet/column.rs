@@ -9,6 +9,7 @@ use parquet::data_type::{ByteArray, DataType};
 use parquet::schema::types::{ColumnDescPtr, ColumnDescriptor};
 
 use super::levels::Limited;
+use crate::packed::{self, Levels, Packable};
 
 /// Some rows of a column, as slots: each is a value or a null. Texts or numbers fill them, not both.
 #[derive(Default)]
@@ -18,6 +19,9 @@ pub struct Slots {
     pub is_null: Vec<bool>,
     pub numbers: Vec<f64>,
     pub texts: Vec<ByteArray>,
+    /// If they are asked for: the slots [packed](crate::packed), and where each row's start.
+    packed: Vec<u8>,
+    packed_rows: Vec<usize>,
     /// About how many bytes of memory it holds.
     pub size: usize,
 }
@@ -26,11 +30,17 @@ pub struct Slots {
 pub type Cursor = Box<dyn FnMut(usize, &mut Slots) -> Result<()> + Send>;
 
 /// Starts after `skipped` rows, whose values are not decoded.
-pub fn cursor(pages: Box<dyn PageReader>, column: ColumnDescPtr, skipped: usize) -> Result<Cursor> {
+pub fn cursor(
+    pages: Box<dyn PageReader>,
+    column: ColumnDescPtr,
+    skipped: usize,
+    packs: bool,
+) -> Result<Cursor> {
+    ensure!(column.max_def_level() <= u8::MAX.into(), "a column is nested over 255 levels deep");
     let (scale, decode) = (10_f64.powi(column.type_scale().max(0)), encoded_number(&column));
     let number = move |value: f64| if scale == 1.0 { value } else { value / scale };
     let (numbers, texts): (List<f64>, List<ByteArray>) = (|it| &mut it.numbers, |it| &mut it.texts);
-    let start = (column.max_def_level(), skipped);
+    let start = (column.max_def_level(), skipped, packs);
     let pages = Box::new(Limited::new(pages, column.max_rep_level()));
     match (get_column_reader(column, pages), decode) {
         (ByteArrayColumnReader(it), None) => typed(it, start, texts, |text| text),
@@ -46,11 +56,8 @@ pub fn cursor(pages: Box<dyn PageReader>, column: ColumnDescPtr, skipped: usize)
         (FloatColumnReader(it), _) => typed(it, start, numbers, f64::from),
         (DoubleColumnReader(it), _) => typed(it, start, numbers, |it| it),
         // Flags and times are no cells.
-        _ => Ok(Box::new(|rows, slots| {
-            slots.levels.resize(slots.levels.len() + rows, 0);
-            slots.is_null.resize(slots.levels.len(), true);
-            Ok(())
-        })),
+        (BoolColumnReader(it), _) => typed(it, start, numbers, |_| f64::NAN),
+        (Int96ColumnReader(it), _) => typed(it, start, numbers, |_| f64::NAN),
     }
 }
 
@@ -58,9 +65,9 @@ pub fn cursor(pages: Box<dyn PageReader>, column: ColumnDescPtr, skipped: usize)
 type List<V> = fn(&mut Slots) -> &mut Vec<V>;
 
 /// A slot that is not `depth` deep is a null.
-fn typed<T: DataType, V: Default + 'static>(
+fn typed<T: DataType<T: Packable>, V: Default + 'static>(
     mut reader: ColumnReaderImpl<T>,
-    (depth, skipped): (i16, usize),
+    (depth, skipped, packs): (i16, usize, bool),
     list: List<V>,
     convert: impl Fn(T::T) -> V + Send + 'static,
 ) -> Result<Cursor> {
@@ -74,6 +81,9 @@ fn typed<T: DataType, V: Default + 'static>(
         depths.resize(count, depth);
         slots.levels.resize(start + count, 0);
         slots.is_null.extend(depths.iter().map(|&own| own != depth));
+        if packs {
+            slots.pack(start, depths.iter().map(|own| (depth - own) as u8), values.iter());
+        }
         let mut values = values.drain(..).map(&convert);
         if values.len() == count {
             list(slots).extend(values);
@@ -104,6 +114,28 @@ pub fn encoded_number(column: &ColumnDescriptor) -> Option<fn(&[u8]) -> f64> {
 }
 
 impl Slots {
+    /// Packs the slots from `start` on. Those whose absence is 0 have a value.
+    fn pack<'a>(
+        &mut self,
+        start: usize,
+        absences: impl Iterator<Item = u8>,
+        mut values: impl Iterator<Item = &'a (impl Packable + 'a)>,
+    ) {
+        for (&level, absence) in self.levels[start..].iter().zip(absences) {
+            self.packed_rows.extend((level == 0).then_some(self.packed.len()));
+            let levels = Levels { repetition: level as u8, absence };
+            let value = if absence == 0 { values.next() } else { None };
+            packed::push_slot(&mut self.packed, levels, |out| {
+                value.iter().for_each(|it| it.pack(out))
+            });
+        }
+    }
+
+    pub fn packed_row(&self, row: usize) -> Option<&[u8]> {
+        let end = self.packed_rows.get(row + 1).copied().unwrap_or(self.packed.len());
+        Some(&self.packed[*self.packed_rows.get(row)?..end])
+    }
+
     /// A null is 0.
     #[inline]
     pub fn number(&self, slot: usize) -> f64 {

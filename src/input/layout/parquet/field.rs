@@ -16,6 +16,8 @@ use crate::puzzle::CELLS;
 /// A board's row or cell is never longer than this, as a list of numbers or as text.
 const LONGEST_ROW: usize = 30;
 
+pub const NULL: Value<'static> = Value::Text(b"null");
+
 #[derive(Clone)]
 enum Step {
     Name(String),
@@ -104,20 +106,15 @@ fn add_paths(node: &Type, mut steps: Vec<Step>, paths: &mut Vec<Vec<Step>>) {
     }
 }
 
-/// Goes through the rows of some fields, given the slots of each of their columns.
+/// Goes through the rows of some fields, given the slots of each column of their file.
 pub struct RowCursor<'a> {
     fields: Vec<(&'a Field, &'a [Slots], Range<usize>)>,
 }
 
 impl<'a> RowCursor<'a> {
     /// It stands before the first row.
-    pub fn new(fields: &'a [Field], mut slots: &'a [Slots]) -> Self {
-        let with_slots = |field: &'a Field| {
-            let own;
-            (own, slots) = slots.split_at(field.columns.len());
-            (field, own, 0..0)
-        };
-        Self { fields: fields.iter().map(with_slots).collect() }
+    pub fn new(fields: &'a [Field], slots: &'a [Slots]) -> Self {
+        Self { fields: fields.iter().map(|it| (it, &slots[it.columns.clone()], 0..0)).collect() }
     }
 
     pub fn advance(&mut self) {
@@ -170,7 +167,7 @@ fn walk(
             walk(columns, range, rest, level, path, visitor);
             path.leave(parent);
         }
-        [] if is_null => visitor.field(path.as_bytes(), Value::Text(b"null")),
+        [] if is_null => visitor.field(path.as_bytes(), NULL),
         [] if columns.len() == CELLS && !slots.texts.is_empty() => {
             let texts = Vec::from_iter(columns.iter().map(|it| it.text(first).unwrap_or_default()));
             visitor.field(path.as_bytes(), Value::Text(&texts.join(&b',')));
@@ -178,6 +175,7 @@ fn walk(
         [] if columns.len() == CELLS => visit_cells(|cell| (&columns[cell], first), path, visitor),
         [] => match slots.text(first) {
             Some(text) => visitor.field(path.as_bytes(), Value::Text(text)),
+            None if slots.number(first).is_nan() => visitor.field(path.as_bytes(), NULL),
             None => {
                 let number = format!("{:e}", slots.number(first)).replace('e', "e+");
                 visitor.field(path.as_bytes(), Value::Text(number.replace("e+-", "e-").as_bytes()));
@@ -186,8 +184,10 @@ fn walk(
         [Step::List] | [Step::List, Step::List]
             if visitor.takes_whole(path.as_bytes(), true).unwrap_or_else(looks_whole) =>
         {
-            if is_null {
-                return visitor.field(path.as_bytes(), Value::Text(b"null"));
+            if is_null
+                || (slots.texts.is_empty() && range.clone().all(|at| slots.number(at).is_nan()))
+            {
+                return visitor.field(path.as_bytes(), NULL);
             }
             let starts_row = |at: usize| slots.levels[first + at] <= level;
             let is_square = range.len() == CELLS

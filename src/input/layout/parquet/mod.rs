@@ -15,7 +15,7 @@ use parquet::basic::Compression;
 use parquet::file::reader::FileReader;
 
 use super::describe_column;
-use crate::input::cells::{self, Board, Value};
+use crate::input::cells::{self, Board};
 use crate::input::rows::{
     Cutter, Framing, Layout, LineError, Piece, Place, Probe, Row, Rows, Sink, Skipped, Table,
     Visitor, Wanted,
@@ -26,7 +26,7 @@ use crate::packed;
 use crate::puzzle::CELLS;
 use crate::record::Text;
 use crate::text::quoted;
-use field::Field;
+use field::{Field, NULL};
 use file::{Parquet, guarded};
 use parts::{Columns, Parts};
 
@@ -83,7 +83,7 @@ struct Unseen<'a>(&'a Field);
 
 impl Row for Unseen<'_> {
     fn walk(&self, _: &mut Path, visitor: &mut dyn Visitor) {
-        visitor.field(self.0.name().as_bytes(), Value::Text(b"null"));
+        visitor.field(self.0.name().as_bytes(), NULL);
     }
 }
 
@@ -104,8 +104,8 @@ impl Layout for ParquetFile {
         for field in &self.fields {
             let name = field.name().into_bytes();
             let is_read = wanted.read.iter().any(|it| path::leads_to(&name, it));
-            let is_searched = field.can_hold_board()
-                && wanted.ignored.as_ref().is_some_and(|it| !it.contains(&name));
+            let is_searched =
+                wanted.searches && field.can_hold_board() && !wanted.ignored.contains(&name);
             match missing_codec(&self.file, field) {
                 Some(codec) => ensure!(
                     !(is_read || wanted.whole_rows || (is_searched && !wanted.is_certain)),

@@ -6,14 +6,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use crossbeam_channel::{Receiver, Sender, bounded};
 use parquet::file::reader::FileReader;
 
 use super::column::{Cursor, Slots, cursor};
 use super::field::{Field, RowCursor};
 use super::file::{Parquet, guarded};
-use super::whole::{Packer, packer};
 use crate::input::rows::{Place, Row};
 use crate::packed;
 
@@ -32,30 +31,27 @@ pub struct Columns {
     pub packs_rows: bool,
 }
 
-/// Where reading stands in each column.
-#[derive(Default)]
-struct Cursors {
-    fields: Vec<Cursor>,
-    packers: Vec<Packer>,
-}
+/// Where reading stands in each column that is read, with that column's place.
+type Cursors = Vec<(usize, Cursor)>;
 
 impl Columns {
-    fn places(&self) -> impl Iterator<Item = usize> {
-        self.fields.iter().flat_map(|field| field.columns.clone())
+    fn count(&self) -> usize {
+        self.file.metadata().file_metadata().schema_descr().num_columns()
+    }
+
+    fn places(&self) -> Vec<usize> {
+        let read = self.fields.iter().flat_map(|field| field.columns.clone());
+        if self.packs_rows { (0..self.count()).collect() } else { read.collect() }
     }
 
     fn cursors(&self, group: usize, skipped: u64) -> Result<Cursors> {
         let group = self.file.get_row_group(group)?;
-        let (mut cursors, skipped) = (Cursors::default(), skipped as usize);
-        let column = |place| group.metadata().column(place).column_descr_ptr();
-        let pages = |place| group.get_column_page_reader(place);
-        for place in self.places() {
-            cursors.fields.push(cursor(pages(place)?, column(place), skipped)?);
-        }
-        for place in (0..group.num_columns()).filter(|_| self.packs_rows) {
-            cursors.packers.push(packer(pages(place)?, column(place), skipped)?);
-        }
-        Ok(cursors)
+        let open = |place| {
+            let column = group.metadata().column(place).column_descr_ptr();
+            let pages = group.get_column_page_reader(place)?;
+            Ok((place, cursor(pages, column, skipped as usize, self.packs_rows)?))
+        };
+        self.places().into_iter().map(open).collect()
     }
 
     /// The rows of a group at which its largest column's pages end. There are none if a column
@@ -64,9 +60,12 @@ impl Columns {
         let group = self.file.get_row_group(group)?;
         let chunk = |place: usize| group.metadata().column(place);
         let is_flat = |place: usize| chunk(place).column_descr().max_rep_level() == 0;
-        let largest = self.places().max_by_key(|&place| chunk(place).uncompressed_size());
+        let largest =
+            self.places().into_iter().max_by_key(|&place| chunk(place).uncompressed_size());
         let mut ends = Vec::new();
-        for place in self.places().filter(|&place| !is_flat(place) || Some(place) == largest) {
+        for place in
+            self.places().into_iter().filter(|&place| !is_flat(place) || Some(place) == largest)
+        {
             let (mut pages, mut end) = (group.get_column_page_reader(place)?, 0);
             while let Some(page) = pages.peek_next_page()? {
                 match page.num_rows.or(page.num_levels.filter(|_| is_flat(place))) {
@@ -148,45 +147,46 @@ impl Part {
             Some(cursors) => cursors,
             None => guarded(|| columns.cursors(group, rows.start))?,
         };
-        for _ in rows.clone().filter(|_| columns.packs_rows) {
-            guarded(|| {
-                packed::push_row(packed_rows, |out| {
-                    cursors.packers.iter_mut().try_for_each(|pack| pack(out))
-                })
-            })?;
-        }
-        ensure!(
-            u32::try_from(packed_rows.len()).is_ok(),
-            "some thousands of its rows take over 4 GiB"
-        );
-        let (mut ends, mut start) = (packed::rows(packed_rows).map(|row| row.end), 0);
         while !rows.is_empty() {
             let first = rows.start;
-            let slots = guarded(|| take(&mut cursors.fields, &mut rows))?;
+            let slots = guarded(|| take(&mut cursors, columns.count(), &mut rows))?;
             if rows.is_empty() {
                 let _ = after.send(std::mem::take(&mut cursors));
             }
             let mut row = RowCursor::new(&columns.fields, &slots);
-            for _ in first..rows.start {
+            for number in 0..(rows.start - first) as usize {
+                let start = packed_rows.len();
+                if columns.packs_rows {
+                    pack(&slots, number, packed_rows)?;
+                }
                 row.advance();
-                let end = ends.next().unwrap_or(0);
-                visit(Place { line: 0, start, text: &packed_rows[start..end] }, &row);
-                start = end;
+                visit(Place { line: 0, start, text: &packed_rows[start..] }, &row);
             }
         }
         Ok(())
     }
 }
 
-/// Takes the first of the rows, and gives their slots in each column.
-fn take(cursors: &mut [Cursor], rows: &mut Range<u64>) -> Result<Vec<Slots>> {
-    let mut slots: Vec<_> = cursors.iter().map(|_| Slots::default()).collect();
-    while !rows.is_empty() && slots.iter().map(|it| it.size).sum::<usize>() < MOST_DECODED {
+/// Takes the first of the rows, and gives their slots in each of the file's columns.
+fn take(cursors: &mut Cursors, columns: usize, rows: &mut Range<u64>) -> Result<Vec<Slots>> {
+    let mut slots = Vec::from_iter((0..columns).map(|_| Slots::default()));
+    while !rows.is_empty()
+        && cursors.iter().map(|it| slots[it.0].size).sum::<usize>() < MOST_DECODED
+    {
         let count = ROWS_AT_ONCE.min(rows.end - rows.start);
-        for (cursor, slots) in cursors.iter_mut().zip(&mut slots) {
-            cursor(count as usize, slots)?;
+        for (place, cursor) in cursors.iter_mut() {
+            cursor(count as usize, &mut slots[*place])?;
         }
         rows.start += count;
     }
     Ok(slots)
+}
+
+fn pack(columns: &[Slots], row: usize, out: &mut Vec<u8>) -> Result<()> {
+    let add = |out: &mut Vec<u8>| {
+        columns.iter().try_for_each(|it| it.packed_row(row).map(|it| out.extend(it)))
+    };
+    packed::push_row(out, add).context("a column has fewer rows than its group")?;
+    ensure!(u32::try_from(out.len()).is_ok(), "some thousands of its rows take over 4 GiB");
+    Ok(())
 }

@@ -1,67 +1,16 @@
-//! Every column of a row, [packed](crate::packed) for a Parquet output.
+//! What is needed to write a Parquet file's rows again, once they are [packed](crate::packed).
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::HashSet;
 
-use anyhow::{Context, Result, ensure};
-use parquet::column::page::{Page, PageReader};
-use parquet::column::reader::ColumnReaderImpl;
-use parquet::data_type::DataType;
+use anyhow::{Context, Result};
+use parquet::column::page::Page;
 use parquet::file::reader::FileReader;
-use parquet::schema::types::ColumnDescPtr;
 
 use super::field::Field;
 use super::file::Parquet;
-use super::levels::Limited;
 use crate::input::cells::{self, Board, Cell, Fit};
-use crate::packed::{self, Levels, Packable, with_type_of};
+use crate::packed;
 use crate::puzzle::CELLS;
-
-const ROWS_AT_ONCE: usize = 64;
-
-/// Adds the slots of one column's next row.
-pub type Packer = Box<dyn FnMut(&mut Vec<u8>) -> Result<()> + Send>;
-
-/// Starts after `skipped` rows.
-pub fn packer(pages: Box<dyn PageReader>, column: ColumnDescPtr, skipped: usize) -> Result<Packer> {
-    ensure!(column.max_def_level() <= u8::MAX.into(), "a column is nested over 255 levels deep");
-    with_type_of!(column, typed(pages, column, skipped))
-}
-
-fn typed<T: DataType<T: Packable>>(
-    pages: Box<dyn PageReader>,
-    column: ColumnDescPtr,
-    skipped: usize,
-) -> Result<Packer> {
-    let highest = column.max_def_level();
-    let pages = Box::new(Limited::new(pages, column.max_rep_level()));
-    let mut reader = ColumnReaderImpl::<T>::new(column, pages);
-    reader.skip_records(skipped)?;
-    let (mut slots, mut values) = (VecDeque::new(), Vec::new().into_iter());
-    Ok(Box::new(move |out| {
-        if slots.is_empty() {
-            let (mut defined, mut repeated, mut read) = (Vec::new(), Vec::new(), Vec::new());
-            let (.., count) = reader.read_records(
-                ROWS_AT_ONCE,
-                Some(&mut defined),
-                Some(&mut repeated),
-                &mut read,
-            )?;
-            slots.extend((0..count).map(|at| Levels {
-                repetition: repeated.get(at).map_or(0, |&level| level as u8),
-                absence: defined.get(at).map_or(0, |level| (highest - level) as u8),
-            }));
-            values = read.into_iter();
-        }
-        let first = slots.pop_front().filter(|first| first.repetition == 0);
-        let first = first.context("a column has fewer rows than its group")?;
-        let rest = std::iter::from_fn(|| slots.pop_front_if(|next| next.repetition > 0));
-        for levels in [first].into_iter().chain(rest) {
-            let value = if levels.absence == 0 { values.next() } else { None };
-            packed::push_slot(out, levels, |out| value.iter().for_each(|it| it.pack(out)));
-        }
-        Ok(())
-    }))
-}
 
 /// The texts in a column's dictionary pages, in order, unless they take more than `most` bytes.
 pub fn dictionary(file: &Parquet, column: usize, most: usize) -> Result<Option<Vec<Vec<u8>>>> {

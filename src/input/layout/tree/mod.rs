@@ -1,14 +1,19 @@
-//! What JSON and XML share. They are trees, in which a path names a field.
+//! JSON documents and XML. They are trees, and differ only in their [`Syntax`].
 //!
-//! The `finder` reads a sample of `node`s, and gives the `route` from the top down to the rows.
-//! `walk` goes through the fields of one row.
+//! The `finder` reads a sample of `node`s, and gives the `route` from the top down to the rows. A
+//! `walker` follows it through the file. Where lists are `columns`, `zip` makes rows of them.
 
+mod columns;
 mod finder;
+mod member;
 mod node;
 mod route;
-mod walk;
+mod scanner;
+mod syntax;
+mod walker;
+mod zip;
 
-pub use finder::{are_rows, find};
-pub use node::{LONGEST_BOARD, Node, Sampler};
-pub use route::{Column, Route, Step, Treatment};
-pub use walk::{Json, Xml, boards_of_json};
+pub use finder::are_rows;
+pub use node::{Node, Sampler};
+pub use scanner::{DOCUMENT_LIMIT, table, too_large};
+pub use syntax::{Branch, Item, Syntax};

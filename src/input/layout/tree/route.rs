@@ -1,54 +1,59 @@
 //! The way from a file's outermost values down to its rows.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
+
+use super::syntax::Key;
+use crate::input::syntax::text::without_digits;
 
 /// One step for each level. The members that the last one follows are the rows.
 pub type Route = Vec<Step>;
 
+/// How to treat each member of a container.
 #[derive(Clone)]
-pub enum Step {
-    /// Into some members, one after another.
-    Members(Filter),
-    /// Into some members side by side. A row takes a value from each.
-    Columns(Vec<Column>),
+pub struct Step {
+    pub by_name: HashMap<Vec<u8>, Treatment>,
+    pub otherwise: Treatment,
+    /// Members that lie side by side. A row takes a value from each, and its key from the first.
+    pub columns: Vec<Column>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Treatment {
     Follow,
-    /// Its key is new, so it is a row only if it shows a puzzle.
+    /// Its name is new, so it is a row only if it shows a puzzle.
     Try,
     PassOver,
 }
 
-#[derive(Clone)]
-pub struct Filter {
-    pub by_key: HashMap<Vec<u8>, Treatment>,
-    pub otherwise: Treatment,
-}
-
-impl Filter {
+impl Step {
     pub fn all(otherwise: Treatment) -> Self {
-        Self { by_key: HashMap::new(), otherwise }
+        Self { by_name: HashMap::new(), otherwise, columns: Vec::new() }
     }
 
-    pub fn only(key: &[u8]) -> Self {
-        Self { by_key: [(key.to_vec(), Treatment::Follow)].into(), otherwise: Treatment::PassOver }
-    }
-
-    #[inline]
-    pub fn treatment(&self, key: Option<&[u8]>) -> Treatment {
-        self.by_key.get(key.unwrap_or_default()).copied().unwrap_or(self.otherwise)
+    pub fn then(self, rest: Route) -> Route {
+        [self].into_iter().chain(rest).collect()
     }
 }
 
 #[derive(Clone)]
 pub struct Column {
-    pub key: Vec<u8>,
-    pub has_boards: bool,
+    pub name: Vec<u8>,
     /// From there to its values.
     pub route: Route,
-    /// Whether each value has fields that are the row's own, and their names if it is a list.
-    pub is_spread: bool,
-    pub header: Vec<Vec<u8>>,
+    /// Whether its values go by the rows' keys, and not by their places.
+    pub is_keyed: bool,
+    /// If the fields of each value are the row's own: the names for those that have none.
+    pub spread: Option<Vec<Vec<u8>>>,
+}
+
+/// What a step knows a member by. Outermost labels such as `board1 =` and `board2 =` are one name.
+#[inline]
+pub fn name_of(key: Key<'_>, is_outermost: bool) -> Cow<'_, [u8]> {
+    match key.unwrap_or_default() {
+        [label @ .., b'=' | b':'] | label if is_outermost => {
+            without_digits(label.trim_ascii()).into()
+        }
+        key => key.into(),
+    }
 }

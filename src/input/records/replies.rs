@@ -1,9 +1,11 @@
 //! Decides which field a run scores. A model's replies are scored wherever a file has them, so that
 //! the truth beside them never passes in their place.
 
+use anyhow::{Result, bail};
+
 use super::tally::Column;
-use crate::input::clues::is_about;
 use crate::input::names;
+use crate::input::pairing::{by_row, is_about};
 use crate::input::request::{Request, Role};
 use crate::input::syntax::path;
 use crate::puzzle::Puzzle;
@@ -29,12 +31,12 @@ pub fn find(
     puzzle: Option<usize>,
     likely: &[usize],
     request: &Request,
-) -> Result<Option<usize>, String> {
+) -> Result<Option<usize>> {
     let named = |at: &usize| Some(*at) != puzzle && !columns[*at].name.is_empty();
     let truth = truth_among(columns, &Vec::from_iter(likely.iter().copied().filter(named)));
     // A few rows may have words in a field of their own.
-    let is_stray =
-        |at: usize, sign| sign == Sign::Words && columns[at].values * 2 < rows_of(columns);
+    let rows = columns.iter().map(|column| column.values).max().unwrap_or(0);
+    let is_stray = |at: usize, sign| sign == Sign::Words && columns[at].values * 2 < rows;
     let sign = |at: usize| {
         sign_of(&columns[at], likely.contains(&at), puzzle.map(|at| &columns[at]), request.role)
             .filter(|&it| !is_stray(at, it))
@@ -70,11 +72,11 @@ pub fn find(
     match rival {
         None if best == Sign::Words && request.role == Role::Pairs => Ok(None),
         None => Ok(Some(chosen)),
-        Some(rival) => Err(format!(
+        Some(rival) => bail!(
             "cannot tell whether to score {} or {}; name the field with --answer-column",
             quoted(&path::in_any_object(&columns[chosen].name)),
             quoted(&path::in_any_object(&columns[rival].name)),
-        )),
+        ),
     }
 }
 
@@ -90,11 +92,10 @@ fn truth_among(columns: &[Column], fields: &[usize]) -> Vec<usize> {
 
 fn sign_of(column: &Column, is_likely: bool, puzzles: Option<&Column>, role: Role) -> Option<Sign> {
     let name = &column.name;
-    let goes_further = |(row, grid): &(usize, Puzzle)| {
-        let mut own = puzzles.iter().flat_map(|it| &it.puzzles).filter(|it| it.0 == *row);
-        own.any(|(_, puzzle)| grid.clues() > puzzle.clues() && is_about(grid, puzzle))
-    };
-    let has_unfinished = column.puzzles.iter().any(goes_further);
+    let goes_further =
+        |[grid, own]: [&Puzzle; 2]| grid.clues() > own.clues() && is_about(grid, own);
+    let has_unfinished =
+        puzzles.is_some_and(|it| by_row(&column.puzzles, &it.puzzles).any(goes_further));
     let has_solutions = is_likely && (!column.solutions.is_empty() || column.full > 0);
     let has_text = column.sentences > 0 || column.words > 0;
     let has_content = has_solutions || has_text || column.boards() > 0 || column.verdicts > 0;
@@ -124,10 +125,6 @@ fn sign_of(column: &Column, is_likely: bool, puzzles: Option<&Column>, role: Rol
     }
 }
 
-fn rows_of(columns: &[Column]) -> usize {
-    columns.iter().map(|column| column.values).max().unwrap_or(0)
-}
-
 fn is_sparse(column: &Column, truth: &Column) -> bool {
     (column.exact + column.words + column.sentences) * 2 < truth.boards()
 }
@@ -136,22 +133,4 @@ fn is_sparse(column: &Column, truth: &Column) -> bool {
 fn are_one_field(first: &Column, second: &Column) -> bool {
     let keys = |name| path::steps(name).filter(|step| !path::is_position(step));
     keys(&first.name).zip(keys(&second.name)).all(|(a, b)| a == b)
-}
-
-/// In an answer file, the field in which each row has its own puzzle.
-pub fn own_puzzles(columns: &[Column], answers: &[usize]) -> Option<usize> {
-    let has_puzzles = |&at: &usize| {
-        let column @ Column { name, plausible, unsolved, .. } = &columns[at];
-        // One puzzle in every row of a prompt is an example.
-        let is_varied = *plausible > 1 || *unsolved == 1 || names::is_puzzle(name);
-        column.holds_puzzles()
-            && column.solutions.is_empty()
-            && answers.first() != Some(&at)
-            && !names::mentions_prediction(name)
-            && *plausible > 0
-            && is_varied
-            && unsolved * 2 > columns.iter().map(Column::boards).max().unwrap_or(0)
-    };
-    let likeness = |&at: &usize| (names::mentions_puzzle(&columns[at].name), columns[at].plausible);
-    (0..columns.len()).rev().filter(has_puzzles).max_by_key(likeness)
 }

@@ -1,0 +1,132 @@
+//! A tree as a layout. It is streamed, apart from any columns in it.
+
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+
+use super::finder;
+use super::node::{Node, puzzle_in};
+use super::route::{Column, Route};
+use super::syntax::{Branch, Key, Syntax};
+use super::walker::{Found, Walker};
+use super::zip::{Cursor, Zip};
+use crate::input::cells::{self, Board};
+use crate::input::rows::{
+    Between, Framing, Layout, LineError, Place, Rows, Scanner, Sink, Table, Wanted,
+};
+use crate::input::source::{Bytes, Opened};
+use crate::input::syntax::json::Stop;
+use crate::input::syntax::lines::{RECORD_VIEW, count_line_ends};
+
+/// The most that is held in memory of a document, or of one column.
+pub const DOCUMENT_LIMIT: usize = if cfg!(target_pointer_width = "64") { 8 << 30 } else { 1 << 30 };
+
+pub fn too_large() -> anyhow::Error {
+    anyhow!(
+        "a document that is not a list may have 8 GiB; save it as JSON Lines or a list of records"
+    )
+}
+
+struct Tree<S> {
+    syntax: S,
+    route: Route,
+}
+
+/// The table in a sampled file. `paths` are those that the user gave.
+pub fn table(syntax: impl Syntax, file: &Node<'_>, paths: &[&[u8]], description: &str) -> Table {
+    let (route, chosen_keys) = finder::find(file, paths);
+    let is_series = route.len() == 1 && route[0].columns.is_empty();
+    let framing = if is_series { Framing::Values } else { Framing::Document };
+    Table { chosen_keys, ..Table::new(Tree { syntax, route }, framing, description) }
+}
+
+impl<S: Syntax> Layout for Tree<S> {
+    fn open(self: Arc<Self>, input: Opened, wanted: &Wanted) -> Result<Rows> {
+        let scanner = TreeScanner {
+            walker: Walker::new(self.syntax.clone(), self.route.clone(), None, 0),
+            columns: Zip(Default::default()),
+            has_all_columns: false,
+            writes_rows: wanted.whole_rows,
+        };
+        Ok(Rows::InOrder(Box::new(scanner), input.bytes))
+    }
+
+    fn boards(&self, row: &[u8], cells: &cells::Reader) -> Vec<Board> {
+        self.syntax.boards(row, cells)
+    }
+}
+
+struct TreeScanner<S: Syntax> {
+    walker: Walker<S>,
+    columns: Zip<S>,
+    has_all_columns: bool,
+    writes_rows: bool,
+}
+
+impl<S: Syntax> Scanner for TreeScanner<S> {
+    fn step(&mut self, bytes: &mut Bytes, sink: &mut dyn Sink) -> Result<bool, LineError> {
+        if self.has_all_columns {
+            self.zip_row(sink)?;
+            return Ok(true);
+        }
+        let view = bytes.peek(RECORD_VIEW).map_err(|it| LineError::at(self.walker.line, it))?;
+        let has_ended = view.is_empty();
+        let (found, length) = self.walker.next(view, sink)?;
+        match found {
+            Found::Nothing => {}
+            Found::Row(key, place) => self.hand_over(key, place, sink),
+            Found::End => self.has_all_columns = !self.columns.0.is_empty(),
+            Found::Column(rank, column) => {
+                bytes.skip(length);
+                return self.hold(rank, column, bytes).map(|()| true);
+            }
+        }
+        bytes.skip(length);
+        Ok(!has_ended || self.has_all_columns)
+    }
+}
+
+impl<S: Syntax> TreeScanner<S> {
+    #[inline]
+    fn hand_over(&self, key: Key<'_>, place: Place<'_>, sink: &mut dyn Sink) {
+        let syntax = &self.walker.syntax;
+        match key {
+            // A row whose key is its puzzle becomes a list of two.
+            Some(puzzle) if puzzle_in(key).is_some() => {
+                let text = &[b"[\"", puzzle, b"\", ", place.text, b"]"].concat();
+                return sink.row(Place { text, ..place }, &Branch(syntax, text));
+            }
+            Some(text @ [_, ..]) => sink.between(Place { text, ..place }, Between::Label),
+            _ => {}
+        }
+        sink.row(place, &Branch(syntax, place.text));
+    }
+
+    /// Takes the column that comes next.
+    fn hold(&mut self, rank: usize, column: Column, bytes: &mut Bytes) -> Result<(), LineError> {
+        let (line, syntax) = (self.walker.line, self.walker.syntax.clone());
+        for reach in [RECORD_VIEW, DOCUMENT_LIMIT] {
+            let view = bytes.peek(reach).map_err(|error| LineError::at(line, error))?;
+            let length = match syntax.length(view) {
+                Err(Stop::OutOfText) if view.len() == reach => continue,
+                length => length.map_err(|stop| self.walker.error(stop, view))?,
+            };
+            self.walker.line += count_line_ends(&view[..length]);
+            let cursor = Cursor::new(column, bytes.take_block(length).load(), syntax, line);
+            let twice = || anyhow!("found a second list of the same name, beside other lists");
+            let earlier = self.columns.0.insert(rank, cursor);
+            return earlier.map_or(Ok(()), |_| Err(LineError::at(line, twice())));
+        }
+        Err(LineError::at(line, too_large()))
+    }
+
+    fn zip_row(&mut self, sink: &mut dyn Sink) -> Result<(), LineError> {
+        if let Some(line) = self.columns.advance(sink)? {
+            let text = if self.writes_rows { self.columns.text() } else { Vec::new() };
+            sink.row(Place::on(line, &text), &self.columns);
+        } else {
+            (self.columns.0, self.has_all_columns) = Default::default();
+        }
+        Ok(())
+    }
+}
