@@ -4,6 +4,7 @@ mod heading;
 mod plain;
 mod splitting;
 
+use std::cell::Cell;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
@@ -81,7 +82,6 @@ impl Delimited {
     }
 
     /// Whether a puzzle has run on to the end of a row that has one, as when `cat` meets no last line end.
-    #[inline]
     fn is_two_rows(&self, row: &[u8]) -> bool {
         let puzzle = |text: &[u8]| {
             Puzzle::from_ascii(text).filter(|grid| !grid.is_full() && !has_clash(grid))
@@ -96,33 +96,20 @@ impl Delimited {
             let before = &row[..span_in(row, field).end - CELLS];
             self.fields(before).any(|earlier| puzzle(earlier).is_some())
         };
-        row.len() >= 2 * CELLS
-            && self.fields(row).any(|field| run_on(field).is_some() && follows_puzzle(field))
-    }
-
-    /// Stops at damage that hides where a row ends.
-    fn check_framing(&self, row: &[u8]) -> Result<()> {
-        ensure!(
-            !self.is_two_rows(row),
-            "found two records in one line, expected a line end between them"
-        );
-        ensure!(
-            !self.has_tall_rows || !self.dialect.has_lone_closing_quote(row),
-            "found a closing quote whose opening one is missing"
-        );
-        ensure!(
-            self.has_hashes || !is_comment(row),
-            "this line may be a comment or a row; put a space after its `#`, or quotes around its first field"
-        );
-        Ok(())
+        self.fields(row).any(|field| run_on(field).is_some() && follows_puzzle(field))
     }
 }
 
-struct Fields<'a>(&'a Delimited, &'a [u8]);
+struct Fields<'a> {
+    table: &'a Delimited,
+    row: &'a [u8],
+    /// Whether a field proved to be longer than a board.
+    has_long_field: Cell<bool>,
+}
 
 impl Row for Fields<'_> {
     fn walk(&self, _: &mut Path, visitor: &mut dyn Visitor) {
-        let Self(table, row) = *self;
+        let Self { table, row, .. } = *self;
         if !table.merged.is_empty() && !table.widths.contains(&table.width(row)) {
             let count = table.dialect.fields(row).count();
             let cause = format!("found {count} fields, unlike the other rows");
@@ -134,6 +121,7 @@ impl Row for Fields<'_> {
         let words = words.flatten().unwrap_or(table.labels);
         let mut fields = table.fields(row).enumerate().peekable();
         while let Some((at, field)) = fields.next() {
+            self.has_long_field.update(|before| before || field.len() > CELLS);
             if at == 0 && *table.widths.start() > 1 && fields.peek().is_none() {
                 visitor.field(b"", Value::Text(field));
             } else if let Some(at) = (at + table.labels).checked_sub(words) {
@@ -148,13 +136,26 @@ impl LineLayout for Delimited {
         &self.preamble
     }
 
+    /// Stops at damage that hides where a row ends.
     fn take(&self, place: Place<'_>, sink: &mut dyn Sink) -> Result<()> {
-        self.check_framing(place.text)?;
-        if self.has_titles && self.is_wordy(place.text) {
-            sink.between(place, Between::Title);
-        } else {
-            sink.row(place, &Fields(self, place.text));
+        let row = place.text;
+        ensure!(
+            !self.has_tall_rows || !self.dialect.has_lone_closing_quote(row),
+            "found a closing quote whose opening one is missing"
+        );
+        ensure!(
+            self.has_hashes || !is_comment(row),
+            "this line may be a comment or a row; put a space after its `#`, or quotes around its first field"
+        );
+        let fields = Fields { table: self, row, has_long_field: Cell::new(false) };
+        match self.has_titles && self.is_wordy(row) {
+            true => sink.between(place, Between::Title),
+            false => sink.row(place, &fields),
         }
+        ensure!(
+            !(fields.has_long_field.get() && self.is_two_rows(row)),
+            "found two records in one line, expected a line end between them"
+        );
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! The way from a file's outermost values down to its rows.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use super::syntax::Key;
 use crate::input::syntax::text::without_digits;
@@ -12,7 +12,7 @@ pub type Route = Vec<Step>;
 /// How to treat each member of a container.
 #[derive(Clone)]
 pub struct Step {
-    pub by_name: HashMap<Vec<u8>, Treatment>,
+    pub by_name: BTreeMap<Vec<u8>, Treatment>,
     pub otherwise: Treatment,
     /// Members that lie side by side. A row takes a value from each, and its key from the first.
     pub columns: Vec<Column>,
@@ -28,7 +28,7 @@ pub enum Treatment {
 
 impl Step {
     pub fn all(otherwise: Treatment) -> Self {
-        Self { by_name: HashMap::new(), otherwise, columns: Vec::new() }
+        Self { by_name: BTreeMap::new(), otherwise, columns: Vec::new() }
     }
 
     pub fn then(self, rest: Route) -> Route {

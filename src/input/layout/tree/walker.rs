@@ -75,7 +75,7 @@ impl<S: Syntax> Walker<S> {
             }
             Ok(Item::Leaf(key, leaf, end)) => {
                 let line = self.line + count_line_ends(&view[..span_in(view, leaf).start]);
-                (self.take(key, Place::on(line, leaf), false, sink), end)
+                (self.take(key, Place::on(line, leaf), self.treatment(key).0, sink), end)
             }
             Ok(Item::Member(key, start)) => {
                 self.line += count_line_ends(&view[..start]);
@@ -118,7 +118,10 @@ impl<S: Syntax> Walker<S> {
             return Ok((Found::Nothing, start));
         }
         let whole = whole.map_err(|stop| self.error(stop, text))?;
-        Ok((self.take(key, Place::on(self.line, whole), is_board, sink), whole.len()))
+        let place = Place::on(self.line, whole);
+        let found =
+            if is_board { Found::Row(key, place) } else { self.take(key, place, treatment, sink) };
+        Ok((found, whole.len()))
     }
 
     /// What the route says of a member of the open container, and which column it is, if any.
@@ -138,13 +141,13 @@ impl<S: Syntax> Walker<S> {
         &self,
         key: Key<'a>,
         place: Place<'a>,
-        is_board: bool,
+        treatment: Treatment,
         sink: &mut dyn Sink,
     ) -> Found<'a> {
-        let is_row = match self.treatment(key).0 {
+        let is_row = match treatment {
             Treatment::PassOver => false,
             Treatment::Follow if self.levels.len() == self.route.len() => true,
-            _ => is_board || shows_puzzle(place.text),
+            _ => shows_puzzle(place.text),
         };
         if is_row {
             return Found::Row(key, place);
