@@ -10,6 +10,7 @@ mod corpora;
 mod data_sets;
 mod difficulty;
 mod docs;
+mod documents;
 mod formats;
 mod generate;
 mod groups;

@@ -112,8 +112,12 @@ pub fn skip(text: &[u8], mut at: usize, stencil: &Stencil) -> Result<usize, Stop
 pub fn key(text: &[u8], at: usize) -> Option<(&[u8], usize)> {
     let end = skip_scalar(text, at).ok()?;
     let value = text[end..].trim_ascii_start().strip_prefix(b":")?.trim_ascii_start();
-    let quotes = usize::from(matches!(text[at], b'"' | b'\''));
-    Some((&text[at + quotes..end - quotes], text.len() - value.len()))
+    Some((without_quotes(&text[at..end]), text.len() - value.len()))
+}
+
+#[inline]
+pub fn without_quotes(scalar: &[u8]) -> &[u8] {
+    if let [b'"' | b'\'', inside @ .., _] = scalar { inside } else { scalar }
 }
 
 /// A key, unless it is in a list, and a value.

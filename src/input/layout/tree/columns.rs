@@ -4,7 +4,7 @@ use super::member::Member;
 use super::route::{Column, Route, Step, Treatment};
 use crate::input::names;
 use crate::input::pairing::are_side_by_side;
-use crate::input::syntax::text::unwrapped;
+use crate::input::syntax::json::without_quotes;
 
 /// The columns among an object's members, or none if its `collections` follow each other. The user
 /// may have chosen the first of those.
@@ -55,7 +55,7 @@ pub fn among(
 
     let is_spread = header.is_some() || (collections.len() == 1 && main.has_objects());
     let header = header.iter().flat_map(|it| &it.typical().children);
-    let header = Vec::from_iter(header.map(|name| unwrapped(name.text).to_vec()));
+    let header = Vec::from_iter(header.map(|name| without_quotes(name.text).to_vec()));
     let is_keyed = |it: &Member<'_>| {
         let has_keys = !it.typical().text.starts_with(b"<");
         is_flat && has_keys && (it.shares_keys(main) || (is_numbered(it) && is_numbered(main)))
@@ -95,7 +95,7 @@ fn is_numbered(member: &Member<'_>) -> bool {
 }
 
 /// Numbers for keys tie a column to the rows, even if some are missing.
-fn is_as_long(first: &Member<'_>, second: &Member<'_>) -> bool {
+pub fn is_as_long(first: &Member<'_>, second: &Member<'_>) -> bool {
     let shapes = |member: &Member<'_>| {
         Vec::from_iter(member.values.iter().map(|it| (it.text.first().copied(), it.length)))
     };

@@ -19,15 +19,26 @@ const MOST_COLLECTIONS: usize = 24;
 /// Nested groups are looked at apart and then together, which could double the work at each level.
 const MOST_LOOKS: usize = 2000;
 
-/// The route from a file's outermost values, and the keys on it that the user's `paths` chose.
-pub fn find(file: &Node<'_>, paths: &[&[u8]]) -> (Route, Vec<Vec<u8>>) {
+/// Where a document's rows are.
+#[derive(Default)]
+pub struct Finding {
+    /// From the file's outermost values.
+    pub route: Route,
+    /// The keys on it that the user chose.
+    pub chosen_keys: Vec<Vec<u8>>,
+    /// A list off the route that may have a value for each of some rows.
+    pub loose_column: Option<Vec<u8>>,
+}
+
+/// `paths` are those that the user gave.
+pub fn find(file: &Node<'_>, paths: &[&[u8]]) -> Finding {
     let mut finder = Finder { paths, ..Finder::default() };
     let members = Member::all_in(&[file], true);
     let mut route = finder.route_by_names(&members, 1, false);
     if route.is_empty() {
         route = finder.series(&members, Treatment::Try, members.len() > 1);
     }
-    (route, finder.chosen_keys)
+    Finding { route, ..finder.found }
 }
 
 /// Whether each of these values is one row, and not a collection. `are_many` says that others follow.
@@ -38,7 +49,7 @@ pub fn are_rows(values: &[Node<'_>], are_many: bool) -> bool {
 #[derive(Default)]
 struct Finder<'p> {
     paths: &'p [&'p [u8]],
-    chosen_keys: Vec<Vec<u8>>,
+    found: Finding,
     looks: usize,
 }
 
@@ -141,7 +152,7 @@ impl Finder<'_> {
         if is_chosen(first)
             && step.columns.iter().all(|it| it.name != first.name || it.spread.is_some())
         {
-            self.chosen_keys.push(json::unescape(&first.name).0);
+            self.found.chosen_keys.push(json::unescape(&first.name).0);
         }
         if !step.columns.is_empty() {
             vec![step]
@@ -149,6 +160,14 @@ impl Finder<'_> {
             step.by_name.insert(first.name.clone(), Treatment::Follow);
             step.then(found.swap_remove(0).1)
         } else {
+            let rows: usize = found.iter().map(|(it, _)| it.typical().length).sum();
+            let is_loose = |it: &&Member<'_>| {
+                let is_as_long = found.iter().any(|(own, _)| columns::is_as_long(it, own));
+                !it.has_board() && (is_as_long || it.typical().length == rows)
+            };
+            if let Some(loose) = members.iter().find(is_loose) {
+                self.found.loose_column = Some(loose.name.clone());
+            }
             self.series(members, Treatment::Try, in_list)
         }
     }

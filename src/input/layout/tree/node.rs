@@ -59,7 +59,15 @@ impl<S: Syntax> Sampler<S> {
         depth: usize,
     ) -> Node<'a> {
         let mut node = Node::leaf(key, text, Look::Other);
+        // Once half of the nodes are used, the rest go to the containers that are already open.
+        let is_early = self.nodes < MOST_NODES / 2;
         while let rest @ [_, ..] = &text[at..] {
+            let has_nodes = self.nodes < MOST_NODES;
+            let is_sampled = |key: Key<'_>| {
+                let is_named = key.is_some_and(|key| !is_count(key)) && node.length < MOST_NAMED;
+                let is_first = node.length < FEWEST_MEMBERS;
+                has_nodes && (is_first || (is_early && (is_named || at <= FIRST_BYTES)))
+            };
             let (child, end) = match S::item(rest, &mut open) {
                 Err(_) => break,
                 Ok(Item::End(end)) => return Node { text: &text[..at + end], ..node },
@@ -68,10 +76,9 @@ impl<S: Syntax> Sampler<S> {
                     continue;
                 }
                 Ok(Item::Leaf(key, leaf, end)) => {
-                    let is_sampled = self.has_room(key, node.length, at);
-                    (is_sampled.then(|| Node::leaf(key, leaf, glance(leaf))), end)
+                    (is_sampled(key).then(|| Node::leaf(key, leaf, glance(leaf))), end)
                 }
-                Ok(Item::Member(key, start)) if self.has_room(key, node.length, at) => {
+                Ok(Item::Member(key, start)) if is_sampled(key) => {
                     let child = self.value(key, &rest[start..], depth + 1);
                     let end = start + child.text.len();
                     (Some(child), end)
@@ -85,13 +92,6 @@ impl<S: Syntax> Sampler<S> {
             (node.length, at) = (node.length + 1, at + end);
         }
         node
-    }
-
-    /// Long lists may use up only half of the nodes, so that the members after them are seen too.
-    fn has_room(&self, key: Key<'_>, place: usize, offset: usize) -> bool {
-        let most = if key.is_none_or(is_count) { FEWEST_MEMBERS } else { MOST_NAMED };
-        (place < most && self.nodes < MOST_NODES)
-            || (offset <= FIRST_BYTES && self.nodes < MOST_NODES / 2)
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 
-use super::finder;
+use super::finder::{self, Finding};
 use super::node::{Node, puzzle_in};
 use super::route::{Column, Route};
 use super::syntax::{Branch, Key, Syntax};
@@ -17,6 +17,7 @@ use crate::input::rows::{
 use crate::input::source::{Bytes, Opened};
 use crate::input::syntax::json::Stop;
 use crate::input::syntax::lines::{RECORD_VIEW, count_line_ends};
+use crate::text::quoted;
 
 /// The most that is held in memory of a document, or of one column.
 pub const DOCUMENT_LIMIT: usize = if cfg!(target_pointer_width = "64") { 8 << 30 } else { 1 << 30 };
@@ -30,18 +31,25 @@ pub fn too_large() -> anyhow::Error {
 struct Tree<S> {
     syntax: S,
     route: Route,
+    loose_column: Option<Vec<u8>>,
 }
 
 /// The table in a sampled file. `paths` are those that the user gave.
 pub fn table(syntax: impl Syntax, file: &Node<'_>, paths: &[&[u8]], description: &str) -> Table {
-    let (route, chosen_keys) = finder::find(file, paths);
+    let Finding { route, chosen_keys, loose_column } = finder::find(file, paths);
     let is_series = route.len() == 1 && route[0].columns.is_empty();
     let framing = if is_series { Framing::Values } else { Framing::Document };
-    Table { chosen_keys, ..Table::new(Tree { syntax, route }, framing, description) }
+    Table { chosen_keys, ..Table::new(Tree { syntax, route, loose_column }, framing, description) }
 }
 
 impl<S: Syntax> Layout for Tree<S> {
     fn open(self: Arc<Self>, input: Opened, wanted: &Wanted) -> Result<Rows> {
+        if let Some(name) = self.loose_column.as_ref().filter(|_| wanted.whole_rows) {
+            bail!(
+                "cannot tell which of its lists of puzzles {} belongs to; name the list to read with --column",
+                quoted(name)
+            );
+        }
         let scanner = TreeScanner {
             walker: Walker::new(self.syntax.clone(), self.route.clone(), None, 0),
             columns: Zip(Default::default()),
