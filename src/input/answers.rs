@@ -1,7 +1,4 @@
 //! Reads a file of answers in step with its puzzles.
-//!
-//! A blank line, a title or a header may be a failed answer, so each such line is *doubtful*. The
-//! clues of the next grid show which puzzle that is for, and so how many of those lines are answers.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -13,39 +10,15 @@ use super::cells::{claim_of, is_comment};
 use super::chunk::Origin;
 use super::inputs::{Inputs, ReadOptions};
 use super::names;
-use super::pairing::{is_about, place_of};
+use super::pairing::{Aligner, Answer, Kind, LOOKED_AHEAD};
 use super::request::{Request, Role};
 use super::rows::{Framing, Place};
 use super::source::Source;
-use super::syntax::text::{is_count, is_separator, mostly, trim};
+use super::syntax::text::{is_count, is_separator, trim};
 use crate::puzzle::Puzzle;
 use crate::puzzle::check::keeps_clues;
 use crate::puzzle::claim::Claim;
 use crate::record::{Answers, Batch, Content, FurtherClaim};
-
-/// How many lines are looked through for that grid, and how many grids that fit no puzzle.
-const LOOKED_AHEAD: usize = 256;
-const MOST_MISFITS: usize = 16;
-
-/// What a line seems to be, from the least likely answer to a sure one.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
-    /// A header, a count, or a title that names what follows it.
-    Heading,
-    Blank,
-    Words,
-    Sure,
-}
-
-pub struct Answer {
-    pub line: u64,
-    pub claims: Answers,
-    kind: Kind,
-    /// Its text, unless it is a grid.
-    text: Vec<u8>,
-    /// The puzzle that its row carries.
-    own_puzzle: Option<Puzzle>,
-}
 
 /// Some records of the puzzles' file, and their share of its progress.
 pub type Puzzles = (Arc<Origin>, Batch, u64);
@@ -56,11 +29,7 @@ pub struct AnswerFile {
     answers: VecDeque<Answer>,
     has_answered: bool,
     has_legible_answer: bool,
-    /// Whether blank lines, and words between grids, were answers when the clues last showed it.
-    blanks_are_answers: Option<bool>,
-    titles_are_answers: bool,
-    /// The first blank line that no clue has yet settled.
-    guessed: Option<u64>,
+    aligner: Aligner,
     /// The puzzles after those that are being answered.
     upcoming: VecDeque<Puzzles>,
     /// Known once something has been read.
@@ -79,9 +48,7 @@ impl AnswerFile {
             answers: VecDeque::new(),
             has_answered: false,
             has_legible_answer: false,
-            blanks_are_answers: None,
-            titles_are_answers: true,
-            guessed: None,
+            aligner: Aligner::default(),
             upcoming: VecDeque::new(),
             origin: None,
             asides: Asides::default(),
@@ -150,8 +117,9 @@ impl AnswerFile {
             _ if claim.is_legible() => Kind::Sure,
             Content::Note if text.is_empty() => Kind::Blank,
             Content::Note if line == 1 && is_preamble() => Kind::Heading,
-            Content::Note if !framing.is_by_line() && (is_named() || goes_on()) => Kind::Heading,
-            Content::Note => Kind::Words,
+            Content::Note if framing.is_by_line() => Kind::Words,
+            Content::Note if is_named() || goes_on() => Kind::Heading,
+            Content::Note => Kind::Title,
             _ if may_be_header() => Kind::Words,
             _ => Kind::Sure,
         }
@@ -171,86 +139,22 @@ impl AnswerFile {
                 }
                 self.read_ahead(count)?;
             }
-            let likely = self.guess();
-            let (end, wanted) = match self.next_grid(puzzles, likely) {
-                Some((end, wanted)) => (end, Some(wanted)),
-                None => (1, None),
-            };
-            let mut doubtful =
-                Vec::from_iter((0..end).filter(|&at| self.answers[at].kind != Kind::Sure));
-            // Of equals, the earlier is the header and the later the answer.
-            doubtful.sort_by_key(|&at| std::cmp::Reverse((self.answers[at].kind, at)));
-            let taken = wanted.unwrap_or_else(|| usize::from(likely(self.answers[0].kind)));
-            for (rank, &at) in doubtful.iter().enumerate() {
-                match (self.answers[at].kind, wanted) {
-                    (Kind::Blank, Some(_)) => self.blanks_are_answers = Some(rank < taken),
-                    (Kind::Words, Some(_)) => self.titles_are_answers = rank < taken,
-                    (Kind::Blank, None) if self.answers.iter().any(|it| it.kind != Kind::Blank) => {
-                        self.guessed.get_or_insert(self.answers[at].line);
-                    }
-                    _ => {}
-                }
-            }
-            doubtful[..taken].iter().for_each(|&at| self.answers[at].kind = Kind::Sure);
-            doubtful[taken..].sort_unstable();
-            doubtful[taken..].iter().rev().for_each(|&at| drop(self.answers.remove(at)));
-        }
-    }
-
-    /// The place of the next grid that fits a puzzle, and how many doubtful lines before it are then answers.
-    fn next_grid(
-        &self,
-        puzzles: &[Option<&Puzzle>],
-        is_likely: impl Fn(Kind) -> bool,
-    ) -> Option<(usize, usize)> {
-        let (mut sure, mut likely, mut misfits) = (0, 0, 0);
-        for (at, answer) in self.answers.iter().take(LOOKED_AHEAD).enumerate() {
-            if answer.kind != Kind::Sure {
-                likely += usize::from(is_likely(answer.kind));
-                continue;
-            }
-            if let Some(grid) = answer.own_puzzle.as_ref().or(answer.claims.first.grid()) {
-                let places = [sure + likely].into_iter().chain(sure..=at);
-                if let Some(place) = place_of(grid, puzzles, places) {
-                    return Some((at, place - sure));
-                }
-                misfits = Some(misfits + 1).filter(|&count| count < MOST_MISFITS)?;
-            }
-            sure += 1;
-        }
-        None
-    }
-
-    /// Which kinds of doubtful line are answers, where no clue tells.
-    fn guess(&self) -> impl Fn(Kind) -> bool + Copy + use<> {
-        let blanks = self.blanks_are_answers.unwrap_or_else(|| {
-            let are_blank =
-                Vec::from_iter(self.answers.iter().take(32).map(|it| it.kind == Kind::Blank));
-            let is_spaced =
-                are_blank.len() > 3 && mostly(are_blank.array_windows(), |[a, b]| a != b);
-            !is_spaced
-        });
-        let is_by_line = self.origin.as_ref().is_some_and(|it| it.plan.table.framing.is_by_line());
-        let words = is_by_line || self.titles_are_answers;
-        move |kind| match kind {
-            Kind::Heading => false,
-            Kind::Blank => blanks,
-            Kind::Words | Kind::Sure => words,
+            self.aligner.settle(&mut self.answers, puzzles);
         }
     }
 
     /// The next answer, for a caller that has no more puzzles, or none to compare it with.
     pub fn next_answer(&mut self) -> Result<Option<Answer>> {
-        self.blanks_are_answers = Some(false);
-        let guessed = self.guessed;
+        self.aligner.skips_blanks = true;
+        let guessed = self.aligner.guessed;
         self.settle(&[])?;
-        self.guessed = guessed;
+        self.aligner.guessed = guessed;
         let answer = self.answers.pop_front();
         answer.as_ref().map_or(Ok(()), |_| self.refuse_guess("more")).map(|()| answer)
     }
 
     fn refuse_guess(&self, count: &str) -> Result<()> {
-        let Some(line) = self.guessed else { return Ok(()) };
+        let Some(line) = self.aligner.guessed else { return Ok(()) };
         bail!(
             "{}:{line}: cannot tell whether this blank line is an empty answer, and there are {count} answers than puzzles; delete it, or write null in it",
             self.source
@@ -293,28 +197,22 @@ impl AnswerFile {
             }
             let record = claims.len();
             self.settle(&puzzles[record..])?;
-            let Some(Answer { claims: Answers { first, further }, own_puzzle, line, .. }) =
-                self.answers.pop_front()
-            else {
+            let Some(answer) = self.answers.pop_front() else {
                 ensure!(self.has_answered, "{}: found no answer", self.source);
                 self.refuse_guess("fewer")?;
                 claims.push(Claim::Missing);
                 continue;
             };
-            if puzzles[record]
-                .zip(own_puzzle)
-                .is_some_and(|(puzzle, own)| !keeps_clues(puzzle, &own))
-            {
-                let (source, place) = (&self.source, origin.place(batch.line_of(entry))?);
-                bail!(
-                    "{source}:{line}: this row's puzzle is not the one at {place}; to score each row by its own puzzle, give verify only {source}"
+            if let Some(puzzle) = puzzles[record] {
+                let (source, line) = (&self.source, answer.line);
+                ensure!(
+                    answer.own_puzzle.is_none_or(|own| keeps_clues(puzzle, &own)),
+                    "{source}:{line}: this row's puzzle is not the one at {}; to score each row by its own puzzle, give verify only {source}",
+                    origin.place(batch.line_of(entry))?
                 );
+                self.aligner.confirm(&answer, puzzle);
             }
-            if self.guessed.is_some()
-                && first.grid().zip(puzzles[record]).is_some_and(|(grid, it)| is_about(grid, it))
-            {
-                self.guessed = None;
-            }
+            let Answers { first, further } = answer.claims;
             self.has_answered = true;
             claims.push(first);
             further_claims.extend(further.into_iter().map(|(field, claim)| FurtherClaim {

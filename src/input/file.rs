@@ -11,7 +11,7 @@ use super::detect::detect;
 use super::records::{Batches, Parse};
 use super::request::Request;
 use super::rows::LineError;
-use super::source::{Opened, Source, Watch};
+use super::source::{FileWatch, Opened, Source};
 use crate::record::Batch;
 
 /// One input's chunks.
@@ -29,7 +29,7 @@ pub struct FileReader {
     origin: Arc<Origin>,
     reader: Batches,
     relay: Relay,
-    watch: Option<Watch>,
+    watch: Option<FileWatch>,
     /// Where reading will end, if that is known.
     end: Option<u64>,
     /// Counts the stored bytes, if they are not the ones that are read.

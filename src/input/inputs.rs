@@ -8,7 +8,7 @@ use super::chunk::Chunk;
 use super::file::{Chunks, FileReader};
 use super::live::LiveReader;
 use super::request::Request;
-use super::source::{Shard, Source, Stamp, Watch};
+use super::source::{FileWatch, Shard, Source, Stamp};
 
 /// Large chunks cost less to hand over; small ones spread a short input over every thread.
 const SMALL_CHUNK: u64 = 2 << 10;
@@ -36,7 +36,7 @@ pub struct Inputs {
     unopened: Range<usize>,
     reader: Option<Box<dyn Chunks>>,
     /// The file that is being read.
-    watch: Option<Watch>,
+    watch: Option<FileWatch>,
     last_size: u64,
     references: usize,
     last_header: Vec<u8>,

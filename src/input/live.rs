@@ -18,6 +18,9 @@ use super::syntax::lines::{RECORD_LIMIT, RECORD_VIEW, count_line_ends, too_long}
 use super::syntax::text::{is_separator, trim, unwrapped};
 use crate::record::Batch;
 
+/// An offset in the input at which no line is taken for a title or a header by its place.
+const PAST_HEADER: u64 = u64::MAX / 2;
+
 pub struct LiveReader {
     stream: BufReader<Stream>,
     request: Request,
@@ -82,7 +85,7 @@ impl LiveReader {
     /// The next batch, with the line that it starts on.
     fn batch(&mut self, size: usize) -> Result<Option<(Batch, u64)>> {
         let mut text = self.lines(if self.is_frozen { size } else { 0 })?;
-        let (mut first_line, position) = (self.line, if self.is_frozen { u64::MAX / 2 } else { 0 });
+        let (mut first_line, position) = (self.line, if self.is_frozen { PAST_HEADER } else { 0 });
         if text.is_empty() {
             return Ok(None);
         }

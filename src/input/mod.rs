@@ -9,8 +9,11 @@ mod syntax;
 
 mod cells;
 mod names;
-mod pairing;
 mod request;
+
+mod tally;
+
+mod pairing;
 
 mod rows;
 

@@ -42,7 +42,7 @@ pub fn is_puzzle(name: &[u8]) -> bool {
 
 /// Such as `puzzle`, but not `puzzles`.
 pub fn is_one_puzzle(name: &[u8]) -> bool {
-    is_puzzle(name) && !name.ends_with(b"s")
+    is_puzzle(name) && !matches!(name, [.., b's' | b'S'])
 }
 
 /// Such as `puzzle_id` or `initial_board`, but not `solved_board`.

@@ -133,6 +133,12 @@ pub struct Wanted {
     pub whole_rows: bool,
 }
 
+impl Wanted {
+    pub fn is_searched(&self, path: &[u8]) -> bool {
+        self.searches && self.read.iter().chain(&self.ignored).all(|it| it != path)
+    }
+}
+
 pub trait Layout: Send + Sync {
     fn open(self: Arc<Self>, input: Opened, wanted: &Wanted) -> Result<Rows>;
 
@@ -275,6 +281,9 @@ pub struct Probe<'a> {
     pub has_tokens: bool,
 }
 
+/// The part of a description that depends on what the lines prove to hold.
+pub const BARE_LINES: &str = "81-character lines";
+
 /// A file, as its layout sees it.
 #[derive(Clone)]
 pub struct Table {
@@ -293,9 +302,8 @@ pub struct Table {
     pub chosen_keys: Vec<Vec<u8>>,
     /// Whether its first rows may lie beyond the sample.
     pub needs_all: bool,
-    /// Whether one thread finds its rows in order, and whether they have the fields that are not read.
+    /// Whether one thread finds its rows in order.
     pub is_in_order: bool,
-    pub shows_all_fields: bool,
     /// Those of a Parquet file.
     pub typed_columns: Option<packed::Columns>,
 }
@@ -313,7 +321,6 @@ impl Table {
             chosen_keys: Vec::new(),
             needs_all: false,
             is_in_order: matches!(framing, Framing::Grids | Framing::Values | Framing::Document),
-            shows_all_fields: true,
             typed_columns: None,
         }
     }

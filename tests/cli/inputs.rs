@@ -89,6 +89,12 @@ fn a_puzzle_that_would_go_unread_stops_every_command_until_a_field_is_named() {
         (format!("a,b\n{first},{second}\n"), "in:2: ", "a"),
         (format!("{first} {second}\n"), "in:1: ", "1"),
         (late(format!("{first},{second}\n")), "in:1001: ", "1"),
+        (
+            String::from_iter(data("minimal").lines().map(|it| format!("{it},{it}\n")))
+                + &format!("{first},{second}\n"),
+            "in:1001: ",
+            "1",
+        ),
         (format!("{{\"demo\": \"{second}\",\n\"set\": [\"{first}\"]}}"), "in:1: ", "set"),
     ] {
         sandbox.write("in", input);

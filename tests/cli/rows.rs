@@ -182,16 +182,30 @@ fn inputs_that_do_not_agree_are_refused() {
 #[test]
 fn the_columns_of_a_json_object_stay_with_their_puzzles() {
     let ((a, first), (b, second)) = (pair(0), pair(1));
-    let expected = json!([{"x": a, "y": first, "n": 1}, {"x": b, "y": second, "n": 2}]);
+    let expected = json!([
+        {"x": a, "y": first, "n": 1, "index": "0"},
+        {"x": b, "y": second, "n": 2, "index": "1"},
+    ]);
+    let index = ["0", "1", "2"];
     for input in [
-        json!({"x": [a, b, a], "y": [first, second, first], "n": [1, 2, 3]}),
+        json!({"x": [a, b, a], "y": [first, second, first], "n": [1, 2, 3], "index": index}),
         json!({"x": {"0": a, "1": b}, "y": {"0": first, "1": second}, "n": {"0": 1, "1": 2}}),
-        json!({"columns": ["x", "y"], "data": [[a, first], [b, second]], "n": [1, 2]}),
+        json!({"columns": ["x", "y"], "data": [[a, first], [b, second]], "n": [1, 2], "index": index[..2]}),
     ] {
         let kept = Sandbox::new().pipe("dedup", input.to_string()).exits(0);
         assert_eq!(serde_json::from_str::<Value>(&kept).unwrap(), expected);
         let table = Sandbox::new().pipe("dedup -f csv", input.to_string()).exits(0);
-        assert_eq!(table, format!("x,y,n\n{a},{first},1\n{b},{second},2\n"));
+        let rows = format!("{a},{first},1,0\n{b},{second},2,1\n");
+        let index_first = format!("{a},{first},0,1\n{b},{second},1,2\n");
+        let has_map = input["x"].is_object();
+        assert_eq!(
+            table,
+            if has_map {
+                format!("x,y,n,index\n{rows}")
+            } else {
+                format!("x,y,index,n\n{index_first}")
+            }
+        );
     }
 }
 

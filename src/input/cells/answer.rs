@@ -23,11 +23,6 @@ impl Reader {
             _ => reply::claim(field, None),
         }
     }
-
-    /// The claim of the last `<tag>`. The rest of the field claims nothing.
-    pub fn claim_in_tag(&mut self, field: &[u8], tag: &str) -> Claim {
-        reply::claim(field, Some(tag))
-    }
 }
 
 pub fn claim_of(text: &[u8]) -> Claim {

@@ -28,7 +28,7 @@ pub use remains::{is_stub, rounded_digits, shows_puzzle, was_solution};
 pub use reply::{has_tag, is_assistant};
 pub use spelling::{Cell, Spelling, cell_character, stencil_of};
 pub use value::Value;
-pub use watch::Watch;
+pub use watch::{Watch, is_plausible};
 
 /// How much of its field a board takes up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

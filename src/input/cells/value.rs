@@ -1,7 +1,7 @@
 //! One field of a record, in whichever type its file stores it.
 
 use super::foreign::Foreign;
-use super::{Fault, Fit, Look, Reader, Spelling, list};
+use super::{Fault, Fit, Look, Reader, Spelling, list, reply};
 use crate::puzzle::check::cell_name;
 use crate::puzzle::claim::Claim;
 use crate::puzzle::{CELLS, Puzzle};
@@ -27,6 +27,12 @@ impl<'a> Value<'a> {
             Self::Text(text) | Self::Bracketed(text) | Self::Damaged(text, _) => Some(text),
             _ => None,
         }
+    }
+
+    /// Whether it is text with no room for a board.
+    #[inline]
+    pub fn is_short(self) -> bool {
+        self.text().is_some_and(|text| text.len() < CELLS)
     }
 
     pub fn look(self, spelling: Spelling) -> Look {
@@ -69,7 +75,7 @@ impl<'a> Value<'a> {
     pub fn claim(self, reader: &mut Reader, tag: Option<&str>) -> Claim {
         match self {
             Self::Text(text) | Self::Bracketed(text) | Self::Damaged(text, _) => match tag {
-                Some(tag) => reader.claim_in_tag(text, tag),
+                Some(tag) => reply::claim(text, Some(tag)),
                 None => reader.claim(text),
             },
             Self::Numbers(values) => Claim::Grid(Puzzle(values.map(|it| digit(it).unwrap_or(0)))),

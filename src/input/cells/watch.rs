@@ -2,7 +2,6 @@
 
 use super::{Board, Fit, Look, Reader, Value};
 use crate::input::syntax::text::unwrapped;
-use crate::puzzle::check::has_clash;
 use crate::puzzle::{CELLS, Puzzle};
 
 /// Which grids to look for.
@@ -16,13 +15,19 @@ impl Watch {
     pub const NOTHING: Self = Self { puzzles: false, answers: false };
     pub const PUZZLES: Self = Self { puzzles: true, answers: false };
 
-    /// With clashing clues, a grid could be any list of small numbers.
     fn wants(self, grid: &Puzzle) -> bool {
         match grid.is_full() {
             true => self.answers,
-            false => self.puzzles && *grid != Puzzle::BLANK && !has_clash(grid),
+            false => self.puzzles && is_plausible(grid),
         }
     }
+}
+
+/// Whether a grid is a puzzle, even one whose clues clash. A mask or a list of counts has some digit
+/// more than nine times.
+pub fn is_plausible(grid: &Puzzle) -> bool {
+    let count = |digit| grid.0.iter().filter(|&&cell| cell == digit).count();
+    *grid != Puzzle::BLANK && (1..=9).all(|digit| count(digit) <= 9)
 }
 
 impl Reader {

@@ -6,6 +6,7 @@ use super::tree::{self, Item, Sampler, Syntax};
 use crate::input::cells::{Look, Value, glance};
 use crate::input::rows::{Framing, Probe, Table, Visitor};
 use crate::input::syntax::json::{MAX_DEPTH, Stop};
+use crate::input::syntax::lines::RECORD_VIEW;
 use crate::input::syntax::path::Path;
 use crate::input::syntax::text::trim;
 use crate::input::syntax::xml::{self, Token};
@@ -13,8 +14,11 @@ use crate::puzzle::CELLS;
 use crate::text::quoted;
 
 pub fn table(probe: &mut Probe<'_>) -> Result<Option<Table>> {
-    let sample = Some(trim(probe.sample)).filter(|it| it.starts_with(b"<")).unwrap_or_default();
-    let mut file = Sampler::<Xml>::default().file(sample);
+    if !trim(probe.sample).starts_with(b"<") {
+        return Ok(None);
+    }
+    // A list of solutions may follow that of the puzzles.
+    let mut file = Sampler::<Xml>::default().file(trim(probe.input.bytes.peek(RECORD_VIEW)?));
     file.children.retain(|it| it.text.starts_with(b"<"));
     let table =
         || Table { framing: Framing::Cells, ..tree::table(Xml, &file, &probe.names, "XML") };
@@ -34,6 +38,7 @@ struct Open {
 
 impl Syntax for Xml {
     const CONTAINER: &str = "element";
+    const KEYS_ARE_IDS: bool = false;
     type Open = Open;
 
     fn enter(text: &[u8]) -> Option<(Open, usize)> {

@@ -1,17 +1,10 @@
-//! Finds the fields that hold answers to a file's puzzles, and the one to check among them.
+//! How each field of answers is read.
 
-use anyhow::Result;
-
-use super::tally::Column;
-use super::{choosing, replies};
 use crate::input::names;
-use crate::input::pairing::fit;
 use crate::input::request::Request;
 use crate::input::syntax::path;
+use crate::input::tally::Column;
 use crate::text::printable;
-
-/// How many columns of puzzles are compared with a column of solutions.
-const COLUMNS_COMPARED: usize = 16;
 
 pub struct AnswerField {
     /// It may match several fields of a row.
@@ -25,41 +18,6 @@ pub struct AnswerField {
     pub tag: Option<String>,
     /// Whether it has solutions as a data set or a solver writes them, rather than replies.
     pub is_truth: bool,
-}
-
-/// The fields with answers, the one to check first. An answer file has no `puzzle` to go by.
-pub fn find(columns: &[Column], puzzle: Option<usize>, request: &Request) -> Result<Vec<usize>> {
-    let rivals = || columns.iter().filter(|it| it.holds_puzzles()).take(COLUMNS_COMPARED);
-    let own_fit =
-        |column: &Column| puzzle.map_or((0, 0), |at| fit(&column.solutions, &columns[at].puzzles));
-    let is_seen =
-        |column: &Column| column.boards() > 0 || (puzzle.is_none() && column.verdicts > 0);
-    let is_named = |column: &Column| is_seen(column) && names::mentions_answer(&column.name);
-    let holds_answers = |&at: &usize| {
-        let column @ Column { name, solutions, .. } = &columns[at];
-        let is_awaited =
-            request.scores_fields && names::ends_in_answer(name) && column.numbers == 0;
-        let solves_others = || rivals().any(|it| fit(solutions, &it.puzzles) > own_fit(column));
-        (!solutions.is_empty() || is_named(column) || names::is_solution(name) || is_awaited)
-            && puzzle.is_none_or(|puzzle| at != puzzle && !solves_others())
-    };
-    // Nothing here is a count, so that no single value can turn the choice.
-    let merit = |&at: &usize| {
-        let column @ Column { name, solutions, .. } = &columns[at];
-        let by_name = is_named(column).then(|| !names::mentions_prediction(name));
-        let by_grids = (own_fit(column).1 > 0, !solutions.is_empty());
-        (column.has_tag && is_seen(column), by_name, by_grids, names::is_solution(name))
-    };
-    let mut found = Vec::from_iter((0..columns.len()).filter(holds_answers));
-    let chosen = match &request.answer_column {
-        Some(choice) => Some(choosing::named(columns, choice)?),
-        None if request.scores_fields => replies::find(columns, puzzle, &found, request)?,
-        None => None,
-    };
-    let attempts = (0..columns.len()).filter(|&at| puzzle.is_none() && is_seen(&columns[at]));
-    let checked = chosen.or(found.iter().copied().chain(attempts).max_by_key(merit));
-    found.retain(|&at| Some(at) != checked);
-    Ok(checked.into_iter().chain(found).collect())
 }
 
 impl AnswerField {

@@ -4,11 +4,10 @@ use std::cmp::Reverse;
 
 use anyhow::{Result, bail, ensure};
 
-use super::tally::Column;
 use crate::input::names;
-use crate::input::pairing::{by_row, is_about};
 use crate::input::request::Choice;
 use crate::input::syntax::path;
+use crate::input::tally::Column;
 use crate::text::quoted;
 
 /// The field that the user chose, or else the likeliest. Refuses one whose puzzles cannot be trusted.
@@ -64,22 +63,6 @@ pub fn own_puzzle_field(columns: &[Column], checked: Option<usize>) -> Option<us
     };
     let likeness = |&at: &usize| (names::mentions_puzzle(&columns[at].name), columns[at].plausible);
     (0..columns.len()).rev().filter(has_puzzles).max_by_key(likeness)
-}
-
-/// Whether the user may have meant another field of puzzles in place of the `main` one.
-pub fn is_rival(other: &Column, main: &Column, has_answers: bool) -> bool {
-    // A name settles a column of puzzles, but not one that has strayed into a few rows.
-    let is_settled = names::is_one_puzzle(&main.name)
-        && !names::is_one_puzzle(&other.name)
-        && other.unsolved * 2 >= main.unsolved;
-    let is_example = other.is_example() && main.plausible > 1;
-    // Numbers that clash are a mask or the like.
-    let is_lookalike = other.plausible == 0 && main.plausible > 0;
-    let pairs = Vec::from_iter(by_row(&other.puzzles, &main.puzzles));
-    let is_about_main =
-        !pairs.is_empty() && pairs.iter().all(|[a, b]| is_about(a, b) || is_about(b, a));
-    let has_attempts = names::is_reply(&other.name) || (has_answers && !other.solutions.is_empty());
-    !(is_settled || is_example || is_lookalike || is_about_main || has_attempts)
 }
 
 /// The first field that a choice names.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::accounting::{Record, RowReader};
 use super::plan::Plan;
+use super::reader::{Record, RowReader};
 use crate::input::cells::Spelling;
 use crate::input::request::Role;
 use crate::input::rows::{Between, Framing, LineError, Place, Row, Shortcut, Sink};
@@ -19,6 +19,7 @@ pub struct Collector {
     /// The first, after which the batch is of no use.
     pub failure: Option<LineError>,
     shortcut: Option<Shortcut>,
+    solutions_outside: usize,
 }
 
 impl Collector {
@@ -30,6 +31,7 @@ impl Collector {
             batch: Batch::default(),
             failure: None,
             shortcut,
+            solutions_outside: 0,
         }
     }
 
@@ -77,9 +79,11 @@ impl Sink for Collector {
         }
     }
 
-    /// In an answer file it may be an error in place of an answer, as a header may.
+    /// In an answer file, such a member may stand for a failed answer, so its place is kept.
     fn outside(&mut self, line: u64, key: &[u8], value: &dyn Row) {
-        self.unless_failed(line, self.reader.check_outside(key, value));
+        let RowReader { plan, cells, .. } = &self.reader;
+        let outcome = plan.accounts.check_outside((key, value), &mut self.solutions_outside, cells);
+        self.unless_failed(line, outcome);
         if self.role == Role::Answers {
             self.batch.push(line, 0..0, Content::Header);
         }
@@ -96,7 +100,7 @@ fn shortcut_for(plan: &Plan) -> Option<Shortcut> {
         _ if plan.request.role == Role::Puzzles => None,
         _ if plan.request.answer_tag.is_some() => return None,
         [only] => Some(path::position_of(&only.pattern).filter(|&at| Some(at) != puzzle)?),
-        [] if plan.line_stands_in && puzzle.is_none() && plan.table.names.len() == 1 => Some(0),
+        [] if plan.reads_whole_line && puzzle.is_none() && plan.table.names.len() == 1 => Some(0),
         _ => return None,
     };
     let ignored = plan.wanted.ignored.iter().filter_map(|it| path::position_of(it)).collect();

@@ -1,8 +1,8 @@
 //! The one step from the rows of any layout to records.
 //!
-//! A `survey` of the first rows gives a [`Plan`]: `choosing` finds the puzzle's field, and
-//! `answer_fields` those that go with it. Then `accounting` makes each row a record and accounts for
-//! every board in it. `batches` gathers the records, and `series` joins on solutions that are rows.
+//! A `survey` of the first rows gives a [`Plan`], for which `choosing` finds the puzzle's field. Then a
+//! `reader` makes each row a record, `accounting` settles every other board in it, and a `collector`
+//! puts the records into `batches`. In a `series`, a solution may be a row of its own.
 
 mod accounting;
 mod answer_fields;
@@ -11,10 +11,9 @@ mod chat;
 mod choosing;
 mod collector;
 mod plan;
-mod replies;
+mod reader;
 mod series;
 mod survey;
-mod tally;
 
 pub use batches::{Batches, Parse};
 pub use plan::Plan;

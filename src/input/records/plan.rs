@@ -1,18 +1,17 @@
 //! How one file is read: its table, and which of its fields are what.
 
-use std::collections::BTreeMap;
-
 use anyhow::{Result, ensure};
 
-use super::answer_fields::{self, AnswerField};
+use super::accounting::Accounts;
+use super::answer_fields::AnswerField;
 use super::choosing;
 use super::survey::Survey;
-use super::tally::Column;
 use crate::input::cells::{self, Board, Spelling, Watch};
 use crate::input::names;
-use crate::input::pairing::Order;
+use crate::input::pairing::{self, Order};
 use crate::input::request::{Choice, Request, Role};
-use crate::input::rows::{Framing, Table, Wanted};
+use crate::input::rows::{BARE_LINES, Framing, Table, Wanted};
+use crate::input::tally::Column;
 use crate::text::quoted;
 
 pub struct Plan {
@@ -31,53 +30,61 @@ pub struct Plan {
     pub(super) spelling: Spelling,
     /// The pattern for the puzzle's path. An answer file may have none.
     pub(super) puzzle: Option<Vec<u8>>,
-    /// Whether the user chose that field, which may then hold solutions.
-    pub(super) is_chosen: bool,
     /// Whether a line with nothing in its field of answers is read as a whole.
-    pub(super) line_stands_in: bool,
-    /// Each path that the first rows had, and whether its boards are accounted for.
-    pub(super) paths: BTreeMap<Vec<u8>, bool>,
+    pub(super) reads_whole_line: bool,
+    pub(super) accounts: Accounts,
     pub(super) order: Order,
     pub(super) wanted: Wanted,
 }
 
 impl Plan {
-    pub fn new(table: &Table, survey: &Survey, request: &Request) -> Result<Self> {
-        let (is_chosen, framing, role) = (request.column.is_some(), table.framing, request.role);
+    pub fn new(table: &Table, survey: &Survey, given: &Request) -> Result<Self> {
+        let (is_chosen, framing, role) = (given.column.is_some(), table.framing, given.role);
         ensure!(
-            framing != Framing::Grids || !(is_chosen || request.answer_column.is_some()),
+            framing != Framing::Grids || !(is_chosen || given.answer_column.is_some()),
             "it holds grids, which have no column to choose"
         );
-        let request = request.within(&table.chosen_keys);
+        let request = given.within(&table.chosen_keys);
         let columns = survey.columns(table, &request);
         let mut puzzle = match role {
             _ if columns.is_empty() => None,
             Role::Answers => None,
             _ => Some(choosing::puzzle_field(&columns, request.column.as_ref())?),
         };
-        let mut found = answer_fields::find(&columns, puzzle, &request)?;
-        let known = known_fields(table, &columns, (puzzle, is_chosen), &found, &request)?;
+        if let Some(main) = puzzle.filter(|_| framing == Framing::Packed && !is_chosen) {
+            let names = Vec::from_iter(columns.iter().take(20).map(|it| quoted(&it.name)));
+            ensure!(
+                columns[main].boards() > 0 || names::is_puzzle(&columns[main].name),
+                "found no puzzle in its columns, {}; expected strings or lists of 81 cells",
+                names.join(", ")
+            );
+        }
+        let chosen = request.answer_column.as_ref().filter(|_| !columns.is_empty());
+        let chosen = chosen.map(|choice| choosing::named(&columns, choice)).transpose()?;
+        let mut found = pairing::fields::find(&columns, puzzle, chosen, &request)?;
+        let accounts = Accounts::of(&columns, puzzle, &found, given, table);
         let order = survey.order(puzzle.or(found.first().copied()).filter(|_| table.is_in_order));
         let (field_names, other_fields) = field_names(table, &columns, puzzle, found.first());
         let puzzle_place = puzzle.map(|at| columns[at].place.clone()).unwrap_or_default();
 
         let is_delimited = matches!(framing, Framing::Fields(_));
         let is_unnamed = is_delimited && table.header.is_empty() && request.answer_column.is_none();
-        let mut line_stands_in = is_unnamed && framing == Framing::Fields(b':') && found.len() == 1;
+        let mut reads_whole_line =
+            is_unnamed && framing == Framing::Fields(b':') && found.len() == 1;
         if role == Role::Answers {
             puzzle = choosing::own_puzzle_field(&columns, found.first().copied());
             let is_one_answer = is_unnamed && !has_several_boards(table, &columns);
             // Only beside a copy of its puzzle does such an answer have a field of its own.
             found.retain(|_| !is_one_answer || puzzle.is_some_and(|at| columns[at].is_bare()));
-            line_stands_in |= is_one_answer || (is_delimited && found.is_empty());
+            reads_whole_line |= is_one_answer || (is_delimited && found.is_empty());
         }
 
         let is_read = |_: &&usize| role != Role::Puzzles;
         let read = puzzle.iter().chain(found.iter().filter(is_read));
         let wanted = Wanted {
             read: read.map(|&at| columns[at].path.clone()).collect(),
-            ignored: known.iter().map(|&at| columns[at].path.clone()).collect(),
-            searches: !is_chosen || request.scores_fields,
+            ignored: accounts.exempt.iter().cloned().collect(),
+            searches: accounts.watch != Watch::NOTHING,
             is_certain: is_chosen || puzzle.is_some_and(|at| names::is_puzzle(&columns[at].name)),
             whole_rows: request.keeps_rows,
         };
@@ -86,7 +93,6 @@ impl Plan {
             _ => columns[at].path.clone(),
         });
         let found = Vec::from_iter(found.iter().map(|&at| &columns[at]));
-        let paths = columns.iter().map(|it| (it.path.clone(), false));
         Ok(Self {
             table: match framing {
                 Framing::Packed if !request.keeps_rows => {
@@ -102,9 +108,8 @@ impl Plan {
             spelling: survey.spelling(),
             // With no row to go by, it is the first field.
             puzzle: puzzle.or((role != Role::Answers).then(|| b"0".to_vec())),
-            is_chosen,
-            line_stands_in,
-            paths: paths.chain(wanted.ignored.iter().map(|it| (it.clone(), true))).collect(),
+            reads_whole_line,
+            accounts,
             order,
             wanted,
             request,
@@ -131,48 +136,6 @@ impl Plan {
     pub fn boards(&self, row: &[u8]) -> Vec<Board> {
         self.table.layout.boards(row, &cells::Reader::new(self.spelling))
     }
-
-    /// What to look for in the fields that are not read.
-    pub(super) fn watch(&self) -> Watch {
-        Watch {
-            puzzles: self.request.role != Role::Answers && !self.is_chosen,
-            answers: self.request.scores_fields && !self.answers.is_empty(),
-        }
-    }
-}
-
-/// The fields whose boards need no watching: answers, and puzzles that the user cannot have meant.
-fn known_fields(
-    table: &Table,
-    columns: &[Column],
-    (puzzle, is_chosen): (Option<usize>, bool),
-    answers: &[usize],
-    request: &Request,
-) -> Result<Vec<usize>> {
-    let mut known = Vec::new();
-    for (at, column) in columns.iter().enumerate().filter(|(at, _)| Some(*at) != puzzle) {
-        let has_answers = answers.contains(&at) || (request.scores_fields && column.full > 0);
-        let main = puzzle.map(|at| &columns[at]).filter(|_| column.unsolved > 0 && !is_chosen);
-        match main.filter(|main| choosing::is_rival(column, main, has_answers)) {
-            // Otherwise the reading stops at the first row that has both.
-            Some(main) => ensure!(
-                table.shows_all_fields,
-                "found puzzles in both {} and {}; name the one to read with --column",
-                main.place,
-                column.place
-            ),
-            None => known.extend((has_answers || column.unsolved > 0).then_some(at)),
-        }
-    }
-    if let Some(main) = puzzle.map(|at| &columns[at]).filter(|_| table.typed_columns.is_some()) {
-        let names = Vec::from_iter(columns.iter().take(20).map(|it| quoted(&it.name)));
-        ensure!(
-            is_chosen || main.boards() > 0 || names::is_puzzle(&main.name),
-            "found no puzzle in its columns, {}; expected strings or lists of 81 cells",
-            names.join(", ")
-        );
-    }
-    Ok(known)
 }
 
 /// Whether lines have several grids, or a field for each cell, and so are not one answer each.
@@ -215,13 +178,12 @@ fn field_names(
 }
 
 fn describe(table: &Table, role: Role, spelling: Spelling, place: &str) -> String {
-    const LINES: &str = "81-character lines";
     let lines = match (role, spelling) {
         (Role::Answers, _) => "an answer on each line",
         (_, Spelling::Marks) => "729-character lines",
-        _ => LINES,
+        _ => BARE_LINES,
     };
-    let layout = table.description.replace(LINES, lines);
+    let layout = table.description.replace(BARE_LINES, lines);
     let place = if place.is_empty() { String::new() } else { format!(", puzzles in {place}") };
     format!("{layout}{place}{}{}", table.skipped, spelling.describe())
 }

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use super::choosing;
-use super::tally::Column;
 use crate::input::cells::{Look, Spelling, Value};
 use crate::input::names;
 use crate::input::pairing::Order;
 use crate::input::request::{Request, Role};
 use crate::input::rows::{Between, Framing, Place, Row, Sink, Table, Visitor};
 use crate::input::syntax::path::Path;
+use crate::input::tally::Column;
 use crate::puzzle::check::has_clash;
 
 /// Looking at more rows would only slow the start.

@@ -17,7 +17,7 @@ const DAMAGED: &str = "truncated or damaged zip data";
 
 /// A file in an archive. The crate's own reader borrows the archive, so could not be handed on.
 #[derive(Clone)]
-pub struct Member {
+pub struct ArchivedFile {
     pub name: Vec<u8>,
     archive: Stored,
     range: Range<u64>,
@@ -26,7 +26,7 @@ pub struct Member {
 }
 
 /// The archive's one data file, or all of its NumPy arrays.
-pub fn data_files(stored: &Stored) -> Result<Vec<Member>> {
+pub fn data_files(stored: &Stored) -> Result<Vec<ArchivedFile>> {
     let mut archive = ZipArchive::new(io::BufReader::new(&*stored.file)).context(DAMAGED)?;
     let names: Vec<_> = archive.file_names_raw().map(<[u8]>::to_vec).collect();
     if names.iter().any(|name| name.starts_with(b"xl/")) {
@@ -60,7 +60,13 @@ pub fn data_files(stored: &Stored) -> Result<Vec<Member>> {
         let start = entry.data_start().context(DAMAGED)?;
         let range = start..start.saturating_add(entry.compressed_size());
         let (name, archive) = (names[index].clone(), stored.clone());
-        Ok(Member { name, archive, range, method: entry.compression(), checksum: entry.crc32() })
+        Ok(ArchivedFile {
+            name,
+            archive,
+            range,
+            method: entry.compression(),
+            checksum: entry.crc32(),
+        })
     };
     files.into_iter().map(member).collect()
 }
@@ -80,7 +86,7 @@ fn is_paperwork(name: &[u8]) -> bool {
     matches!(&word.to_ascii_lowercase()[..], b"readme" | b"license" | b"licence" | b"copying")
 }
 
-impl Member {
+impl ArchivedFile {
     /// Its contents. `watch` may wrap its compressed bytes.
     pub fn open(&self, watch: impl FnOnce(Stream) -> Stream) -> Result<Stream> {
         let raw = watch(self.archive.section(self.range.clone()));

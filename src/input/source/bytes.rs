@@ -75,7 +75,7 @@ fn map(stored: &Stored, start: u64, wanted: usize) -> io::Result<Arc<Window>> {
     options.offset(start).len(WINDOW.max(wanted as u64).min(stored.length - start) as usize);
     // SAFETY: another process could change the file. Its bytes are only read through checked
     // indexes, and a puzzle is copied before it is validated, so a change cannot corrupt memory.
-    // The shield turns bytes that are cut off into zeros, and a `Watch` then ends the run.
+    // The shield turns bytes that are cut off into zeros, and a `FileWatch` then ends the run.
     let bytes = unsafe { options.map(&*stored.file) }?;
     Ok(Arc::new(Window {
         _shield: Shield::over(&bytes),

@@ -19,11 +19,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::text::printable_path;
-pub use archive::Member;
+pub use archive::ArchivedFile;
 pub use bytes::Bytes;
 pub use shard::Shard;
 pub use stored::{Stored, Stream};
-pub use watch::{Stamp, Watch, check_mapped_files};
+pub use watch::{FileWatch, Stamp, check_mapped_files};
 use wrapping::SIGNATURE_VIEW;
 pub use wrapping::Wrapping;
 
@@ -77,7 +77,7 @@ impl Source {
         match self {
             Self::File(path) if path.is_file() => {
                 let mut file = Stored::new(File::open(path)?, may_map && faults::catch())?;
-                file.watch = Watch::of(self, Arc::clone(&file.file));
+                file.watch = FileWatch::of(self, Arc::clone(&file.file));
                 let opened = Opened::unwrap(file.section(0..u64::MAX), Some(file.clone()))?;
                 Ok(Opened { watch: file.watch, ..opened })
             }
@@ -90,9 +90,9 @@ impl Source {
     }
 
     /// The regular file that standard input was opened on, if this is such an input.
-    pub fn redirected_file(&self) -> Option<Watch> {
+    pub fn redirected_file(&self) -> Option<FileWatch> {
         let Self::StandardInput = self else { return None };
-        Watch::of(self, Arc::new(same_file::Handle::stdin().ok()?.as_file().try_clone().ok()?))
+        FileWatch::of(self, Arc::new(same_file::Handle::stdin().ok()?.as_file().try_clone().ok()?))
     }
 }
 
@@ -104,9 +104,9 @@ pub struct Opened {
     /// The contents as a file, if they are one.
     pub stored: Option<Stored>,
     /// The arrays of an npz file, which has no other contents.
-    pub arrays: Vec<Member>,
+    pub arrays: Vec<ArchivedFile>,
     /// The user's file, which must not change.
-    pub watch: Option<Watch>,
+    pub watch: Option<FileWatch>,
     /// How many bytes have been read from outside the wrappings.
     pub raw_bytes_read: Arc<AtomicU64>,
 }

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::watch::Watch;
+use super::watch::FileWatch;
 
 pub type Stream = Box<dyn Read + Send>;
 
@@ -16,7 +16,7 @@ pub struct Stored {
     pub length: u64,
     pub may_map: bool,
     /// A temporary file needs none.
-    pub watch: Option<Watch>,
+    pub watch: Option<FileWatch>,
 }
 
 impl Stored {

@@ -29,13 +29,13 @@ impl Stamp {
 
 /// An open file, and the stamp that it must keep.
 #[derive(Clone)]
-pub struct Watch {
+pub struct FileWatch {
     pub source: Source,
     file: Arc<File>,
     pub stamp: Stamp,
 }
 
-impl Watch {
+impl FileWatch {
     pub fn of(source: &Source, file: Arc<File>) -> Option<Self> {
         Some(Self { stamp: Stamp::of(&file.metadata().ok()?)?, source: source.clone(), file })
     }
@@ -54,7 +54,7 @@ impl Watch {
 /// A use of a mapped file's bytes, which show any change for as long as they are held.
 ///
 /// It checks the file when it is dropped, and leaves a failure to [`check_mapped_files`].
-pub struct Lease(pub Watch);
+pub struct Lease(pub FileWatch);
 
 static FIRST_FAILURE: OnceLock<String> = OnceLock::new();
 

@@ -17,7 +17,7 @@ const MARKDOWN: RowWriter = |row| format!("| {} |", CSV(row).replace(',', " | ")
 /// How rows are written, and what stands before a grid, between its bands and after it.
 type Style = (RowWriter, &'static str, &'static str, &'static str);
 
-const SEPARATED: [Style; 17] = [
+const SEPARATED: [Style; 18] = [
     (BARE, "Grid 0N\n", "", ""),
     (BARE, "P1000N\n", "", ""),
     (BARE, "N\n", "", "\n"),
@@ -39,6 +39,7 @@ const SEPARATED: [Style; 17] = [
     (MARKDOWN, "|---|---|---|---|---|---|---|---|---|\n", "", "\n"),
     (SPACED, "N.12.2024\n", "", ""),
     (BARE, "2024/12/N\n", "", ""),
+    (BARE, "Grid N (one solution)\n", "", ""),
     (CSV, "2024-01-0N,,,,,,,,\n", "", ""),
 ];
 const UNSEPARATED: [Style; 4] =

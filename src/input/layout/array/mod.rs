@@ -13,7 +13,7 @@ use crate::input::rows::{
     Cutter, Framing, Layout, LineError, Piece, Place, Probe, Row, Rows, Sink, Skipped, Table,
     Visitor, Wanted,
 };
-use crate::input::source::{Bytes, Member, Opened};
+use crate::input::source::{ArchivedFile, Bytes, Opened};
 use crate::input::syntax::path::Path;
 use crate::record::Text;
 use crate::text::quoted;
@@ -27,7 +27,7 @@ const ROWS_SAMPLED: u64 = 200;
 struct Field {
     /// Its number among the file's fields.
     path: Arc<str>,
-    member: Option<Member>,
+    member: Option<ArchivedFile>,
     board: usize,
     /// The number that stands for a blank.
     blank: f64,
@@ -92,7 +92,6 @@ pub fn table(probe: &mut Probe<'_>) -> Result<Option<Table>> {
             _ => format!("array {}", quoted(name)),
         },
         needs_all: true,
-        shows_all_fields: false,
         ..Table::new(Arrays(fields), Framing::Cells, "a NumPy array")
     }))
 }
@@ -104,10 +103,17 @@ impl Layout for Arrays {
         if fields.is_empty() {
             fields.push(self.0[0].clone());
         }
-        let cursors: Vec<_> = fields.iter().map(|it| it.open(&mut input)).collect::<Result<_>>()?;
+        let mut cursors: Vec<_> =
+            fields.iter().map(|it| it.open(&mut input)).collect::<Result<_>>()?;
         if let [first, second, ..] = &cursors[..] {
             let [rows, more] = [first, second].map(|cursor| cursor.header.rows);
             ensure!(more <= rows, "it holds more solutions than puzzles: {more} for {rows}");
+        }
+        for field in self.0.iter().filter(|it| wanted.is_searched(it.path.as_bytes())) {
+            if let Ok(cursor) = field.open(&mut input) {
+                fields.push(field.clone());
+                cursors.push(cursor);
+            }
         }
         Ok(Rows::InPieces(Box::new(ArrayCutter { fields, cursors })))
     }
@@ -130,7 +136,7 @@ fn hand_over(blocks: &[Block], rows: u64, sink: &mut dyn Sink) {
 }
 
 struct ArrayCutter {
-    /// Those that are read. The first has a value for every row.
+    /// Those that are read or searched. The first has a value for every row.
     fields: Vec<Field>,
     cursors: Vec<Cursor>,
 }

@@ -9,7 +9,7 @@ use crate::input::cells::{Fit, Look, cell_character, glance};
 use crate::input::layout::by_line::{LineLayout, Preamble};
 use crate::input::layout::describe_column;
 use crate::input::names;
-use crate::input::rows::{Framing, Probe, Table};
+use crate::input::rows::{BARE_LINES, Framing, Probe, Table};
 use crate::input::syntax::fields::{Dialect, UNSPLIT};
 use crate::input::syntax::lines::count_line_ends;
 use crate::input::syntax::text::{SEPARATORS, has_letter, mostly};
@@ -39,10 +39,7 @@ pub fn any(probe: &mut Probe<'_>) -> Result<Option<Table>> {
 /// For a sample that has nothing to go by.
 pub fn bare() -> Table {
     let table = Delimited { has_quoting: false, ..Delimited::new(b',') };
-    Table {
-        names: vec![Vec::new()],
-        ..Table::new(table, Framing::Fields(b','), "81-character lines")
-    }
+    Table { names: vec![Vec::new()], ..Table::new(table, Framing::Fields(b','), BARE_LINES) }
 }
 
 fn best_split(sample: &[u8]) -> Split {
@@ -251,9 +248,9 @@ impl Delimited {
         let separator = match self.dialect.separator {
             _ if !self.merged.is_empty() => return "a column for each cell".into(),
             _ if *self.widths.end() == 1 && self.header.is_empty() => {
-                return "81-character lines".into();
+                return BARE_LINES.into();
             }
-            _ if *self.widths.end() == 1 => return "81-character lines under a header".into(),
+            _ if *self.widths.end() == 1 => return format!("{BARE_LINES} under a header"),
             b',' => "comma",
             b';' => "semicolon",
             b':' => "colon",

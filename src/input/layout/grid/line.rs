@@ -36,7 +36,7 @@ pub struct RowStyle {
     /// Whether a `+` is a cell and no part of a frame, and whether a space may be one.
     has_plus_cells: bool,
     has_space_cells: bool,
-    delimited: Option<Delimited>,
+    delimited: Option<FieldRows>,
     /// The blanks in use. Nine dashes are a row only where a dash is a blank.
     blanks: Vec<u8>,
 }
@@ -59,7 +59,7 @@ impl RowStyle {
             let with_digits = short().filter(|line| line.iter().any(u8::is_ascii_digit));
             with_digits.filter(|line| matches!(style.classify(line), Line::Row(Ok(_)))).count()
         };
-        let found = b"|\t;,".iter().filter_map(|&it| Delimited::detect(lines, it));
+        let found = b"|\t;,".iter().filter_map(|&it| FieldRows::detect(lines, it));
         let delimited = found.map(|it| Self { delimited: Some(it), ..plain.clone() });
         let styles = [plain.clone()].into_iter().chain(delimited);
         let usual = styles.max_by_key(rows).unwrap_or_default();
@@ -233,14 +233,14 @@ fn checked(line: &[u8], cells: Vec<Cell>) -> Result<Vec<Cell>, String> {
 
 /// Rows with one field for each cell, where an empty field is a blank.
 #[derive(Clone)]
-struct Delimited {
+struct FieldRows {
     dialect: Dialect,
     width: usize,
     /// The fields that are cells; any others must be empty.
     columns: Vec<usize>,
 }
 
-impl Delimited {
+impl FieldRows {
     fn detect(lines: &[&[u8]], separator: u8) -> Option<Self> {
         let dialect = Dialect { separator };
         let lines = lines.iter().filter(|line| line.len() < 300 && line.contains(&separator));

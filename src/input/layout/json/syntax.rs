@@ -29,6 +29,7 @@ pub struct Open {
 
 impl Syntax for Json {
     const CONTAINER: &str = "list or object";
+    const KEYS_ARE_IDS: bool = true;
     type Open = Open;
 
     fn enter(text: &[u8]) -> Option<(Open, usize)> {

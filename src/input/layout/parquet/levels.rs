@@ -65,7 +65,11 @@ impl Limited {
 
 impl PageReader for Limited {
     fn get_next_page(&mut self) -> Result<Option<Page>> {
-        let page = self.pages.get_next_page()?;
+        let mut page = self.pages.get_next_page()?;
+        // The crate would take an empty page for the end of its column.
+        while page.as_ref().is_some_and(|it| it.is_data_page() && it.num_values() == 0) {
+            page = self.pages.get_next_page()?;
+        }
         let fits = match &page {
             _ if self.bits_per_level == 0 => Some(true),
             // Four bytes give the levels' length.

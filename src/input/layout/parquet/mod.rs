@@ -104,8 +104,7 @@ impl Layout for ParquetFile {
         for field in &self.fields {
             let name = field.name().into_bytes();
             let is_read = wanted.read.iter().any(|it| path::leads_to(&name, it));
-            let is_searched =
-                wanted.searches && field.can_hold_board() && !wanted.ignored.contains(&name);
+            let is_searched = field.can_hold_board() && wanted.is_searched(&name);
             match missing_codec(&self.file, field) {
                 Some(codec) => ensure!(
                     !(is_read || wanted.whole_rows || (is_searched && !wanted.is_certain)),

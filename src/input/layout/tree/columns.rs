@@ -1,7 +1,8 @@
 //! Tells whether the collections in an object lie side by side, as pandas writes columns.
 
 use super::member::Member;
-use super::route::{Column, Route, Step, Treatment};
+use super::node::Node;
+use super::route::{ColumnRoute, Route, Step, Treatment};
 use crate::input::names;
 use crate::input::pairing::are_side_by_side;
 use crate::input::syntax::json::without_quotes;
@@ -12,7 +13,7 @@ pub fn among(
     members: &[Member<'_>],
     collections: &[(&Member<'_>, Route)],
     is_chosen: bool,
-) -> Vec<Column> {
+) -> Vec<ColumnRoute> {
     let all = || collections.iter().map(|(member, _)| *member);
     let route_of = |member: &Member<'_>| {
         collections.iter().find(|(it, _)| it.name == member.name).map(|(_, route)| route.clone())
@@ -31,7 +32,7 @@ pub fn among(
         let is_taken = || all().any(|other| other.name != it.name && go_together(it, other));
         header.is_none_or(|header| header.name != it.name)
             && it.typical().is_container()
-            && ((is_flat && is_as_long(it, main))
+            && ((is_flat && (is_as_long(it, main) || it.shares_keys(main)))
                 || go_together(it, main)
                 || (is_named_for_answers(it) && !is_taken()))
     };
@@ -42,8 +43,7 @@ pub fn among(
             || is_named_for_answers(it)
             || all().any(|other| other.name != it.name && go_together(it, other))
     };
-    let is_shared =
-        |it: &&Member<'_>| route_of(it).is_none() && all().all(|own| is_as_long(it, own));
+    let is_shared = |it: &&Member<'_>| !it.has_board() && all().all(|own| is_as_long(it, own));
     let are_columns = match collections {
         _ if collections.iter().flat_map(|it| &it.1).any(|step| !step.columns.is_empty()) => false,
         [_] => !beside.is_empty() || header.is_some(),
@@ -67,13 +67,34 @@ pub fn among(
     let first = columns.iter().position(is_longer).unwrap_or(0);
     columns[..=first].rotate_right(1);
     let each = || vec![Step::all(Treatment::Follow)];
-    let column = |it: &Member<'_>| Column {
+    let column = |it: &Member<'_>| ColumnRoute {
         name: it.name.clone(),
         route: route_of(it).filter(|_| !is_flat || !is_as_long(it, main)).unwrap_or_else(each),
         is_keyed: is_keyed(it),
         spread: (is_spread && it.name == main.name).then(|| header.clone()),
     };
     columns.into_iter().map(column).collect()
+}
+
+/// A member that is no column, but is or holds a list with a plain value for each of some rows.
+pub fn loose(
+    members: &[Member<'_>],
+    collections: &[(&Member<'_>, Route)],
+    columns: &[ColumnRoute],
+) -> Option<Vec<u8>> {
+    let lists =
+        collections.iter().filter(|(_, route)| route.len() == 1 && route[0].columns.is_empty());
+    let mut lengths = Vec::from_iter(lists.map(|(it, _)| it.typical().length));
+    lengths.push(lengths.iter().sum());
+    let is_column = |list: &Node<'_>| {
+        let is_plain = !list.has_names() && !list.children.iter().any(Node::is_container);
+        is_plain && list.length > 1 && lengths.contains(&list.length)
+    };
+    let is_free = |it: &&Member<'_>| {
+        !it.has_board() && it.name != b"columns" && columns.iter().all(|own| own.name != it.name)
+    };
+    let mut free = members.iter().filter(is_free);
+    free.find(|it| it.typical().find(&is_column).is_some()).map(|it| it.name.clone())
 }
 
 fn go_together(first: &Member<'_>, second: &Member<'_>) -> bool {
@@ -95,7 +116,7 @@ fn is_numbered(member: &Member<'_>) -> bool {
 }
 
 /// Numbers for keys tie a column to the rows, even if some are missing.
-pub fn is_as_long(first: &Member<'_>, second: &Member<'_>) -> bool {
+fn is_as_long(first: &Member<'_>, second: &Member<'_>) -> bool {
     let shapes = |member: &Member<'_>| {
         Vec::from_iter(member.values.iter().map(|it| (it.text.first().copied(), it.length)))
     };

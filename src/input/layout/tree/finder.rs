@@ -36,7 +36,7 @@ pub fn find(file: &Node<'_>, paths: &[&[u8]]) -> Finding {
     let members = Member::all_in(&[file], true);
     let mut route = finder.route_by_names(&members, 1, false);
     if route.is_empty() {
-        route = finder.series(&members, Treatment::Try, members.len() > 1);
+        route = finder.series(&members, Treatment::IfPuzzle, members.len() > 1);
     }
     Finding { route, ..finder.found }
 }
@@ -87,7 +87,7 @@ impl Finder<'_> {
         let has_puzzles = members.iter().any(|it| it.has_puzzle() && it.values.len() * 2 > objects);
         let is_subject = |it: &&Member<'_>| it.has_board() && (it.has_puzzle() || !has_puzzles);
         let subjects = Vec::from_iter(members.iter().filter(is_subject));
-        // As an XML element or an outermost label may be.
+        // XML elements and outermost labels may repeat their names.
         let is_repeated = |member: &Member<'_>| member.values.len() > objects;
         let mentions = subjects.iter().filter(|it| names::mentions_puzzle(&it.name)).count();
         let is_field = |it: &Member<'_>| match has_puzzles {
@@ -101,10 +101,13 @@ impl Finder<'_> {
             }
         };
         let mut boards = subjects.iter().filter(|it| !it.typical().is_container());
-        if boards.any(|it| !is_repeated(it) && (in_list || is_field(it))) {
+        let has_ids = objects > 1 && members.iter().all(|it| it.values.len() == 1);
+        if has_ids && subjects.len() >= objects {
+            return self.series(members, Treatment::Follow, true);
+        } else if boards.any(|it| !is_repeated(it) && (in_list || is_field(it))) {
             return Route::new();
         } else if subjects.iter().any(|it| is_repeated(it)) {
-            return self.series(members, Treatment::Try, true);
+            return self.series(members, Treatment::IfPuzzle, true);
         }
         let route = self.collections(members, in_list);
         let is_map = !in_list && subjects.len() > 1 && !subjects.iter().any(|it| is_field(it));
@@ -154,21 +157,29 @@ impl Finder<'_> {
         {
             self.found.chosen_keys.push(json::unescape(&first.name).0);
         }
+        if !is_chosen(first) {
+            let loose = columns::loose(members, &found, &step.columns);
+            self.found.loose_column = loose.or(self.found.loose_column.take());
+        }
+        // Beside puzzles, an object of answers is no further group of rows.
+        if !is_chosen(first)
+            && found.iter().any(|(it, _)| it.has_puzzle() && !it.has_only_answers())
+        {
+            found.retain(|(it, _)| !it.has_only_answers());
+        }
+        let (first, route) = found.swap_remove(0);
+        // A map with just one row is no collection by itself.
+        let is_map =
+            |it: &Member<'_>| it.has_puzzle() && it.typical().has_names() && !it.has_only_answers();
+        let is_alone = found.is_empty()
+            && !(is_map(first) && members.iter().filter(|it| is_map(it)).count() > 1);
         if !step.columns.is_empty() {
             vec![step]
-        } else if found.len() == 1 || is_chosen(first) {
+        } else if is_alone || is_chosen(first) {
             step.by_name.insert(first.name.clone(), Treatment::Follow);
-            step.then(found.swap_remove(0).1)
+            step.then(route)
         } else {
-            let rows: usize = found.iter().map(|(it, _)| it.typical().length).sum();
-            let is_loose = |it: &&Member<'_>| {
-                let is_as_long = found.iter().any(|(own, _)| columns::is_as_long(it, own));
-                !it.has_board() && (is_as_long || it.typical().length == rows)
-            };
-            if let Some(loose) = members.iter().find(is_loose) {
-                self.found.loose_column = Some(loose.name.clone());
-            }
-            self.series(members, Treatment::Try, in_list)
+            self.series(members, Treatment::IfPuzzle, in_list)
         }
     }
 }

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use super::node::Node;
 use super::route::name_of;
-use crate::input::cells::Look;
-use crate::input::pairing::{GRIDS_COMPARED, Grids};
+use crate::input::cells::{Look, is_plausible};
+use crate::input::names;
 use crate::input::syntax::text::{mostly, without_digits};
-use crate::puzzle::check::has_clash;
+use crate::input::tally::{GRIDS_COMPARED, Grids};
 
 pub struct Member<'a> {
     pub name: Vec<u8>,
@@ -36,10 +36,9 @@ impl<'a> Member<'a> {
         self.values.iter().any(|value| value.has_board())
     }
 
-    /// With clashing clues, a grid could be any list of small numbers.
     pub fn has_puzzle(&self) -> bool {
         let is_puzzle =
-            |node: &Node<'_>| matches!(node.look(), Look::Unsolved(it, _) if !has_clash(&it));
+            |node: &Node<'_>| matches!(node.look(), Look::Unsolved(it, _) if is_plausible(&it));
         self.values.iter().any(|value| value.find(&is_puzzle).is_some())
     }
 
@@ -47,10 +46,22 @@ impl<'a> Member<'a> {
         mostly(&self.typical().children, Node::has_names)
     }
 
+    /// Whether it is an object whose boards are all answers, by their names or by being mostly full.
+    pub fn has_only_answers(&self) -> bool {
+        let has_answers = |node: &Node<'_>| {
+            let entries = node.children.iter().filter(|it| it.has_board());
+            node.key.is_some_and(names::ends_in_answer)
+                || !node.has_puzzle()
+                || (!node.has_names() && mostly(entries, |it| !it.has_puzzle()))
+        };
+        self.typical().has_names() && self.typical().children.iter().all(has_answers)
+    }
+
     /// The first grid in each of its first entries.
     pub fn grids(&self) -> Grids {
         let first = |entry: &Node<'_>| entry.find(&|it| it.look().is_sound())?.look().grid();
-        let entries = self.typical().children.iter().take(GRIDS_COMPARED).enumerate();
+        let entries =
+            self.values.iter().flat_map(|it| &it.children).take(GRIDS_COMPARED).enumerate();
         entries.filter_map(|(at, entry)| Some((at, first(entry)?))).collect()
     }
 

@@ -15,14 +15,14 @@ pub struct Step {
     pub by_name: BTreeMap<Vec<u8>, Treatment>,
     pub otherwise: Treatment,
     /// Members that lie side by side. A row takes a value from each, and its key from the first.
-    pub columns: Vec<Column>,
+    pub columns: Vec<ColumnRoute>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Treatment {
     Follow,
-    /// Its name is new, so it is a row only if it shows a puzzle.
-    Try,
+    /// For a name that the sample did not have.
+    IfPuzzle,
     PassOver,
 }
 
@@ -37,7 +37,7 @@ impl Step {
 }
 
 #[derive(Clone)]
-pub struct Column {
+pub struct ColumnRoute {
     pub name: Vec<u8>,
     /// From there to its values.
     pub route: Route,

@@ -6,10 +6,10 @@ use anyhow::{Result, anyhow, bail};
 
 use super::finder::{self, Finding};
 use super::node::{Node, puzzle_in};
-use super::route::{Column, Route};
+use super::route::{ColumnRoute, Route};
 use super::syntax::{Branch, Key, Syntax};
 use super::walker::{Found, Walker};
-use super::zip::{Cursor, Zip};
+use super::zip::{Cursor, Zip, with_id};
 use crate::input::cells::{self, Board};
 use crate::input::rows::{
     Between, Framing, Layout, LineError, Place, Rows, Scanner, Sink, Table, Wanted,
@@ -39,14 +39,20 @@ pub fn table(syntax: impl Syntax, file: &Node<'_>, paths: &[&[u8]], description:
     let Finding { route, chosen_keys, loose_column } = finder::find(file, paths);
     let is_series = route.len() == 1 && route[0].columns.is_empty();
     let framing = if is_series { Framing::Values } else { Framing::Document };
-    Table { chosen_keys, ..Table::new(Tree { syntax, route, loose_column }, framing, description) }
+    // A later column may end beyond any sample.
+    let needs_all = route.iter().any(|step| !step.columns.is_empty());
+    Table {
+        chosen_keys,
+        needs_all,
+        ..Table::new(Tree { syntax, route, loose_column }, framing, description)
+    }
 }
 
 impl<S: Syntax> Layout for Tree<S> {
     fn open(self: Arc<Self>, input: Opened, wanted: &Wanted) -> Result<Rows> {
         if let Some(name) = self.loose_column.as_ref().filter(|_| wanted.whole_rows) {
             bail!(
-                "cannot tell which of its lists of puzzles {} belongs to; name the list to read with --column",
+                "cannot tell whether {} has a value for each record; name the list to read with --column, and it is left out",
                 quoted(name)
             );
         }
@@ -98,20 +104,32 @@ impl<S: Syntax> TreeScanner<S> {
     #[inline]
     fn hand_over(&self, key: Key<'_>, place: Place<'_>, sink: &mut dyn Sink) {
         let syntax = &self.walker.syntax;
-        match key {
-            // A row whose key is its puzzle becomes a list of two.
-            Some(puzzle) if puzzle_in(key).is_some() => {
-                let text = &[b"[\"", puzzle, b"\", ", place.text, b"]"].concat();
-                return sink.row(Place { text, ..place }, &Branch(syntax, text));
-            }
-            Some(text @ [_, ..]) => sink.between(Place { text, ..place }, Between::Label),
-            _ => {}
+        let (key, is_object) = (key.unwrap_or_default(), place.text.starts_with(b"{"));
+        if !key.is_empty() {
+            sink.between(Place { text: key, ..place }, Between::Label);
         }
-        sink.row(place, &Branch(syntax, place.text));
+        let text = match key {
+            // A row whose key is its puzzle becomes a list of two.
+            _ if puzzle_in(Some(key)).is_some() => {
+                &[b"[\"", key, b"\", ", place.text, b"]"].concat()
+            }
+            [_, ..] if S::KEYS_ARE_IDS && !self.walker.is_at_top() => match is_object {
+                true if !self.writes_rows => place.text,
+                true => &with_id(place.text, key),
+                false => &with_id(&[b"{\"value\":", place.text, b"}"].concat(), key),
+            },
+            _ => place.text,
+        };
+        sink.row(Place { text, ..place }, &Branch(syntax, text));
     }
 
     /// Takes the column that comes next.
-    fn hold(&mut self, rank: usize, column: Column, bytes: &mut Bytes) -> Result<(), LineError> {
+    fn hold(
+        &mut self,
+        rank: usize,
+        column: ColumnRoute,
+        bytes: &mut Bytes,
+    ) -> Result<(), LineError> {
         let (line, syntax) = (self.walker.line, self.walker.syntax.clone());
         for reach in [RECORD_VIEW, DOCUMENT_LIMIT] {
             let view = bytes.peek(reach).map_err(|error| LineError::at(line, error))?;

@@ -22,6 +22,9 @@ pub trait Syntax: Clone + Send + Sync + 'static {
     /// What messages call a container.
     const CONTAINER: &str;
 
+    /// Whether a row's key tells it from the others, and so must be written back with it.
+    const KEYS_ARE_IDS: bool;
+
     /// The state of a container that has been entered. The default is the file itself.
     type Open: Default + Send;
 

@@ -3,7 +3,7 @@
 use anyhow::anyhow;
 
 use super::node::LONGEST_BOARD;
-use super::route::{Column, Route, Treatment, name_of};
+use super::route::{ColumnRoute, Route, Treatment, name_of};
 use super::syntax::{Branch, Item, Key, Syntax};
 use crate::input::cells::{Look, shows_puzzle};
 use crate::input::rows::{Between, LineError, Place, Sink};
@@ -16,8 +16,8 @@ pub enum Found<'a> {
     Nothing,
     Row(Key<'a>, Place<'a>),
     /// It stands at the start of a column, which has this rank.
-    Column(usize, Column),
-    /// A container has ended.
+    Column(usize, ColumnRoute),
+    /// A container on the route has ended.
     End,
 }
 
@@ -42,6 +42,10 @@ impl<S: Syntax> Walker<S> {
         let is_in_file = open.is_none();
         let levels = vec![Level { open: open.unwrap_or_default(), line, is_on_route: true }];
         Self { syntax, line, route, levels, is_in_file }
+    }
+
+    pub fn is_at_top(&self) -> bool {
+        self.is_in_file && self.levels.len() == 1
     }
 
     /// Reads on in `view`, which has [`RECORD_VIEW`] bytes or all that are left. Says how many it used.
@@ -70,8 +74,8 @@ impl<S: Syntax> Walker<S> {
                 (Found::Nothing, end)
             }
             Ok(Item::End(end)) => {
-                self.levels.pop();
-                (Found::End, end)
+                let is_on_route = self.levels.pop().is_some_and(|level| level.is_on_route);
+                (if is_on_route { Found::End } else { Found::Nothing }, end)
             }
             Ok(Item::Leaf(key, leaf, end)) => {
                 let line = self.line + count_line_ends(&view[..span_in(view, leaf).start]);
@@ -126,12 +130,12 @@ impl<S: Syntax> Walker<S> {
 
     /// What the route says of a member of the open container, and which column it is, if any.
     #[inline]
-    fn treatment(&self, key: Key<'_>) -> (Treatment, Option<(usize, &Column)>) {
+    fn treatment(&self, key: Key<'_>) -> (Treatment, Option<(usize, &ColumnRoute)>) {
         let depth = self.levels.len() - 1;
         let Some(step) = self.route.get(depth).filter(|_| self.levels[depth].is_on_route) else {
             return (Treatment::PassOver, None);
         };
-        let name = name_of(key, self.is_in_file && depth == 0);
+        let name = name_of(key, self.is_at_top());
         let column = step.columns.iter().enumerate().find(|(_, it)| it.name == *name);
         (step.by_name.get(&*name).copied().unwrap_or(step.otherwise), column)
     }

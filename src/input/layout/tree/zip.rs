@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use super::route::Column;
+use super::route::ColumnRoute;
 use super::syntax::Syntax;
 use super::walker::{Found, Walker};
 use crate::input::rows::{LineError, Place, Row, Sink, Visitor};
@@ -22,7 +22,7 @@ struct Entry {
 }
 
 pub struct Cursor<S: Syntax> {
-    column: Column,
+    column: ColumnRoute,
     text: Text,
     at: usize,
     walker: Walker<S>,
@@ -34,7 +34,7 @@ pub struct Cursor<S: Syntax> {
 }
 
 impl<S: Syntax> Cursor<S> {
-    pub fn new(column: Column, text: Text, syntax: S, line: u64) -> Self {
+    pub fn new(column: ColumnRoute, text: Text, syntax: S, line: u64) -> Self {
         let (open, at) = S::enter(&text).unwrap_or_default();
         let walker = Walker::new(syntax, column.route.clone(), Some(open), line);
         Self {
@@ -122,8 +122,20 @@ impl<S: Syntax> Zip<S> {
     pub fn text(&self) -> Vec<u8> {
         let mut fields = Vec::new();
         self.each_field(|_, name, value| fields.push([b"\"", name, b"\":", value].concat()));
-        [b"{", &fields.join(&b',')[..], b"}"].concat()
+        let object = [b"{", &fields.join(&b',')[..], b"}"].concat();
+        let keyed = self.0.values().filter(|it| it.column.is_keyed);
+        let mut keys = keyed.filter_map(|it| Some(&it.text[it.entry.as_ref()?.key.clone()]));
+        keys.next().map(|key| with_id(&object, key)).unwrap_or(object)
     }
+}
+
+/// A JSON object with a further field for its key, named as pandas would name it.
+pub fn with_id(object: &[u8], key: &[u8]) -> Vec<u8> {
+    let is_taken = json::members(object).any(|(name, _)| name == Some(b"index"));
+    let name: &[u8] = if is_taken { b"\"index_2\":\"" } else { b"\"index\":\"" };
+    let start = object[..object.len() - 1].trim_ascii_end();
+    let comma: &[u8] = if matches!(start, [.., b'{' | b',']) { b"" } else { b"," };
+    [start, comma, name, key, b"\"}"].concat()
 }
 
 impl<S: Syntax> Row for Zip<S> {

@@ -1,13 +1,17 @@
 //! What one field held in a file's first rows.
 
-use crate::input::cells::foreign::Foreign;
-use crate::input::cells::{Fit, Look, claim_of, has_tag, rounded_digits, verdict_of};
-use crate::input::names;
-use crate::input::pairing::{GRIDS_COMPARED, Grids};
-use crate::input::request::Request;
-use crate::input::syntax::text::{has_letter, is_missing_value, unwrapped};
-use crate::puzzle::CELLS;
-use crate::puzzle::check::has_clash;
+use super::cells::foreign::Foreign;
+use super::cells::{Fit, Look, claim_of, has_tag, is_plausible, rounded_digits, verdict_of};
+use super::names;
+use super::request::Request;
+use super::syntax::text::{has_letter, is_missing_value, unwrapped};
+use crate::puzzle::{CELLS, Puzzle};
+
+/// How many of the first grids of a field or a list are enough to pair it.
+pub const GRIDS_COMPARED: usize = 24;
+
+/// Some grids of one field or list, each with its row.
+pub type Grids = Vec<(usize, Puzzle)>;
 
 #[derive(Clone, Default)]
 pub struct Column {
@@ -19,8 +23,7 @@ pub struct Column {
     pub unsolved: usize,
     pub full: usize,
     pub damaged: usize,
-    /// Puzzles whose clues do not clash, as any list of small numbers would. An example that is
-    /// repeated in every row counts once.
+    /// Puzzles that are no mask or the like. An example that is repeated in every row counts once.
     pub plausible: usize,
     /// Boards that fill the field.
     pub exact: usize,
@@ -53,7 +56,7 @@ impl Column {
             Look::Unsolved(grid, _) => {
                 let is_new = self.puzzles.last().is_none_or(|(_, last)| *last != grid);
                 self.unsolved += 1;
-                self.plausible += usize::from(is_new && !has_clash(&grid));
+                self.plausible += usize::from(is_new && is_plausible(&grid));
                 self.puzzles.extend((self.puzzles.len() < GRIDS_COMPARED).then_some((row, grid)));
             }
             Look::Full(grid, _) => {

@@ -3,11 +3,11 @@
 
 use anyhow::{Result, bail};
 
-use super::tally::Column;
+use super::clues::{by_row, is_about};
 use crate::input::names;
-use crate::input::pairing::{by_row, is_about};
 use crate::input::request::{Request, Role};
 use crate::input::syntax::path;
+use crate::input::tally::Column;
 use crate::puzzle::Puzzle;
 use crate::text::quoted;
 
