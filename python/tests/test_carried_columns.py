@@ -171,12 +171,11 @@ def test_augment_moves_a_mask_in_parquet(tmp_path):
 
 
 def test_an_empty_page_does_not_end_its_column(tmp_path):
-    path, rows = tmp_path / "in.parquet", 1000
-    lists = [list(range(at % 3)) for at in range(rows)]
-    table = pa.table({"puzzle": PUZZLES[:rows], "steps": lists})
-    for batch in range(30, 45):
-        pq.write_table(table, path, data_page_size=1, write_batch_size=batch, row_group_size=777)
-        assert pq.read_table(through(tmp_path, ["dedup"], path)).equals(pq.read_table(path))
+    path = tmp_path / "in.parquet"
+    table = pa.table({"puzzle": PUZZLES[:75], "steps": [[at] for at in range(75)]})
+    # PyArrow writes an empty page before a last batch of one row.
+    pq.write_table(table, path, data_page_size=1, write_batch_size=37)
+    assert pq.read_table(through(tmp_path, ["dedup"], path)).equals(pq.read_table(path))
 
 
 def test_count_without_a_limit_is_exact_or_raises():

@@ -111,7 +111,9 @@ fn walk(text: &[u8], depth: usize, path: &mut Path, visitor: &mut dyn Visitor) {
 fn rows_of(element: &[u8]) -> Option<Vec<u8>> {
     const FEWEST_ROWS: usize = 4;
     // Each row has two tags.
-    memchr::memchr_iter(b'<', element).nth(2 * FEWEST_ROWS)?;
+    if element.ends_with(b"/>") || memchr::memchr_iter(b'<', element).count() <= 2 * FEWEST_ROWS {
+        return None;
+    }
     let children = xml::members(element).filter(|(_, child)| child.starts_with(b"<"));
     let texts =
         children.filter_map(|(_, child)| xml::members(child).find(|(name, _)| name.is_empty()));

@@ -8,6 +8,10 @@ use crate::puzzle::check::keeps_clues;
 /// A proper puzzle has at least this many clues. Fewer could be kept by chance.
 const TELLING_CLUES: usize = 17;
 
+/// Two attempts at one puzzle share its clues, and a ninth of the rest by chance. Unrelated grids share
+/// about nine cells.
+const FEWEST_SHARED: usize = 21;
+
 /// Whether `later` is the puzzle's solution, or a step on the way there.
 pub fn extends(later: &Puzzle, puzzle: &Puzzle) -> bool {
     keeps_clues(puzzle, later) && puzzle.clues() >= TELLING_CLUES
@@ -22,7 +26,7 @@ pub fn is_about(grid: &Puzzle, puzzle: &Puzzle) -> bool {
 
 /// Whether two full grids have too little in common to solve one puzzle.
 pub fn are_unrelated(first: &Puzzle, second: &Puzzle) -> bool {
-    first.0.iter().zip(&second.0).filter(|(a, b)| a == b).count() < TELLING_CLUES
+    first.0.iter().zip(&second.0).filter(|(a, b)| a == b).count() < FEWEST_SHARED
 }
 
 /// The grids that two fields or lists have in the same rows.

@@ -126,7 +126,7 @@ fn sign_of(column: &Column, is_likely: bool, puzzles: Option<&Column>, role: Rol
 }
 
 fn is_sparse(column: &Column, truth: &Column) -> bool {
-    (column.exact + column.words + column.sentences) * 2 < truth.boards()
+    (column.exact + column.words + column.sentences) * 2 <= truth.boards()
 }
 
 /// Whether two paths differ only in their places in lists, or one lies inside the other.

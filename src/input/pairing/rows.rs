@@ -55,8 +55,10 @@ pub struct Neighbours {
     /// Whether puzzles are only copies that stand above their answers, as in an answer file.
     has_echoes: bool,
     /// The words above the next row, and above the last record. They are seldom looked at.
-    pub title: Vec<u8>,
+    title: Vec<u8>,
     last_title: Vec<u8>,
+    /// Whether a further title has come since the last row, which then had nothing under it.
+    has_bare_title: bool,
     /// The grid of the last record while it has no answer, and that of a waiting solution.
     pub unanswered: Option<Option<Puzzle>>,
     waiting: Option<Puzzle>,
@@ -70,6 +72,11 @@ impl Neighbours {
     /// The copy of a puzzle that waits for its answer.
     pub fn echo(&self) -> Option<Puzzle> {
         self.unanswered?.filter(|_| self.has_echoes && self.order != Order::Unpaired)
+    }
+
+    pub fn take_title(&mut self, text: &[u8]) {
+        self.has_bare_title = !self.title.is_empty();
+        text.clone_into(&mut self.title);
     }
 
     #[inline]
@@ -89,11 +96,12 @@ impl Neighbours {
         } else if self.unanswered.take().is_some() {
             Placement::Answer
         } else {
-            // Under a title it is surely in its place, and its puzzle is missing.
-            self.waiting = grid.filter(|_| self.title.is_empty());
+            // After a title with no grid, its own puzzle is the missing one and not the next.
+            self.waiting = grid.filter(|_| !self.has_bare_title);
             Placement::Waiting
         };
         self.title.clear();
+        self.has_bare_title = false;
         placement
     }
 

@@ -124,7 +124,7 @@ impl Sink for Series {
     }
 
     fn between(&mut self, place: Place<'_>, kind: Between) {
-        place.text.clone_into(&mut self.neighbours.title);
+        self.neighbours.take_title(place.text);
         if kind != Between::Title {
             return;
         }

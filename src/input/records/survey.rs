@@ -133,7 +133,11 @@ impl Survey {
         let is_own = |field: &&Field| field.column == column || self.paths[field.column].is_empty();
         let is_named = |field: &Field| self.titles.get(&field.row) == Some(&true);
         let row = |field: &Field| Some((field.look_as(spelling).grid()?, is_named(field)));
-        Order::of(&Vec::from_iter(self.fields.iter().filter(is_own).filter_map(row)))
+        let mut rows = Vec::from_iter(self.fields.iter().filter(is_own).filter_map(row));
+        // A damaged last row may be what is left of the last puzzle's solution.
+        let is_cut = self.fields.last().is_some_and(|it| matches!(it.look.0, Look::Damaged(_)));
+        rows.pop_if(|(grid, _)| is_cut && !grid.is_full());
+        Order::of(&rows)
     }
 
     /// Whether solutions take turns with the puzzles, as rows of their own.

@@ -76,7 +76,8 @@ fn every_answer_meets_its_own_puzzle() {
             let (extra, wrong): (Vec<_>, Vec<_>) = rows.partition(|(_, reason)| *reason == "extra");
             let wrong: Vec<usize> = wrong.iter().map(|(line, _)| line.parse().unwrap()).collect();
             // An answer more or less shifts all those after it, which then earn nothing.
-            let is_shifted = wrong.iter().copied().eq(last + 1 - wrong.len()..=last);
+            let is_shifted =
+                wrong.iter().copied().eq((last + 1).saturating_sub(wrong.len())..=last);
             let is_fair = match case.change {
                 Change::Cut => is_shifted && (!wrong.is_empty() || own + 1 >= last),
                 Change::DropByte => is_shifted || wrong.len() == 1,

@@ -20,7 +20,7 @@ pub fn among(
     };
     let longest = all().map(|it| it.typical().length).max().unwrap_or(0);
     let has_rows = |it: &&(&Member<'_>, Route)| it.0.typical().length * 2 > longest;
-    let rank = |(it, route): &&(&Member<'_>, Route)| (!it.has_puzzle(), route.len());
+    let rank = |(it, route): &&(&Member<'_>, Route)| (route.len(), !it.has_puzzle());
     let likeliest = collections.iter().filter(has_rows).min_by_key(rank);
     let (main, route) = likeliest.filter(|_| !is_chosen).unwrap_or(&collections[0]);
     let (main, is_flat) = (*main, route.len() == 1);

@@ -4,12 +4,11 @@
 //! and the route goes into it.
 
 use super::columns;
+use super::lists::{are_collections, is_damaged};
 use super::member::Member;
 use super::node::{Node, puzzle_in};
 use super::route::{Route, Step, Treatment};
-use crate::input::cells::{Fit, Look};
 use crate::input::names;
-use crate::input::pairing::are_unrelated;
 use crate::input::syntax::text::mostly;
 use crate::input::syntax::{json, path};
 
@@ -65,26 +64,27 @@ impl Finder<'_> {
             return Route::new();
         }
         let children = || values.iter().flat_map(|value| &value.children);
-        let is_collection = if children().any(|child| puzzle_in(child.key).is_some()) {
-            true
-        } else if values.iter().any(|value| value.has_names()) {
-            return self.route_by_names(&Member::all_in(&values, false), values.len(), in_list);
-        } else if in_list {
-            values.iter().any(|list| has_several_puzzles(list))
-                || mostly(values.iter().filter(|it| it.length > 1), |it| has_several_solutions(it))
+        let has_puzzle_keys = children().any(|child| puzzle_in(child.key).is_some());
+        if !has_puzzle_keys && values.iter().any(|value| value.has_names()) {
+            self.route_by_names(&Member::all_in(&values, false), values.len(), in_list)
+        } else if has_puzzle_keys || are_collections(&values, in_list) {
+            Step::all(Treatment::Follow).then(self.route(children().collect(), true))
         } else {
-            !values.iter().all(|list| is_chat(list))
-        };
-        match is_collection {
-            true => Step::all(Treatment::Follow).then(self.route(children().collect(), true)),
-            false => Route::new(),
+            Route::new()
         }
     }
 
     /// The same for the members of this many objects.
     fn route_by_names(&mut self, members: &[Member<'_>], objects: usize, in_list: bool) -> Route {
         // A few rows of answers may have a puzzle beside them.
-        let has_puzzles = members.iter().any(|it| it.has_puzzle() && it.values.len() * 2 > objects);
+        let answers =
+            Vec::from_iter(members.iter().filter(|it| it.has_board() && !it.has_puzzle()));
+        let is_among_answers = |it: &Member<'_>| {
+            answers.iter().take(8).filter(|other| it.shares_keys(other)).count() > 1
+        };
+        let has_puzzles = members
+            .iter()
+            .any(|it| it.has_puzzle() && it.values.len() * 2 > objects && !is_among_answers(it));
         let is_subject = |it: &&Member<'_>| it.has_board() && (it.has_puzzle() || !has_puzzles);
         let subjects = Vec::from_iter(members.iter().filter(is_subject));
         // XML elements and outermost labels may repeat their names.
@@ -109,7 +109,7 @@ impl Finder<'_> {
         } else if subjects.iter().any(|it| is_repeated(it)) {
             return self.series(members, Treatment::IfPuzzle, true);
         }
-        let route = self.collections(members, in_list);
+        let route = self.through_collections(members, in_list);
         let is_map = !in_list && subjects.len() > 1 && !subjects.iter().any(|it| is_field(it));
         if route.is_empty() && is_map {
             self.series(members, Treatment::Follow, true)
@@ -132,100 +132,63 @@ impl Finder<'_> {
         step.then(self.route(followed, in_list))
     }
 
-    /// Into those members that are collections, if any are.
-    fn collections(&mut self, members: &[Member<'_>], in_list: bool) -> Route {
-        let paths = self.paths;
-        let is_chosen = |member: &Member<'_>| {
-            let name = json::unescape(&member.name).0;
-            paths.iter().flat_map(|it| path::steps(it)).any(|step| step == name)
-        };
+    fn is_chosen(&self, member: &Member<'_>) -> bool {
+        let name = json::unescape(&member.name).0;
+        self.paths.iter().flat_map(|it| path::steps(it)).any(|step| step == name)
+    }
+
+    /// The members that are collections, each with its route. One that the user chose comes first.
+    fn collections<'m, 'a>(
+        &mut self,
+        members: &'m [Member<'a>],
+        in_list: bool,
+    ) -> Vec<(&'m Member<'a>, Route)> {
         let mut holders = Vec::from_iter(members.iter().filter(|it| it.has_board()));
         if holders.is_empty() && !in_list {
             holders.extend(members.iter().max_by_key(|member| member.typical().length));
         }
-        holders.sort_by_cached_key(|member| !is_chosen(member));
+        holders.sort_by_cached_key(|member| !self.is_chosen(member));
         holders.truncate(MOST_COLLECTIONS);
         let routes = holders.into_iter().map(|it| (it, self.route(it.values.clone(), in_list)));
-        let mut found = Vec::from_iter(routes.filter(|(_, route)| !route.is_empty()));
-        let Some(&(first, _)) = found.first() else { return Route::new() };
+        let (rows, mut found): (Vec<_>, Vec<_>) = routes.partition(|(_, route)| route.is_empty());
+        // A row with a damaged or a further board can look like a collection, but has its fellows' keys.
+        let count = found.len();
+        found.retain(|(it, _)| {
+            let fellows = rows.iter().filter(|(row, _)| row.shares_keys(it)).count();
+            fellows == 0 || fellows + usize::from(is_damaged(it.typical())) <= count
+        });
+        found
+    }
 
-        let mut step = Step::all(Treatment::PassOver);
-        step.columns = columns::among(members, &found, is_chosen(first));
-        // A column's name stays in the paths of its fields.
-        if is_chosen(first)
-            && step.columns.iter().all(|it| it.name != first.name || it.spread.is_some())
-        {
-            self.found.chosen_keys.push(json::unescape(&first.name).0);
-        }
-        if !is_chosen(first) {
+    /// Into those members that are collections, if any are: side by side, just one, or one after another.
+    fn through_collections(&mut self, members: &[Member<'_>], in_list: bool) -> Route {
+        let mut found = self.collections(members, in_list);
+        let Some(&(first, _)) = found.first() else { return Route::new() };
+        let (is_chosen, mut step) = (self.is_chosen(first), Step::all(Treatment::PassOver));
+        step.columns = columns::among(members, &found, is_chosen);
+        if !is_chosen {
             let loose = columns::loose(members, &found, &step.columns);
             self.found.loose_column = loose.or(self.found.loose_column.take());
+        } else if step.columns.iter().all(|it| it.name != first.name || it.spread.is_some()) {
+            // Only a column's name stays in the paths of its fields.
+            self.found.chosen_keys.push(json::unescape(&first.name).0);
+        }
+        if !step.columns.is_empty() {
+            return vec![step];
         }
         // Beside puzzles, an object of answers is no further group of rows.
-        if !is_chosen(first)
-            && found.iter().any(|(it, _)| it.has_puzzle() && !it.has_only_answers())
-        {
+        let is_group = |it: &Member<'_>| it.has_puzzle() && !it.has_only_answers();
+        if !is_chosen && found.iter().any(|(it, _)| is_group(it)) {
             found.retain(|(it, _)| !it.has_only_answers());
         }
         let (first, route) = found.swap_remove(0);
         // A map with just one row is no collection by itself.
-        let is_map =
-            |it: &Member<'_>| it.has_puzzle() && it.typical().has_names() && !it.has_only_answers();
-        let is_alone = found.is_empty()
-            && !(is_map(first) && members.iter().filter(|it| is_map(it)).count() > 1);
-        if !step.columns.is_empty() {
-            vec![step]
-        } else if is_alone || is_chosen(first) {
-            step.by_name.insert(first.name.clone(), Treatment::Follow);
-            step.then(route)
-        } else {
-            self.series(members, Treatment::IfPuzzle, in_list)
+        let is_map = |it: &&Member<'_>| is_group(it) && it.typical().has_names();
+        let has_fellows = is_map(&first) && members.iter().filter(is_map).count() > 1;
+        if !is_chosen && (has_fellows || !found.is_empty()) {
+            return self.series(members, Treatment::IfPuzzle, in_list);
         }
+        step.by_name.insert(first.name.clone(), Treatment::Follow);
+        step.then(route)
     }
-}
-
-fn count(list: &Node<'_>, test: impl Fn(&Node<'_>) -> bool) -> usize {
-    list.children.iter().filter(|member| test(member)).count()
-}
-
-fn has_bare_puzzle(node: &Node<'_>) -> bool {
-    node.find(&|it| matches!(it.look(), Look::Unsolved(_, Fit::Exact))).is_some()
-}
-
-fn is_reply(node: &Node<'_>) -> bool {
-    node.is_container() && node.full_grid().is_some() && !node.has_puzzle()
-}
-
-/// A row that is a list has an id or the like.
-fn has_number(list: &Node<'_>) -> bool {
-    count(list, |it| !it.has_board() && it.text.first().is_some_and(u8::is_ascii_digit)) > 0
-}
-
-/// Rows have their solutions beside their puzzles, where a chat has them in other members.
-fn has_own_solutions(list: &Node<'_>) -> bool {
-    count(list, |it| it.has_puzzle() && it.full_grid().is_some()) > 0
-}
-
-/// Whether a list has one puzzle, asked in words or answered by another member, and no empty place.
-fn is_chat(list: &Node<'_>) -> bool {
-    count(list, |it| it.has_puzzle()) == 1
-        && !has_own_solutions(list)
-        && (list.children.iter().any(is_reply) || !has_bare_puzzle(list))
-        && list.children.iter().all(Node::is_container)
-        && list.find(&|it| it.is_null() || matches!(it.look(), Look::Damaged(_))).is_none()
-}
-
-fn has_several_puzzles(list: &Node<'_>) -> bool {
-    count(list, has_bare_puzzle) > 1
-        && (has_own_solutions(list) || count(list, is_reply) == 0)
-        && !has_number(list)
-}
-
-/// Whether a list has the solutions of several puzzles, and is neither a row nor the samples for one.
-fn has_several_solutions(list: &Node<'_>) -> bool {
-    let grids = Vec::from_iter(list.children.iter().filter_map(Node::full_grid));
-    (grids.len() > 2 || list.children.iter().all(Node::is_container))
-        && (!list.has_puzzle() || has_own_solutions(list))
-        && !has_number(list)
-        && mostly(grids.array_windows(), |[a, b]| are_unrelated(a, b))
 }

@@ -5,6 +5,7 @@
 
 mod columns;
 mod finder;
+mod lists;
 mod member;
 mod node;
 mod route;
