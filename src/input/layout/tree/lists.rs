@@ -60,9 +60,10 @@ fn has_several_puzzles(list: &Node<'_>) -> bool {
 
 /// Whether a list has the solutions of several puzzles, and is neither a row nor the samples for one.
 fn has_several_solutions(list: &Node<'_>) -> bool {
-    let grids = Vec::from_iter(list.children.iter().filter_map(Node::full_grid));
+    let grids = Vec::from_iter(list.children.iter().filter_map(Node::full_grid).take(6));
+    let pairs = (0..grids.len()).flat_map(|at| (0..at).map(move |before| (at, before)));
     (grids.len() > 2 || list.children.iter().all(Node::is_container))
         && (!list.has_puzzle() || has_own_solutions(list))
         && !has_number(list)
-        && mostly(grids.array_windows(), |[a, b]| are_unrelated(a, b))
+        && mostly(pairs, |(a, b)| are_unrelated(&grids[a], &grids[b]))
 }
