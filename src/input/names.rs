@@ -40,9 +40,9 @@ pub fn is_puzzle(name: &[u8]) -> bool {
     is_one_of(name, PUZZLE)
 }
 
-/// Such as `puzzle`, but not `puzzles`.
+/// Such as `puzzle`, but not `puzzles` or `unsolved`, which may name one set of several.
 pub fn is_one_puzzle(name: &[u8]) -> bool {
-    is_puzzle(name) && !matches!(name, [.., b's' | b'S'])
+    is_puzzle(name) && !matches!(name, [.., b's' | b'S']) && !is_one_of(name, &["unsolved"])
 }
 
 /// Such as `puzzle_id` or `initial_board`, but not `solved_board`.

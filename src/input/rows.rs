@@ -113,7 +113,7 @@ pub trait Sink {
 pub struct Shortcut {
     pub puzzle: Option<usize>,
     pub answer: Option<usize>,
-    /// Fields that may hold a board all the same.
+    /// Fields that may hold a solution all the same.
     pub ignored: Vec<usize>,
     /// Whether a row is a board and nothing else.
     pub is_bare: bool,

@@ -96,6 +96,7 @@ fn a_list_of_puzzles_is_read_whatever_its_name_or_clues() {
     let clashing = Vec::from_iter(puzzles[3..].iter().map(|it| format!("11{}", &it[2..])));
     for lists in [
         json!({"easy": puzzles[..3], "no_solution": clashing}),
+        json!({"solved": puzzles[..3], "unsolved": puzzles[3..]}),
         json!({"PUZZLES": puzzles[..3], "hard": puzzles[3..]}),
     ] {
         assert_eq!(Sandbox::new().pipe("solve", lists.to_string()).stdout.lines().count(), 6);

@@ -84,6 +84,7 @@ fn a_comment_or_a_named_column_needs_no_note_but_a_row_of_empty_fields_does() {
 fn a_puzzle_that_would_go_unread_stops_every_command_until_a_field_is_named() {
     let (sandbox, [first, second]) = (Sandbox::new(), [0, 1].map(|index| line("easy", index)));
     let late = |row: String| data("minimal").replace('\n', ",\n") + &row;
+    let solved = sandbox.pipe("solve -f append", data("minimal")).exits(0);
     sandbox.write("train.txt", &second);
     for (input, place, column) in [
         (format!("a,b\n{first},{second}\n"), "in:2: ", "a"),
@@ -95,6 +96,7 @@ fn a_puzzle_that_would_go_unread_stops_every_command_until_a_field_is_named() {
             "in:1001: ",
             "1",
         ),
+        (solved.clone() + &format!("{first},{second}\n"), "in:1001: ", "1"),
         (format!("{{\"demo\": \"{second}\",\n\"set\": [\"{first}\"]}}"), "in:1: ", "set"),
     ] {
         sandbox.write("in", input);

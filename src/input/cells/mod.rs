@@ -255,8 +255,9 @@ impl Reader {
         }
     }
 
+    /// A field's board, if it is bare or is written as the last one was.
     #[inline]
-    fn known(&self, field: &[u8]) -> Option<Puzzle> {
+    pub fn known(&self, field: &[u8]) -> Option<Puzzle> {
         if self.stencil.fit(field) == Some(field.len()) {
             return Some(Puzzle(self.stencil.digits(field)));
         }

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::input::cells::{self, Value, Watch};
+use crate::input::cells::{self, Value, Watch, is_plausible};
 use crate::input::names;
 use crate::input::pairing::is_about;
 use crate::input::request::{Request, Role};
@@ -23,6 +23,8 @@ pub struct Accounts {
     pub watch: Watch,
     /// The paths of answers, and of puzzles that a name shows not to be the ones to read.
     pub exempt: BTreeSet<Vec<u8>>,
+    /// Those of them with solutions, where a bare puzzle is still out of place.
+    solutions: BTreeSet<Vec<u8>>,
     sampled: BTreeSet<Vec<u8>>,
     examples: Vec<Puzzle>,
     /// The field that the user chose, if that does not say which of a document's rows are meant.
@@ -69,6 +71,7 @@ impl Accounts {
             }
         };
         let exempt = columns.iter().enumerate().filter(|it| Some(it.0) != puzzle).filter(is_exempt);
+        let solutions = answers.iter().map(|&at| &columns[at]).filter(|it| it.full >= it.unsolved);
         let has_examples = main.is_some_and(|main| main.plausible > 1);
         let examples = columns.iter().filter(|it| has_examples && it.is_example());
         Self {
@@ -77,6 +80,7 @@ impl Accounts {
                 answers: request.scores_fields && !answers.is_empty(),
             },
             exempt: exempt.map(|(_, it)| it.path.clone()).collect(),
+            solutions: solutions.map(|it| it.path.clone()).collect(),
             sampled: columns.iter().map(|it| it.path.clone()).collect(),
             examples: examples.map(|it| it.puzzles[0].1).collect(),
             chosen_field: main.filter(is_field).map(|it| it.path.clone()),
@@ -94,8 +98,24 @@ impl Accounts {
         if self.watch.answers && is_new_reply() && !value.text().is_some_and(is_missing_value) {
             return Some(Stray::Reply);
         }
-        let is_searched = !value.is_short() && !self.exempt.contains(path);
-        is_searched.then(|| cells.watch(value, self.watch)).flatten().map(Stray::Grid)
+        let grid = match value.is_short() {
+            true => None,
+            false if !self.exempt.contains(path) => cells.watch(value, self.watch),
+            false => self.puzzle_among_solutions(path, value, cells),
+        };
+        grid.map(Stray::Grid)
+    }
+
+    /// Where answers are scored, such a grid is just a wrong one.
+    #[inline]
+    pub fn puzzle_among_solutions(
+        &self,
+        path: &[u8],
+        value: Value<'_>,
+        cells: &cells::Reader,
+    ) -> Option<Puzzle> {
+        (self.watch == Watch::PUZZLES && self.solutions.contains(path)).then_some(())?;
+        cells.known(value.text()?).filter(|grid| !grid.is_full() && is_plausible(grid))
     }
 
     /// Settles what was found, given its row's own grid and answer. Gives its place if it is an answer
@@ -110,7 +130,10 @@ impl Accounts {
         let unscored = || Ok(Some(table.name_and_place(path).1));
         let Stray::Grid(grid) = &stray else { return unscored() };
         let is_related = |own: &Puzzle| is_about(grid, own) || is_about(own, grid);
-        if [own, answer].contains(&Some(grid)) || self.examples.contains(grid) {
+        if own == Some(grid)
+            || (answer == Some(grid) && !self.solutions.contains(path))
+            || self.examples.contains(grid)
+        {
             return Ok(None);
         } else if grid.is_full() {
             return unscored();

@@ -186,6 +186,8 @@ impl Visitor for RowReader {
                 self.read_claim(0, path, value);
             }
         } else if let Some(field) = answers.iter().position(|it| path::matches(&it.pattern, path)) {
+            let stray = self.plan.accounts.puzzle_among_solutions(path, value, &self.cells);
+            self.strays.extend(stray.map(|grid| (Stray::Grid(grid), path.to_vec())));
             self.read_claim(field, path, value);
         } else if is_bare && self.claims.is_empty() {
             self.read_claim(0, path, value);

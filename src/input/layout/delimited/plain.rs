@@ -58,17 +58,25 @@ fn boards_in<'a>(mut row: &'a [u8], separator: u8, shortcut: &Shortcut) -> Optio
             row.get(CELLS).is_none_or(|&byte| byte == separator).then_some(CELLS)?
         } else if at > last && row.len() < CELLS {
             break;
-        } else if row.len() == CELLS && shortcut.ignored.contains(&at) {
+        } else if is_solution(row) && shortcut.ignored.contains(&at) {
             CELLS
         } else {
             let length = memchr::memchr(separator, row).unwrap_or(row.len());
-            (length < CELLS || (length == CELLS && shortcut.ignored.contains(&at)))
+            (length < CELLS || (is_solution(&row[..length]) && shortcut.ignored.contains(&at)))
                 .then_some(length)?
         };
         let Some(rest) = row.get(length + 1..) else { return (at >= last).then_some(boards) };
         row = rest;
     }
     Some(boards)
+}
+
+#[inline]
+fn is_solution(field: &[u8]) -> bool {
+    // Without an early exit, the test vectorises.
+    let is_full =
+        |cells: &[u8; CELLS]| cells.iter().fold(true, |all, it| all & matches!(it, b'1'..=b'9'));
+    field.try_into().is_ok_and(is_full)
 }
 
 /// Adds a row's boards, unless one needs a closer look.
