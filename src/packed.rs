@@ -174,25 +174,6 @@ impl Packable for Int96 {
     }
 }
 
-/// Calls a function with the `DataType` of a column as its type parameter.
-macro_rules! with_type_of {
-    ($column:expr, $function:ident($($argument:expr),*)) => {{
-        use parquet::{basic::Type, data_type::*};
-        match $column.physical_type() {
-            Type::BOOLEAN => $function::<BoolType>($($argument),*),
-            Type::INT32 => $function::<Int32Type>($($argument),*),
-            Type::INT64 => $function::<Int64Type>($($argument),*),
-            Type::INT96 => $function::<Int96Type>($($argument),*),
-            Type::FLOAT => $function::<FloatType>($($argument),*),
-            Type::DOUBLE => $function::<DoubleType>($($argument),*),
-            Type::BYTE_ARRAY => $function::<ByteArrayType>($($argument),*),
-            Type::FIXED_LEN_BYTE_ARRAY => $function::<FixedLenByteArrayType>($($argument),*),
-        }
-    }};
-}
-
-pub(crate) use with_type_of;
-
 #[cfg(test)]
 mod tests {
     use super::*;

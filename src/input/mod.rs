@@ -1,7 +1,8 @@
 //! From bytes to records. `docs/input.md` describes what is read.
 //!
 //! [`Inputs`] opens each `source`, and `detect` chooses its `layout`. That cuts the bytes into `rows`,
-//! and `records` makes a record of each.
+//! and `records` makes a record of each. A row's puzzle is chosen in `records::choosing`, its answers
+//! are found in `pairing`, and its other boards are accounted for in `records::accounting`.
 
 // Each module imports only from those above it.
 mod source;

@@ -120,6 +120,7 @@ fn groups_of_any_size_and_number_follow_each_other() {
         (json!({"a": {"p": row(0)}, "b": {"q": row(1), "r": row(2)}}), 3),
         (json!({"a": {"p": row(0)}, "b": {"q": row(1)}}), 2),
         (Value::from_iter(days), 60),
+        (json!([puzzles[..2], "a long remark ".repeat(2000), puzzles[2..4]]), 4),
     ] {
         let solved = Sandbox::new().pipe("solve", groups.to_string()).exits(0);
         assert!(solved.lines().eq(first("minimal.answers", count)), "{groups}");

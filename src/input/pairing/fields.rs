@@ -33,7 +33,7 @@ pub fn find(
         (!solutions.is_empty() || is_named(column) || names::is_solution(name) || may_be_empty)
             && puzzle.is_none_or(|puzzle| at != puzzle && !solves_others())
     };
-    // Nothing is counted, so that one missing value cannot change which field is checked.
+    // Fields are ranked by tests and not by totals, so that one missing value changes nothing.
     let merit = |&at: &usize| {
         let column @ Column { name, solutions, .. } = &columns[at];
         let by_name = is_named(column).then(|| !names::mentions_prediction(name));

@@ -1,8 +1,8 @@
-//! Decides which answer goes with which puzzle. Its callers only carry that out.
+//! Decides which answer goes with which puzzle.
 //!
-//! A solution keeps its puzzle's `clues`, which no name or position can fake, so they come first. An
-//! answer may lie in another of its row's `fields`, in one of the `rows` next to it, or in the `lines`
-//! of another file. A document's lists become fields if the clues show them to lie side by side.
+//! A solution keeps its puzzle's `clues`. It may lie in another of its row's `fields`, in one of the
+//! `rows` next to it, or in the `lines` of another file. Where several fields have answers, `replies`
+//! tells a model's from the truth.
 
 mod clues;
 pub mod fields;

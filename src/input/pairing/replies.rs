@@ -50,7 +50,7 @@ pub fn find(
     let Some(&(best, _)) = signs.iter().max() else { return Ok(truth.first().copied()) };
     let has_words = signs.iter().find(|(sign, _)| *sign == Sign::Words).map(|&(_, at)| at);
     signs.retain(|(sign, _)| *sign == best);
-    // Of a list's items, one with solutions shows best where the others keep theirs.
+    // Of a list's items, prefer one with solutions, as its path becomes the pattern for the rest.
     let by_merit = |&at: &usize| (!columns[at].solutions.is_empty(), columns[at].sentences > 0, at);
     let chosen = signs.iter().map(|&(_, at)| at).max_by_key(by_merit).unwrap_or_default();
     let other =

@@ -106,7 +106,7 @@ impl Accounts {
         grid.map(Stray::Grid)
     }
 
-    /// Where answers are scored, such a grid is just a wrong one.
+    /// Finds a puzzle in a field of solutions, unless they are scored: then it is a wrong answer.
     #[inline]
     pub fn puzzle_among_solutions(
         &self,
@@ -138,7 +138,7 @@ impl Accounts {
         } else if grid.is_full() {
             return unscored();
         }
-        // An invalid record stands for its puzzle, wherever that has moved.
+        // An invalid record is reported already, so a puzzle elsewhere in it is no further fault.
         if own.is_none_or(is_related) || names::is_reply(&table.name_and_place(path).0) {
             return Ok(None);
         }

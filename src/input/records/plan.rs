@@ -74,7 +74,7 @@ impl Plan {
         if role == Role::Answers {
             puzzle = choosing::own_puzzle_field(&columns, found.first().copied());
             let is_one_answer = is_unnamed && !has_several_boards(table, &columns);
-            // Only beside a copy of its puzzle does such an answer have a field of its own.
+            // The whole line is then the answer, unless one of its fields repeats the puzzle.
             found.retain(|_| !is_one_answer || puzzle.is_some_and(|at| columns[at].is_bare()));
             reads_whole_line |= is_one_answer || (is_delimited && found.is_empty());
         }

@@ -143,7 +143,7 @@ impl RowReader {
         if *first == Claim::Missing && self.plan.reads_whole_line {
             *first =
                 Value::Text(text).claim(&mut self.cells, self.plan.request.answer_tag.as_deref());
-            // An unfinished answer may stand where others have a copy of their puzzle.
+            // The line's only grid is then an answer, and not a copy of its puzzle.
             if self.plan.request.role == Role::Answers && first.grid().is_some() {
                 record.given = Err(String::new());
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use parquet::column::writer::ColumnCloseResult;
-use parquet::column::writer::{ColumnWriter, get_column_writer, get_typed_column_writer_mut};
+use parquet::column::writer::{ColumnWriter, ColumnWriterImpl, get_column_writer};
 use parquet::data_type::DataType;
 use parquet::errors::Result;
 use parquet::file::properties::WriterPropertiesPtr;
@@ -15,7 +15,7 @@ use parquet::schema::types::ColumnDescPtr;
 use super::categories;
 use super::pages::CheckedPages;
 use super::schema::Categories;
-use crate::packed::{Packable, Unpacked, unpack, with_type_of};
+use crate::packed::{Packable, Unpacked, unpack};
 
 #[derive(Default)]
 pub struct Group {
@@ -45,7 +45,7 @@ impl Group {
                     let page_writer = Box::new(CheckedPages(&mut pages));
                     let mut writer =
                         get_column_writer(leaf.clone(), Arc::clone(properties), page_writer);
-                    with_type_of!(leaf, write_column(&mut writer, rows, column))?;
+                    write_column(&mut writer, rows, column)?;
                     writer.close()?
                 };
             group.columns.push((pages.into(), description));
@@ -62,12 +62,24 @@ impl Group {
     }
 }
 
-fn write_column<T: DataType<T: Packable>>(
-    writer: &mut ColumnWriter<'_>,
+fn write_column(writer: &mut ColumnWriter<'_>, rows: &Bytes, column: Unpacked) -> Result<usize> {
+    match writer {
+        ColumnWriter::BoolColumnWriter(it) => write_typed(it, rows, column),
+        ColumnWriter::Int32ColumnWriter(it) => write_typed(it, rows, column),
+        ColumnWriter::Int64ColumnWriter(it) => write_typed(it, rows, column),
+        ColumnWriter::Int96ColumnWriter(it) => write_typed(it, rows, column),
+        ColumnWriter::FloatColumnWriter(it) => write_typed(it, rows, column),
+        ColumnWriter::DoubleColumnWriter(it) => write_typed(it, rows, column),
+        ColumnWriter::ByteArrayColumnWriter(it) => write_typed(it, rows, column),
+        ColumnWriter::FixedLenByteArrayColumnWriter(it) => write_typed(it, rows, column),
+    }
+}
+
+fn write_typed<T: DataType<T: Packable>>(
+    writer: &mut ColumnWriterImpl<'_, T>,
     rows: &Bytes,
     column: Unpacked,
 ) -> Result<usize> {
     let values = Vec::from_iter(column.values.into_iter().map(|it| T::T::unpack(rows, it)));
-    let writer = get_typed_column_writer_mut::<T>(writer);
     writer.write_batch(&values, Some(&column.definitions), Some(&column.repetitions))
 }

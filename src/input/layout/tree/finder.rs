@@ -35,7 +35,7 @@ pub fn find(file: &Node<'_>, paths: &[&[u8]]) -> Finding {
     let members = Member::all_in(&[file], true);
     let mut route = finder.route_by_names(&members, 1, false);
     if route.is_empty() {
-        route = finder.series(&members, Treatment::IfPuzzle, members.len() > 1);
+        route = finder.through_each(&members, Treatment::IfPuzzle, members.len() > 1);
     }
     Finding { route, ..finder.found }
 }
@@ -103,23 +103,28 @@ impl Finder<'_> {
         let mut boards = subjects.iter().filter(|it| !it.typical().is_container());
         let has_ids = objects > 1 && members.iter().all(|it| it.values.len() == 1);
         if has_ids && subjects.len() >= objects {
-            return self.series(members, Treatment::Follow, true);
+            return self.through_each(members, Treatment::Follow, true);
         } else if boards.any(|it| !is_repeated(it) && (in_list || is_field(it))) {
             return Route::new();
         } else if subjects.iter().any(|it| is_repeated(it)) {
-            return self.series(members, Treatment::IfPuzzle, true);
+            return self.through_each(members, Treatment::IfPuzzle, true);
         }
         let route = self.through_collections(members, in_list);
         let is_map = !in_list && subjects.len() > 1 && !subjects.iter().any(|it| is_field(it));
         if route.is_empty() && is_map {
-            self.series(members, Treatment::Follow, true)
+            self.through_each(members, Treatment::Follow, true)
         } else {
             route
         }
     }
 
     /// Into each member that has boards, or is like one that has. `new_names` is for those not sampled.
-    fn series(&mut self, members: &[Member<'_>], new_names: Treatment, in_list: bool) -> Route {
+    fn through_each(
+        &mut self,
+        members: &[Member<'_>],
+        new_names: Treatment,
+        in_list: bool,
+    ) -> Route {
         let model =
             members.iter().find(|it| it.has_puzzle()).or(members.iter().find(|it| it.has_board()));
         let (mut step, mut followed) = (Step::all(new_names), Vec::new());
@@ -186,7 +191,7 @@ impl Finder<'_> {
         let is_map = |it: &&Member<'_>| is_group(it) && it.typical().has_names();
         let has_fellows = is_map(&first) && members.iter().filter(is_map).count() > 1;
         if !is_chosen && (has_fellows || !found.is_empty()) {
-            return self.series(members, Treatment::IfPuzzle, in_list);
+            return self.through_each(members, Treatment::IfPuzzle, in_list);
         }
         step.by_name.insert(first.name.clone(), Treatment::Follow);
         step.then(route)

@@ -43,7 +43,7 @@ pub struct ColumnRoute {
     pub route: Route,
     /// Whether its values go by the rows' keys, and not by their places.
     pub is_keyed: bool,
-    /// If the fields of each value are the row's own: the names for those that have none.
+    /// Present if each value's fields are lifted into the row. It is the header that names a list's items.
     pub spread: Option<Vec<Vec<u8>>>,
 }
 

@@ -105,7 +105,8 @@ impl<S: Syntax> Walker<S> {
             return Ok((Found::Column(rank, column.clone()), 0));
         }
         let is_off_route = treatment == Treatment::PassOver;
-        let is_above_rows = !is_off_route && self.levels.len() < self.route.len();
+        let is_above_rows =
+            !is_off_route && self.levels.len() < self.route.len() && S::enter(text).is_some();
         let reach = if is_above_rows { text.len().min(LONGEST_BOARD) } else { text.len() };
         let whole = self.syntax.length(&text[..reach]).map(|end| &text[..end]);
         // A board may stand where the sample had a collection.
