@@ -22,6 +22,15 @@ fn a_list_of_solutions_is_a_column_in_xml_too() {
 }
 
 #[test]
+fn a_list_of_bare_answers_is_column_1_in_the_statistics() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.txt", first("easy", 3).join("\n"));
+    let answers = json!(first("easy.answers", 3)).to_string();
+    sandbox.pipe("verify in.txt - --stats s.json", answers).exits(0);
+    assert_eq!(sandbox.json("s.json")["fields"], json!({"column 1": {"records": 3, "right": 3}}));
+}
+
+#[test]
 fn an_error_in_a_map_of_answers_shifts_nothing() {
     let (sandbox, solutions) = (Sandbox::new(), first("easy.answers", 4));
     sandbox.write("in.txt", first("easy", 4).join("\n"));

@@ -22,10 +22,16 @@ pub struct AnswerField {
 
 impl AnswerField {
     /// One for each of the `found` fields that is read. Fields that one pattern covers become one.
-    pub fn all(found: &[&Column], puzzle: Option<&[u8]>, request: &Request) -> Vec<Self> {
+    pub fn all(
+        columns: &[Column],
+        found: &[usize],
+        puzzle: Option<&[u8]>,
+        request: &Request,
+    ) -> Vec<Self> {
         let (mut fields, choice) = (Vec::<Self>::new(), request.answer_column.as_ref());
         let found = &found[..if request.scores_fields { found.len() } else { found.len().min(1) }];
-        for Column { path: own, name, place, has_tag, .. } in found {
+        for &at in found {
+            let Column { path: own, name, place, has_tag, .. } = &columns[at];
             if fields.iter().any(|it| path::matches(&it.pattern, own)) {
                 continue;
             }
@@ -45,7 +51,7 @@ impl AnswerField {
                 _ if is_sampled && pattern != *own => {
                     (printable(&pattern), path::describe(&pattern))
                 }
-                [] => (place.clone(), place.clone()),
+                [] => (format!("column {}", at + 1), place.clone()),
                 name => (printable(name), place.clone()),
             };
             let tag = request.answer_tag.clone().filter(|_| fields.is_empty() || *has_tag);

@@ -92,7 +92,6 @@ impl Plan {
             Some(choice @ Choice::Name(_)) => choice.pattern_for(&columns[at].path),
             _ => columns[at].path.clone(),
         });
-        let found = Vec::from_iter(found.iter().map(|&at| &columns[at]));
         Ok(Self {
             table: match framing {
                 Framing::Packed if !request.keeps_rows => {
@@ -104,7 +103,7 @@ impl Plan {
             field_names,
             other_fields,
             puzzle_place,
-            answers: AnswerField::all(&found, puzzle.as_deref(), &request),
+            answers: AnswerField::all(&columns, &found, puzzle.as_deref(), &request),
             spelling: survey.spelling(),
             // With no row to go by, it is the first field.
             puzzle: puzzle.or((role != Role::Answers).then(|| b"0".to_vec())),
