@@ -9,7 +9,7 @@ use super::survey::Survey;
 use crate::input::cells::{self, Board, Spelling, Watch};
 use crate::input::names;
 use crate::input::pairing::{self, Order};
-use crate::input::request::{Choice, Request, Role};
+use crate::input::request::{Request, Role};
 use crate::input::rows::{BARE_LINES, Framing, Table, Wanted};
 use crate::input::tally::Column;
 use crate::text::quoted;
@@ -89,9 +89,10 @@ impl Plan {
             whole_rows: request.keeps_rows,
         };
         let puzzle = puzzle.map(|at| match &request.column {
-            Some(choice @ Choice::Name(_)) => choice.pattern_for(&columns[at].path),
-            _ => columns[at].path.clone(),
+            Some(choice) => choice.pattern_for(&columns[at].path),
+            None => columns[at].path.clone(),
         });
+        let spelling = survey.spelling();
         Ok(Self {
             table: match framing {
                 Framing::Packed if !request.keeps_rows => {
@@ -99,12 +100,12 @@ impl Plan {
                 }
                 _ => table.clone(),
             },
-            description: describe(table, role, survey.spelling(), &puzzle_place),
+            description: describe(table, role, spelling, &puzzle_place),
             field_names,
             other_fields,
             puzzle_place,
             answers: AnswerField::all(&columns, &found, puzzle.as_deref(), &request),
-            spelling: survey.spelling(),
+            spelling,
             // With no row to go by, it is the first field.
             puzzle: puzzle.or((role != Role::Answers).then(|| b"0".to_vec())),
             reads_whole_line,

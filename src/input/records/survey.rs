@@ -129,7 +129,8 @@ impl Survey {
 
     /// How the puzzles and solutions in one column follow each other.
     pub fn order(&self, column: Option<usize>) -> Order {
-        let (Some(column), spelling) = (column, self.spelling()) else { return Order::Unpaired };
+        let Some(column) = column else { return Order::Unpaired };
+        let spelling = self.spelling();
         let is_own = |field: &&Field| field.column == column || self.paths[field.column].is_empty();
         let is_named = |field: &Field| self.titles.get(&field.row) == Some(&true);
         let row = |field: &Field| Some((field.look_as(spelling).grid()?, is_named(field)));
